@@ -1,0 +1,70 @@
+project(
+  'tacho',
+  'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu17', 'buildtype=debugoptimized', 'warning_level=1'],
+)
+
+application_id = 'org.tacho.Tacho'
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+# Debian 12 is the floor.
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
+gtk_dep = dependency('gtk4', version: '>= 4.8')
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2')
+json_dep = dependency('json-glib-1.0')
+cairo_dep = dependency('cairo')
+pango_dep = dependency('pangocairo')
+protobuf_c_dep = dependency('libprotobuf-c')
+zlib_dep = dependency('zlib')
+zstd_dep = dependency('libzstd')
+math_dep = cc.find_library('m')
+
+libexecdir = get_option('prefix') / get_option('libexecdir')
+
+config = configuration_data()
+config.set_quoted('TACHO_APPLICATION_ID', application_id)
+config.set_quoted('TACHO_VERSION', meson.project_version())
+config.set_quoted('TACHO_LOCALEDIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('TACHO_LIBEXECDIR', libexecdir)
+configure_file(output: 'config.h', configuration: config)
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DGETTEXT_PACKAGE="tacho"',
+  '-DG_LOG_DOMAIN="Tacho"',
+  language: 'c',
+)
+
+# For everything under src/. CI turns them into errors with -Dwerror=true.
+strict_c_args = cc.get_supported_arguments(
+  '-Wextra',
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  '-Wconversion',
+  '-Wno-sign-conversion',
+  '-Wformat=2',
+  '-Wimplicit-fallthrough',
+  '-Wmissing-prototypes',
+  '-Wold-style-definition',
+  '-Wpointer-arith',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+project_includes = include_directories('.', 'src')
+
+subdir('data')
+subdir('resources')
+subdir('src')
+subdir('po')
+subdir('tests')

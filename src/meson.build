@@ -1,0 +1,11 @@
+# In the order that data flows: a folder includes only folders above it.
+subdir('proto')
+subdir('setup')
+subdir('target')
+subdir('recorder')
+subdir('trace')
+subdir('import')
+subdir('analysis')
+subdir('timeline')
+subdir('ui')
+subdir('cli')

@@ -1,0 +1,14 @@
+test_env = environment(
+  {
+    'G_TEST_SRCDIR': meson.current_source_dir(),
+    'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'G_DEBUG': 'gc-friendly',
+    'G_SLICE': 'always-malloc',
+    'GIO_USE_VFS': 'local',
+    'GSETTINGS_BACKEND': 'memory',
+    'LC_ALL': 'C.UTF-8',
+  },
+)
+
+subdir('recorder')
+subdir('target')
