@@ -1,0 +1,100 @@
+/* One recording, from asking for the rights to a trace on disk. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdint.h>
+
+G_BEGIN_DECLS
+
+/* Every message is a translated sentence, fit to show as it is. */
+#define TACHO_RECORDING_ERROR (tacho_recording_error_quark())
+
+typedef enum {
+  TACHO_RECORDING_ERROR_FAILED,
+  /* The message says what is missing. Command-only recording may still be possible: see
+   * tacho_local_can_record_command_only(). */
+  TACHO_RECORDING_ERROR_RIGHTS_REFUSED,
+  /* The command cannot be started. Reported before any password prompt. */
+  TACHO_RECORDING_ERROR_COMMAND,
+  /* The output file cannot be written. Reported before any password prompt. */
+  TACHO_RECORDING_ERROR_OUTPUT,
+} TachoRecordingError;
+
+typedef enum {
+  /* Everything on every CPU. Needs rights, which are asked for through pkexec. */
+  TACHO_RECORDING_SCOPE_SYSTEM,
+  /* Only when the command's own threads and children run. Needs a command and no rights. */
+  TACHO_RECORDING_SCOPE_COMMAND,
+} TachoRecordingScope;
+
+/* A recording moves through these in order, and may skip any. */
+typedef enum {
+  TACHO_RECORDING_STATE_STARTING,
+  TACHO_RECORDING_STATE_AUTHORISING, /* a password prompt may be showing */
+  TACHO_RECORDING_STATE_RECORDING,
+  TACHO_RECORDING_STATE_FINISHING,
+  TACHO_RECORDING_STATE_DONE,
+} TachoRecordingState;
+
+typedef struct {
+  /* A packed TraceConfig, such as tacho_preset_cpu_config(). */
+  GBytes *config;
+  /* A local file. One that exists is replaced only by a usable trace. */
+  GFile *output;
+  /* 0 records until stopped, or until the command exits. */
+  int64_t duration_ns;
+  /* NULL, or a NULL-terminated argument vector whose program is looked up in PATH. It runs as
+   * the user once the recorder is ready, and its exit ends the recording. If the recording ends
+   * first, the command is sent SIGTERM. */
+  const char *const *command;
+  TachoRecordingScope scope;
+  /* The caller owns a terminal: the command reads its standard input, and pkexec may ask for
+   * the password there when the session has no authentication agent. */
+  gboolean use_terminal;
+} TachoRecordingRequest;
+
+/* Read-only properties, notified in the main context of tacho_recording_run_async():
+ *   "state"          TachoRecordingState
+ *   "elapsed-ns"     gint64, about ten times a second while recording
+ *   "bytes-written"  guint64 */
+#define TACHO_TYPE_RECORDING (tacho_recording_get_type())
+G_DECLARE_FINAL_TYPE(TachoRecording, tacho_recording, TACHO, RECORDING, GObject)
+
+#define TACHO_TYPE_RECORDING_STATE (tacho_recording_state_get_type())
+GType tacho_recording_state_get_type(void);
+GQuark tacho_recording_error_quark(void);
+
+/* Copies the request. */
+TachoRecording *tacho_recording_new(const TachoRecordingRequest *request);
+
+/* Runs once per object, and never blocks the main loop. Cancelling discards what was recorded and
+ * ends with G_IO_ERROR_CANCELLED. */
+void tacho_recording_run_async(TachoRecording *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data);
+
+/* TRUE exactly when the output file holds a usable trace; see tacho_recording_get_warnings() for
+ * what went wrong on the way. FALSE leaves the output path as it was before. */
+gboolean tacho_recording_run_finish(TachoRecording *self, GAsyncResult *result, GError **error);
+
+/* Ends the recording and keeps it. Before anything is recorded, this is the same as cancelling. */
+void tacho_recording_stop(TachoRecording *self);
+
+TachoRecordingState tacho_recording_get_state(TachoRecording *self);
+/* Counted from the start of TACHO_RECORDING_STATE_RECORDING to its end. */
+int64_t tacho_recording_get_elapsed_ns(TachoRecording *self);
+uint64_t tacho_recording_get_bytes_written(TachoRecording *self);
+GFile *tacho_recording_get_output(TachoRecording *self);
+
+/* Translated sentences, NULL-terminated and never NULL: a full disk, a killed recorder, a command
+ * that failed, lost events. Complete once the run has finished. */
+const char *const *tacho_recording_get_warnings(TachoRecording *self);
+
+/* Whether this kernel lets this user record with TACHO_RECORDING_SCOPE_COMMAND. If not, the error
+ * says why. Quick enough for the main loop. */
+gboolean tacho_local_can_record_command_only(GError **error);
+
+/* A file named for the time, such as "Documents/Traces/trace-2025-03-09-141503.pftrace". Touches
+ * no disk: the recording creates the folder. */
+GFile *tacho_recording_default_output(GDateTime *now);
+
+G_END_DECLS
