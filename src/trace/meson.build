@@ -1,0 +1,21 @@
+trace_dep = declare_dependency(
+  link_with: static_library(
+    'tacho-trace',
+    'clusters.c',
+    'cpu-sched.c',
+    'format.c',
+    'gaps.c',
+    'parallel.c',
+    'range-index.c',
+    'rows.c',
+    'series.c',
+    'string-pool.c',
+    'task-state.c',
+    'trace.c',
+    c_args: strict_c_args,
+    include_directories: project_includes,
+    dependencies: gio_dep,
+  ),
+  include_directories: project_includes,
+  dependencies: gio_dep,
+)

@@ -1,0 +1,180 @@
+#include "trace/clusters.h"
+
+#include "trace/format.h"
+
+#include <glib/gi18n.h>
+
+static const struct {
+  uint32_t id;
+  const char *name;
+} arm_cores[] = {
+  { 0x41d03, "Cortex-A53" },  { 0x41d04, "Cortex-A35" },  { 0x41d05, "Cortex-A55" },
+  { 0x41d07, "Cortex-A57" },  { 0x41d08, "Cortex-A72" },  { 0x41d09, "Cortex-A73" },
+  { 0x41d0a, "Cortex-A75" },  { 0x41d0b, "Cortex-A76" },  { 0x41d0c, "Neoverse N1" },
+  { 0x41d0d, "Cortex-A77" },  { 0x41d40, "Neoverse V1" }, { 0x41d41, "Cortex-A78" },
+  { 0x41d44, "Cortex-X1" },   { 0x41d46, "Cortex-A510" }, { 0x41d47, "Cortex-A710" },
+  { 0x41d48, "Cortex-X2" },   { 0x41d49, "Neoverse N2" }, { 0x41d4d, "Cortex-A715" },
+  { 0x41d4e, "Cortex-X3" },   { 0x41d4f, "Neoverse V2" }, { 0x41d80, "Cortex-A520" },
+  { 0x41d81, "Cortex-A720" }, { 0x41d82, "Cortex-X4" },   { 0x41d84, "Neoverse V3" },
+  { 0x41d85, "Cortex-X925" }, { 0x41d87, "Cortex-A725" }, { 0x41d8a, "C1-Nano" },
+  { 0x41d8b, "C1-Pro" },      { 0x41d8c, "C1-Ultra" },    { 0x41d8e, "Neoverse N3" },
+};
+
+typedef uint32_t (*CpuSize)(const TachoCpu *cpu);
+
+static uint32_t
+capacity_of(const TachoCpu *cpu)
+{
+  return cpu->info.capacity;
+}
+
+static uint32_t
+max_khz_of(const TachoCpu *cpu)
+{
+  return cpu->info.max_khz;
+}
+
+static bool
+assign_by_size(TachoTrace *trace, CpuSize size_of)
+{
+  for (uint32_t number = 0; number < trace->cpus->len; number++)
+    if (tacho_trace_cpu(trace, number)->present && size_of(tacho_trace_cpu(trace, number)) == 0)
+      return false;
+
+  for (uint64_t size = 0;; trace->cluster_count++) {
+    uint64_t next_size = UINT64_MAX;
+    for (uint32_t number = 0; number < trace->cpus->len; number++)
+      if (size_of(tacho_trace_cpu(trace, number)) > size)
+        next_size = MIN(next_size, size_of(tacho_trace_cpu(trace, number)));
+    if (next_size == UINT64_MAX)
+      return true;
+
+    size = next_size;
+    for (uint32_t number = 0; number < trace->cpus->len; number++) {
+      TachoCpu *cpu = g_ptr_array_index(trace->cpus, number);
+      if (size_of(cpu) == size)
+        cpu->cluster = trace->cluster_count;
+    }
+  }
+}
+
+/* The kernel reports a change for each CPU of a policy in turn, so a trace can begin or end between two
+ * reports: one series may have a value more at either end. */
+static bool
+change_together(const TachoSeries *a, const TachoSeries *b)
+{
+  if (a->rows.count == 0 || b->rows.count == 0)
+    return false;
+  for (uint32_t skip = 0; skip < 3; skip++) {
+    const uint32_t skip_a = skip == 1, skip_b = skip == 2;
+    const uint32_t left_a = a->rows.count - skip_a, left_b = b->rows.count - skip_b;
+    const uint32_t common = MIN(left_a, left_b);
+    if (common > skip_a + skip_b && MAX(left_a, left_b) - common <= 1 &&
+        memcmp(a->value + skip_a, b->value + skip_b, common * sizeof *a->value) == 0)
+      return true;
+  }
+  return false;
+}
+
+static void
+assign_by_shared_frequency(TachoTrace *trace)
+{
+  uint32_t with_frequency = 0;
+  for (uint32_t number = 0; number < trace->cpus->len; number++) {
+    TachoCpu *cpu = g_ptr_array_index(trace->cpus, number);
+    if (cpu->frequency.rows.count == 0)
+      continue;
+    with_frequency++;
+    if (number == 0 || !change_together(&cpu->frequency, &tacho_trace_cpu(trace, number - 1)->frequency))
+      trace->cluster_count++;
+    cpu->cluster = trace->cluster_count - 1;
+  }
+
+  /* CPUs that mostly scale on their own form no clusters. */
+  if (trace->cluster_count * 3 > with_frequency * 2) {
+    trace->cluster_count = 0;
+    for (uint32_t number = 0; number < trace->cpus->len; number++)
+      ((TachoCpu *)g_ptr_array_index(trace->cpus, number))->cluster = TACHO_NO_CLUSTER;
+  }
+}
+
+void
+tacho_clusters_assign(TachoTrace *trace)
+{
+  trace->clusters_from_cpu_info = assign_by_size(trace, capacity_of) || assign_by_size(trace, max_khz_of);
+  if (!trace->clusters_from_cpu_info)
+    assign_by_shared_frequency(trace);
+}
+
+char *
+tacho_cluster_dup_name(const TachoTrace *trace, uint32_t cluster)
+{
+  if (cluster == TACHO_NO_CLUSTER || trace->cluster_count < 2)
+    return NULL;
+  if (!trace->clusters_from_cpu_info || trace->cluster_count > 3)
+    return g_strdup_printf(_("Cluster %u"), cluster);
+  if (cluster == 0)
+    return g_strdup(C_("CPU cluster", "Little"));
+  return g_strdup(cluster + 1 == trace->cluster_count ? C_("CPU cluster", "Big")
+                                                      : C_("CPU cluster", "Medium"));
+}
+
+static const char *
+core_name(const TachoTrace *trace, const TachoCpuInfo *info)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(arm_cores); i++)
+    if (arm_cores[i].id == info->arm_id)
+      return arm_cores[i].name;
+  /* Arm kernels give one "AArch64 Processor rev 0" for all cores, which names none of them. */
+  const char *model = tacho_trace_string(trace, info->model);
+  return model != NULL && strstr(model, " Processor rev ") == NULL && strcmp(model, "unknown") != 0 ? model
+                                                                                                    : NULL;
+}
+
+const char *
+tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster)
+{
+  const char *common = NULL;
+  for (uint32_t number = 0; number < trace->cpus->len; number++) {
+    const TachoCpu *cpu = tacho_trace_cpu(trace, number);
+    if (!cpu->present || cpu->cluster != cluster)
+      continue;
+    const char *name = core_name(trace, &cpu->info);
+    if (name == NULL || (common != NULL && name != common))
+      return NULL;
+    common = name;
+  }
+  return common;
+}
+
+static bool
+is_member(const TachoTrace *trace, uint32_t number, uint32_t cluster)
+{
+  return number < trace->cpus->len && tacho_trace_cpu(trace, number)->present &&
+         tacho_trace_cpu(trace, number)->cluster == cluster;
+}
+
+char *
+tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster)
+{
+  g_autoptr(GString) list = g_string_new(NULL);
+  uint32_t count = 0;
+  for (uint32_t number = 0; number < trace->cpus->len; number++) {
+    if (!is_member(trace, number, cluster))
+      continue;
+    const uint32_t first = number;
+    while (is_member(trace, number + 1, cluster))
+      number++;
+    g_string_append_printf(list, "%s%u", list->len > 0 ? ", " : "", first);
+    if (number > first)
+      g_string_append_printf(list, "–%u", number);
+    count += number - first + 1;
+  }
+
+  g_autofree char *cpus = g_strdup_printf(ngettext("CPU %s", "CPUs %s", count), list->str);
+  const char *core = tacho_cluster_core_name(trace, cluster);
+  if (core == NULL)
+    return g_steal_pointer(&cpus);
+  g_autofree char *printable = tacho_printable(core);
+  return g_strjoin(" · ", cpus, printable, NULL);
+}

@@ -1,0 +1,17 @@
+/* Groups of like CPUs. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* Groups by capacity if every CPU has one, else by maximum frequency, as Perfetto does. A trace without
+ * that information is grouped where neighbouring CPUs report the same frequencies. */
+void tacho_clusters_assign(TachoTrace *trace);
+
+/* "Little", "Big" or "Cluster 2"; NULL when all CPUs are alike or their grouping is unknown. */
+char *tacho_cluster_dup_name(const TachoTrace *trace, uint32_t cluster);
+
+/* "Cortex-A55", or the model that the kernel gave; NULL when unknown or mixed. */
+const char *tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster);
+
+/* "CPUs 0–3, 6 · Cortex-A55" */
+char *tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster);

@@ -1,0 +1,10 @@
+/* A loop whose turns run on several threads. */
+#pragma once
+
+#include <stdint.h>
+
+typedef void (*TachoParallelFunc)(uint32_t item, void *data);
+
+/* Calls `func` for each item below `count`, and returns when all calls have. The calling thread works
+ * too. TACHO_THREADS in the environment sets the number of threads. */
+void tacho_parallel_for(uint32_t count, TachoParallelFunc func, void *data);

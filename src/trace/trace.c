@@ -1,0 +1,170 @@
+#include "trace/trace.h"
+
+#include "trace/parallel.h"
+
+#include <glib/gi18n.h>
+
+static void
+free_cpu(gpointer data)
+{
+  TachoCpu *cpu = data;
+  tacho_sched_clear(&cpu->sched);
+  tacho_series_clear(&cpu->frequency);
+  tacho_series_clear(&cpu->min_limit);
+  tacho_series_clear(&cpu->max_limit);
+  tacho_series_clear(&cpu->idle);
+  tacho_rows_clear(&cpu->frequency_gaps.rows);
+  g_free(cpu);
+}
+
+static void
+clear_problem(gpointer data)
+{
+  g_free(((TachoProblem *)data)->message);
+}
+
+static void
+clear_trace(gpointer data)
+{
+  TachoTrace *trace = data;
+  tacho_string_pool_free(trace->strings);
+  g_array_unref(trace->threads);
+  g_array_unref(trace->processes);
+  g_ptr_array_unref(trace->cpus);
+  tacho_rows_clear(&trace->suspends.rows);
+  g_array_unref(trace->counts);
+  g_array_unref(trace->problems);
+}
+
+TachoTrace *
+tacho_trace_new(void)
+{
+  TachoTrace *trace = g_atomic_rc_box_new0(TachoTrace);
+  trace->strings = tacho_string_pool_new();
+  trace->threads = g_array_new(FALSE, FALSE, sizeof(TachoThread));
+  trace->processes = g_array_new(FALSE, FALSE, sizeof(TachoProcess));
+  trace->cpus = g_ptr_array_new_with_free_func(free_cpu);
+  tacho_gaps_init(&trace->suspends);
+  trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
+  trace->problems = g_array_new(FALSE, FALSE, sizeof(TachoProblem));
+  g_array_set_clear_func(trace->problems, clear_problem);
+
+  const TachoThread idle = { .process = TACHO_NO_PROCESS };
+  g_array_append_val(trace->threads, idle);
+  return trace;
+}
+
+TachoTrace *
+tacho_trace_ref(TachoTrace *trace)
+{
+  return g_atomic_rc_box_acquire(trace);
+}
+
+void
+tacho_trace_unref(TachoTrace *trace)
+{
+  g_atomic_rc_box_release_full(trace, clear_trace);
+}
+
+TachoCpu *
+tacho_trace_add_cpu(TachoTrace *trace, uint32_t number)
+{
+  g_assert(number < TACHO_MAX_CPUS);
+  while (trace->cpus->len <= number) {
+    TachoCpu *cpu = g_new0(TachoCpu, 1);
+    cpu->number = trace->cpus->len;
+    cpu->cluster = TACHO_NO_CLUSTER;
+    tacho_sched_init(&cpu->sched);
+    tacho_series_init(&cpu->frequency);
+    tacho_series_init(&cpu->min_limit);
+    tacho_series_init(&cpu->max_limit);
+    tacho_series_init(&cpu->idle);
+    tacho_gaps_init(&cpu->frequency_gaps);
+    g_ptr_array_add(trace->cpus, cpu);
+  }
+  TachoCpu *cpu = g_ptr_array_index(trace->cpus, number);
+  cpu->present = true;
+  return cpu;
+}
+
+void
+tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  const TachoProblem problem = { key, g_strdup_vprintf(format, arguments), is_warning };
+  va_end(arguments);
+  g_array_append_val(trace->problems, problem);
+}
+
+void
+tacho_set_out_of_memory_error(GError **error)
+{
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+                      _("There is not enough memory to load this trace"));
+}
+
+typedef struct {
+  TachoTrace *trace;
+  GCancellable *cancellable;
+  atomic_bool out_of_memory;
+} Indexing;
+
+/* Scheduling tracks come first, as they do on the screen. */
+static void
+index_track(uint32_t track, void *data)
+{
+  Indexing *indexing = data;
+  if (g_cancellable_is_cancelled(indexing->cancellable))
+    return;
+
+  const GPtrArray *cpus = indexing->trace->cpus;
+  TachoCpu *cpu = g_ptr_array_index(cpus, track % cpus->len);
+  const bool is_sched = track < cpus->len;
+  const bool built = is_sched ? tacho_sched_build_index(&cpu->sched)
+                              : tacho_series_index_frequency(&cpu->frequency) &&
+                                    tacho_series_index_frequency(&cpu->min_limit) &&
+                                    tacho_series_index_frequency(&cpu->max_limit) &&
+                                    tacho_series_index_idle(&cpu->idle);
+  if (built)
+    atomic_store(is_sched ? &cpu->sched_indexed : &cpu->frequency_indexed, true);
+  else
+    atomic_store(&indexing->out_of_memory, true);
+}
+
+gboolean
+tacho_trace_build_indexes(TachoTrace *trace, GCancellable *cancellable, GError **error)
+{
+  Indexing indexing = { .trace = trace, .cancellable = cancellable };
+  tacho_parallel_for(2 * trace->cpus->len, index_track, &indexing);
+  if (atomic_load(&indexing.out_of_memory)) {
+    tacho_set_out_of_memory_error(error);
+    return FALSE;
+  }
+  return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+static void
+build_indexes_in_thread(GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  if (tacho_trace_build_indexes(trace, cancellable, &error))
+    g_task_return_boolean(task, TRUE);
+  else
+    g_task_return_error(task, error);
+}
+
+void
+tacho_trace_build_indexes_async(TachoTrace *trace, GCancellable *cancellable, GAsyncReadyCallback callback,
+                                gpointer user_data)
+{
+  g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);
+  g_task_set_task_data(task, tacho_trace_ref(trace), (GDestroyNotify)tacho_trace_unref);
+  g_task_run_in_thread(task, build_indexes_in_thread);
+}
+
+gboolean
+tacho_trace_build_indexes_finish(GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean(G_TASK(result), error);
+}
