@@ -1,0 +1,203 @@
+#include "import/builder.h"
+
+#include "import/cpu-tracks.h"
+#include "import/replay.h"
+#include "trace/clusters.h"
+#include "trace/parallel.h"
+
+#include <glib/gi18n.h>
+
+/* Less than this is decoded sooner than a thread starts. */
+enum {
+  WORTH_THREADS_BYTES = 64 * 1024
+};
+
+static void
+free_queue(gpointer queue)
+{
+  if (queue != NULL)
+    g_array_unref(queue);
+}
+
+TachoBuilder *
+tacho_builder_new(void)
+{
+  TachoBuilder *builder = g_new0(TachoBuilder, 1);
+  builder->trace = tacho_trace_new();
+  builder->loss = tacho_loss_new();
+  builder->processes.log = tacho_task_log_new();
+  tacho_signals_init(&builder->polled);
+  builder->first_ts = INT64_MAX;
+  builder->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_cpu_events_free);
+  builder->queues = g_ptr_array_new_with_free_func(free_queue);
+  builder->busy_cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  return builder;
+}
+
+void
+tacho_builder_free(TachoBuilder *builder)
+{
+  g_array_unref(builder->busy_cpus);
+  g_ptr_array_unref(builder->queues);
+  g_ptr_array_unref(builder->cpus);
+  tacho_rows_clear(&builder->polled.rows);
+  tacho_task_log_free(builder->processes.log);
+  tacho_loss_free(builder->loss);
+  tacho_trace_unref(builder->trace);
+  g_free(builder);
+}
+
+static void
+add_cpu(TachoBuilder *builder, const TachoBundle *first)
+{
+  builder->cpus->pdata[first->cpu] = tacho_cpu_events_new(tacho_trace_add_cpu(builder->trace, first->cpu));
+  builder->queues->pdata[first->cpu] = g_array_new(FALSE, FALSE, sizeof(TachoBundle));
+
+  int64_t previous_end;
+  if (first->has_previous_end &&
+      tacho_clock_path_convert(&first->path, first->previous_end_ns, &previous_end))
+    builder->data_start = MAX(builder->data_start, previous_end);
+}
+
+void
+tacho_builder_queue_bundle(TachoBuilder *builder, const TachoBundle *bundle)
+{
+  if (bundle->cpu >= builder->cpus->len) {
+    g_ptr_array_set_size(builder->cpus, (gint)bundle->cpu + 1);
+    g_ptr_array_set_size(builder->queues, (gint)bundle->cpu + 1);
+  }
+  if (g_ptr_array_index(builder->cpus, bundle->cpu) == NULL)
+    add_cpu(builder, bundle);
+
+  GArray *queue = g_ptr_array_index(builder->queues, bundle->cpu);
+  if (queue->len == 0)
+    g_array_append_val(builder->busy_cpus, bundle->cpu);
+  g_array_append_vals(queue, bundle, 1);
+  builder->queued_bytes += tacho_wire_size(bundle->body);
+}
+
+static int64_t
+tracing_start(const TachoBuilder *builder)
+{
+  return tacho_loss_keeps_earlier_events(builder->loss) ? 0 : builder->tracing_start;
+}
+
+static void
+decode_queue(uint32_t item, void *data)
+{
+  const TachoBuilder *builder = data;
+  const uint32_t cpu = g_array_index(builder->busy_cpus, uint32_t, item);
+  GArray *queue = g_ptr_array_index(builder->queues, cpu);
+  for (guint i = 0; i < queue->len; i++)
+    tacho_bundle_decode(&g_array_index(queue, TachoBundle, i), g_ptr_array_index(builder->cpus, cpu),
+                        tracing_start(builder));
+  g_array_set_size(queue, 0);
+}
+
+void
+tacho_builder_flush(TachoBuilder *builder)
+{
+  if (builder->queued_bytes >= WORTH_THREADS_BYTES)
+    tacho_parallel_for(builder->busy_cpus->len, decode_queue, builder);
+  else
+    for (uint32_t item = 0; item < builder->busy_cpus->len; item++)
+      decode_queue(item, builder);
+
+  for (guint item = 0; item < builder->busy_cpus->len; item++) {
+    const TachoCpuEvents *events =
+        g_ptr_array_index(builder->cpus, g_array_index(builder->busy_cpus, uint32_t, item));
+    builder->out_of_memory |= events->out_of_memory;
+    builder->latest_event = MAX(builder->latest_event, events->last_ts);
+  }
+  builder->out_of_memory |= builder->processes.out_of_memory;
+  g_array_set_size(builder->busy_cpus, 0);
+  builder->queued_bytes = 0;
+}
+
+void
+tacho_builder_mark_loss(TachoBuilder *builder)
+{
+  tacho_builder_flush(builder);
+  for (guint number = 0; number < builder->cpus->len; number++) {
+    TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
+    if (events != NULL)
+      events->loss_pending = true;
+  }
+}
+
+void
+tacho_builder_cover(TachoBuilder *builder, int64_t ts)
+{
+  builder->first_ts = MIN(builder->first_ts, ts);
+  builder->last_ts = MAX(builder->last_ts, ts);
+}
+
+int64_t
+tacho_builder_latest_event(TachoBuilder *builder)
+{
+  tacho_builder_flush(builder);
+  return builder->latest_event;
+}
+
+static void
+order_cpu(uint32_t number, void *data)
+{
+  const TachoBuilder *builder = data;
+  TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
+  if (events != NULL)
+    tacho_cpu_events_order(events, tracing_start(builder), builder->data_start);
+}
+
+static void
+gather_totals(TachoBuilder *builder)
+{
+  for (guint number = 0; number < builder->cpus->len; number++) {
+    const TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
+    if (events == NULL)
+      continue;
+    for (TachoKind kind = 0; kind < TACHO_KIND_COUNT; kind++)
+      builder->tally.of[kind] += events->tally.of[kind];
+    builder->out_of_memory |= events->out_of_memory;
+    if (events->first_ts != INT64_MAX && events->last_ts >= tracing_start(builder)) {
+      tacho_builder_cover(builder, MAX(events->first_ts, tracing_start(builder)));
+      tacho_builder_cover(builder, events->last_ts);
+    }
+  }
+
+  TachoTrace *trace = builder->trace;
+  trace->has_wakeups = builder->tally.of[TACHO_KIND_WAKEUP] > 0;
+  if (builder->first_ts != INT64_MAX) {
+    trace->start = builder->first_ts;
+    trace->end = MAX(builder->last_ts, builder->first_ts + 1);
+  }
+}
+
+TachoTrace *
+tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
+{
+  TachoTrace *trace = builder->trace;
+  tacho_builder_flush(builder);
+  builder->data_start = MAX(builder->data_start, tracing_start(builder));
+  tacho_parallel_for(builder->cpus->len, order_cpu, builder);
+  gather_totals(builder);
+
+  bool enough_memory = !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows);
+  if (enough_memory)
+    tacho_replay(trace, builder->cpus, builder->processes.log, builder->data_start, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+
+  uint64_t lost_ranges;
+  if (!enough_memory || !tacho_cpu_tracks_complete(trace, builder->cpus, &builder->polled, &lost_ranges)) {
+    tacho_set_out_of_memory_error(error);
+    return NULL;
+  }
+  tacho_clusters_assign(trace);
+  tacho_loss_report(builder->loss, lost_ranges, trace);
+  tacho_tally_report(&builder->tally, trace);
+  if (trace->command_only)
+    tacho_trace_add_problem(
+        trace, "command_only", true,
+        _("Only the recorded command is shown; in the blank stretches other programs may have run"));
+  return tacho_trace_ref(trace);
+}

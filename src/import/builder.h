@@ -1,0 +1,43 @@
+/* Collects what the packets say, and makes a trace of it at the end. */
+#pragma once
+
+#include "import/ftrace.h"
+#include "import/loss.h"
+#include "import/process-tree.h"
+
+typedef struct {
+  TachoTrace *trace;
+  TachoTally tally;
+  TachoLoss *loss;
+  TachoProcessInfo processes;
+  TachoSignals polled;
+
+  int64_t tracing_start; /* kernel events before it vanish */
+  int64_t data_start;    /* from here on every CPU's events are there */
+  int64_t first_ts;      /* of the data outside the bundles; INT64_MAX without any */
+  int64_t last_ts;
+  bool out_of_memory;
+
+  GPtrArray *cpus;   /* TachoCpuEvents by CPU number, or NULL */
+  GPtrArray *queues; /* likewise, a GArray of the TachoBundle that wait to be decoded */
+  GArray *busy_cpus; /* the numbers of those that have any */
+  size_t queued_bytes;
+  int64_t latest_event;
+} TachoBuilder;
+
+TachoBuilder *tacho_builder_new(void);
+void tacho_builder_free(TachoBuilder *builder);
+
+/* The bundle's bytes must stay until the next flush, which decodes the CPUs' bundles in parallel. */
+void tacho_builder_queue_bundle(TachoBuilder *builder, const TachoBundle *bundle);
+void tacho_builder_flush(TachoBuilder *builder);
+
+/* Some data of unknown CPUs is missing here. */
+void tacho_builder_mark_loss(TachoBuilder *builder);
+
+void tacho_builder_cover(TachoBuilder *builder, int64_t ts);
+
+/* The time of the latest kernel event so far. Flushes. */
+int64_t tacho_builder_latest_event(TachoBuilder *builder);
+
+TachoTrace *tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error);

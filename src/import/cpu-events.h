@@ -1,0 +1,58 @@
+/* The kernel events that one CPU logged, in file order. One thread at a time fills them in. */
+#pragma once
+
+#include "import/kinds.h"
+#include "import/task-log.h"
+
+typedef enum {
+  TACHO_SIGNAL_FREQUENCY,
+  TACHO_SIGNAL_MIN_LIMIT,
+  TACHO_SIGNAL_MAX_LIMIT,
+  TACHO_SIGNAL_IDLE,
+  TACHO_SIGNAL_SUSPEND, /* of the system: the value is 1 when a suspending step starts, 0 when it ends */
+} TachoSignal;
+
+/* Values that belong to another CPU than the one that logged them, or to none. */
+typedef struct {
+  TachoRows rows;
+  uint32_t *value;
+  uint16_t *cpu;
+  uint8_t *signal;
+} TachoSignals;
+
+/* The time that each bundle of events covers, from `rows.ts` to `last`. */
+typedef struct {
+  TachoRows rows;
+  int64_t *last;
+  bool *follows_loss;
+} TachoBundleSpans;
+
+typedef struct {
+  /* Switches, wakeups and the CPU's own values go straight into its columns. Until the replay, their
+   * thread columns hold task ids, `prev_state` the kernel's value, and `ready_row` the previous task
+   * (TACHO_NO_TASK for a compact switch, and for the waker of a compact wakeup). */
+  TachoCpu *cpu;
+  TachoTaskLog *tasks;
+  TachoSignals signals;
+  TachoBundleSpans spans;
+  bool loss_pending; /* and no event has followed it yet */
+  bool has_waking;
+
+  int64_t first_ts; /* INT64_MAX without events */
+  int64_t last_ts;
+  TachoTally tally;
+  bool out_of_memory;
+} TachoCpuEvents;
+
+TachoCpuEvents *tacho_cpu_events_new(TachoCpu *cpu);
+void tacho_cpu_events_free(TachoCpuEvents *events);
+
+/* Puts everything in time order, and drops the events before the given times. */
+void tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t data_start);
+
+TachoSeries *tacho_cpu_series(TachoCpu *cpu, TachoSignal signal);
+
+/* False when memory runs out. */
+bool tacho_signals_append(TachoSignals *signals, int64_t ts, TachoSignal signal, uint32_t cpu,
+                          uint32_t value);
+void tacho_signals_init(TachoSignals *signals);

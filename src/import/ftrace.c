@@ -1,0 +1,459 @@
+#include "import/ftrace.h"
+
+/* Field numbers, as in proto/trace.proto. */
+enum {
+  BUNDLE_CPU = 1,
+  BUNDLE_EVENT = 2,
+  BUNDLE_LOST_EVENTS = 3,
+  BUNDLE_COMPACT_SCHED = 4,
+  BUNDLE_CLOCK = 5,
+  BUNDLE_FTRACE_TIMESTAMP = 6,
+  BUNDLE_BOOT_TIMESTAMP = 7,
+  BUNDLE_LAST_READ_TIMESTAMP = 9,
+  BUNDLE_PREVIOUS_END_TIMESTAMP = 10,
+};
+
+enum {
+  EVENT_TIMESTAMP = 1,
+  EVENT_PID = 2,
+  EVENT_PRINT = 3,
+  EVENT_SCHED_SWITCH = 4,
+  EVENT_COMMON_FLAGS = 5,
+  EVENT_CPU_FREQUENCY = 11,
+  EVENT_CPU_FREQUENCY_LIMITS = 12,
+  EVENT_CPU_IDLE = 13,
+  EVENT_SCHED_WAKEUP = 17,
+  EVENT_SCHED_WAKING = 20,
+  EVENT_SUSPEND_RESUME = 113,
+  EVENT_SCHED_WAKEUP_NEW = 114,
+  EVENT_TASK_NEWTASK = 235,
+  EVENT_TASK_RENAME = 236,
+  EVENT_SCHED_PROCESS_EXIT = 238,
+  EVENT_SCHED_PROCESS_FREE = 240,
+  EVENT_SUSPEND_RESUME_MINIMAL = 481,
+};
+
+enum {
+  COMPACT_SWITCH_TIMESTAMP = 1,
+  COMPACT_SWITCH_PREV_STATE = 2,
+  COMPACT_SWITCH_NEXT_PID = 3,
+  COMPACT_SWITCH_NEXT_PRIO = 4,
+  COMPACT_INTERN_TABLE = 5,
+  COMPACT_SWITCH_NEXT_COMM = 6,
+  COMPACT_WAKING_TIMESTAMP = 7,
+  COMPACT_WAKING_PID = 8,
+  COMPACT_WAKING_FLAGS = 12,
+  COMPACT_FIELDS,
+};
+
+enum {
+  CLONE_THREAD_FLAG = 0x10000,
+  INTERRUPT_FLAGS = 0x08 | 0x10,
+  SWITCH_NEXT_PRIO = 7, /* no other event that is read has a field of this number */
+  ARGUMENT_FIELDS,
+};
+
+typedef struct {
+  const TachoBundle *bundle;
+  TachoCpuEvents *events;
+  int64_t tracing_start;
+  int64_t first_ts;
+  int64_t last_ts;
+  int32_t last_writer; /* of an atrace event, with the process that it named */
+  int32_t last_writer_pid;
+} Decoder;
+
+typedef struct {
+  int64_t ts;
+  int32_t pid;
+  uint64_t flags;
+  /* The event's own fields by number. Absent ones are 0 and empty. */
+  uint64_t number[ARGUMENT_FIELDS];
+  TachoWire text[ARGUMENT_FIELDS];
+} Event;
+
+bool
+tacho_bundle_read_header(TachoWire body, TachoBundle *bundle)
+{
+  *bundle = (TachoBundle){ .body = body, .cpu = TACHO_MAX_CPUS };
+  for (TachoField field; tacho_wire_next(&body, &field);) {
+    if (G_LIKELY(field.type != TACHO_WIRE_VARINT))
+      continue;
+    switch (field.number) {
+    case BUNDLE_CPU:
+      bundle->cpu = (uint32_t)MIN(field.value, TACHO_MAX_CPUS);
+      break;
+    case BUNDLE_LOST_EVENTS:
+      bundle->follows_loss = field.value != 0;
+      break;
+    case BUNDLE_CLOCK:
+      bundle->clock = (uint32_t)field.value;
+      break;
+    case BUNDLE_FTRACE_TIMESTAMP:
+      bundle->has_snapshot = true;
+      bundle->snapshot_ns = field.value;
+      break;
+    case BUNDLE_BOOT_TIMESTAMP:
+      bundle->snapshot_boot_ns = field.value;
+      break;
+    case BUNDLE_LAST_READ_TIMESTAMP:
+    case BUNDLE_PREVIOUS_END_TIMESTAMP:
+      bundle->has_previous_end = true;
+      bundle->previous_end_ns = field.value;
+      break;
+    default:
+      break;
+    }
+  }
+  return bundle->cpu < TACHO_MAX_CPUS;
+}
+
+static void
+count(Decoder *decoder, TachoKind kind)
+{
+  decoder->events->tally.of[kind]++;
+}
+
+static void
+check_memory(Decoder *decoder, bool enough)
+{
+  decoder->events->out_of_memory |= !enough;
+}
+
+static inline bool
+take_time(Decoder *decoder, uint64_t ns, int64_t *ts)
+{
+  if (G_UNLIKELY(!tacho_clock_path_convert(&decoder->bundle->path, ns, ts))) {
+    count(decoder, TACHO_KIND_MALFORMED);
+    return false;
+  }
+  if (G_LIKELY(*ts >= decoder->tracing_start)) {
+    decoder->first_ts = MIN(decoder->first_ts, *ts);
+    decoder->last_ts = MAX(decoder->last_ts, *ts);
+  }
+  return true;
+}
+
+static inline void
+add_switch(Decoder *decoder, int64_t ts, TachoTaskId prev, uint64_t prev_state, TachoTaskId next,
+           uint64_t priority)
+{
+  TachoSwitches *switches = &decoder->events->cpu->sched.switches;
+  if (!tacho_rows_reserve(&switches->rows, 1)) {
+    check_memory(decoder, false);
+    return;
+  }
+  const uint32_t row = switches->rows.count++;
+  switches->rows.ts[row] = ts;
+  switches->thread[row] = next;
+  switches->prev_state[row] = (uint16_t)prev_state;
+  switches->priority[row] = (int16_t)priority;
+  switches->ready_row[row] = prev;
+  count(decoder, TACHO_KIND_SWITCH);
+}
+
+static inline void
+add_wakeup(Decoder *decoder, int64_t ts, TachoWakeupKind kind, TachoTaskId task, TachoTaskId waker)
+{
+  TachoWakeups *wakeups = &decoder->events->cpu->sched.wakeups;
+  if (!tacho_rows_reserve(&wakeups->rows, 1)) {
+    check_memory(decoder, false);
+    return;
+  }
+  const uint32_t row = wakeups->rows.count++;
+  wakeups->rows.ts[row] = ts;
+  wakeups->thread[row] = task;
+  wakeups->waker[row] = waker;
+  wakeups->kind[row] = (uint8_t)kind;
+}
+
+static inline void
+add_waking(Decoder *decoder, int64_t ts, uint64_t flags, TachoTaskId task, TachoTaskId waker)
+{
+  add_wakeup(decoder, ts, flags & INTERRUPT_FLAGS ? TACHO_WAKEUP_INTERRUPT : TACHO_WAKEUP_WAKING, task,
+             waker);
+  decoder->events->has_waking = true;
+  count(decoder, TACHO_KIND_WAKEUP);
+}
+
+static void
+add_signal(Decoder *decoder, int64_t ts, TachoSignal signal, uint64_t cpu, uint64_t value)
+{
+  TachoCpuEvents *events = decoder->events;
+  if (cpu >= TACHO_MAX_CPUS)
+    count(decoder, TACHO_KIND_MALFORMED);
+  else if (cpu == events->cpu->number && signal != TACHO_SIGNAL_SUSPEND)
+    check_memory(decoder, tacho_series_append(tacho_cpu_series(events->cpu, signal), ts, (uint32_t)value));
+  else
+    check_memory(decoder, tacho_signals_append(&events->signals, ts, signal, (uint32_t)cpu, (uint32_t)value));
+}
+
+static inline TachoTaskId
+named_task(Decoder *decoder, uint64_t tid, TachoWire name)
+{
+  return tacho_task_log_intern(decoder->events->tasks, (int32_t)tid, name);
+}
+
+static inline TachoTaskId
+unnamed_task(Decoder *decoder, uint64_t tid)
+{
+  return tacho_task_log_intern_tid(decoder->events->tasks, (int32_t)tid);
+}
+
+static void
+add_task_change(Decoder *decoder, const Event *event, TachoTaskChange change, TachoTaskId task, int32_t other)
+{
+  check_memory(decoder, tacho_task_log_append(decoder->events->tasks, event->ts, change, task, other));
+}
+
+static void
+decode_new_task(Decoder *decoder, const Event *event)
+{
+  /* A trace of the boot sees the idle tasks being made. */
+  if (event->number[1] == 0)
+    return;
+  const TachoTaskId task = named_task(decoder, event->number[1], event->text[2]);
+  add_task_change(decoder, event,
+                  event->number[3] & CLONE_THREAD_FLAG ? TACHO_TASK_CLONED : TACHO_TASK_FORKED, task,
+                  event->pid);
+  add_wakeup(decoder, event->ts, TACHO_WAKEUP_NEW_TASK, task, unnamed_task(decoder, event->pid));
+}
+
+/* An atrace event, "B|pid|…" and so on, tells of a process, and some tell that the writer is in it. */
+static void
+decode_atrace(Decoder *decoder, const Event *event)
+{
+  const TachoWire text = event->text[2];
+  if (tacho_wire_size(text) < 3 || text.at[1] != '|')
+    return;
+  int64_t pid = 0;
+  for (const uint8_t *digit = text.at + 2; digit < text.end && g_ascii_isdigit(*digit) && pid <= INT32_MAX;
+       digit++)
+    pid = pid * 10 + (*digit - '0');
+  if (pid == 0 || pid > INT32_MAX || event->pid == 0)
+    return;
+
+  const bool from_member = text.at[0] == 'B' || text.at[0] == 'E' || text.at[0] == 'I';
+  const int32_t tid = from_member ? event->pid : (int32_t)pid;
+  if (tid == decoder->last_writer && pid == decoder->last_writer_pid)
+    return;
+  decoder->last_writer = tid;
+  decoder->last_writer_pid = (int32_t)pid;
+  add_task_change(decoder, event, from_member ? TACHO_TASK_IN_PROCESS : TACHO_PROCESS_LISTED,
+                  unnamed_task(decoder, tid), (int32_t)pid);
+}
+
+/* The steps in which the system sleeps. After suspend to RAM the boot clock catches up in the last. */
+static bool
+is_sleeping_step(TachoWire action)
+{
+  return tacho_wire_equals(action, "timekeeping_freeze") || tacho_wire_equals(action, "machine_suspend") ||
+         tacho_wire_equals(action, "syscore_resume");
+}
+
+/* The fields' numbers are those of each event's message in proto/trace.proto. */
+static TachoKind
+decode_rare_event(Decoder *decoder, uint32_t type, const Event *event)
+{
+  const uint64_t *number = event->number;
+  switch (type) {
+  case EVENT_PRINT:
+    decode_atrace(decoder, event);
+    return TACHO_KIND_ATRACE;
+  case EVENT_CPU_FREQUENCY:
+    add_signal(decoder, event->ts, TACHO_SIGNAL_FREQUENCY, number[2], number[1]);
+    return TACHO_KIND_FREQUENCY;
+  case EVENT_CPU_FREQUENCY_LIMITS:
+    add_signal(decoder, event->ts, TACHO_SIGNAL_MIN_LIMIT, number[3], number[1]);
+    add_signal(decoder, event->ts, TACHO_SIGNAL_MAX_LIMIT, number[3], number[2]);
+    return TACHO_KIND_FREQUENCY_LIMIT;
+  case EVENT_CPU_IDLE:
+    add_signal(decoder, event->ts, TACHO_SIGNAL_IDLE, number[2], number[1]);
+    return TACHO_KIND_IDLE;
+  case EVENT_SCHED_WAKEUP:
+    add_wakeup(decoder, event->ts, TACHO_WAKEUP_WAKEUP, unnamed_task(decoder, number[2]),
+               unnamed_task(decoder, event->pid));
+    return TACHO_KIND_WAKEUP;
+  case EVENT_SCHED_WAKEUP_NEW:
+    return TACHO_KIND_WAKEUP;
+  case EVENT_SUSPEND_RESUME:
+    if (is_sleeping_step(event->text[1]))
+      add_signal(decoder, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[3] != 0);
+    return TACHO_KIND_SUSPEND;
+  case EVENT_SUSPEND_RESUME_MINIMAL:
+    add_signal(decoder, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[1] != 0);
+    return TACHO_KIND_SUSPEND;
+  case EVENT_TASK_NEWTASK:
+    decode_new_task(decoder, event);
+    return TACHO_KIND_TASK;
+  case EVENT_TASK_RENAME:
+    /* Some kernels leave the pid out; a thread nearly always renames itself. */
+    add_task_change(decoder, event, TACHO_TASK_RENAMED,
+                    named_task(decoder, number[1] != 0 ? number[1] : (uint64_t)event->pid, event->text[3]),
+                    0);
+    return TACHO_KIND_TASK;
+  case EVENT_SCHED_PROCESS_FREE:
+    add_task_change(decoder, event, TACHO_TASK_FREED, unnamed_task(decoder, number[2]), 0);
+    return TACHO_KIND_TASK;
+  case EVENT_SCHED_PROCESS_EXIT:
+    return TACHO_KIND_TASK;
+  default:
+    return TACHO_KIND_OTHER_KERNEL;
+  }
+}
+
+static inline bool
+read_arguments(TachoWire body, Event *event)
+{
+  memset(event->number, 0, sizeof event->number);
+  memset(event->text, 0, sizeof event->text);
+  event->number[SWITCH_NEXT_PRIO] = (uint16_t)TACHO_NO_PRIORITY;
+  for (TachoField field; tacho_wire_next(&body, &field);) {
+    if (field.number < ARGUMENT_FIELDS) {
+      event->number[field.number] = field.value;
+      event->text[field.number] = field.body;
+    }
+  }
+  return tacho_wire_done(body);
+}
+
+static void
+decode_event(Decoder *decoder, TachoWire message)
+{
+  Event event;
+  event.pid = 0;
+  event.flags = 0;
+  TachoField payload = { 0 };
+  uint64_t ns = 0;
+  bool has_time = false, has_pid = false;
+  for (TachoField field; tacho_wire_next(&message, &field);) {
+    if (field.type == TACHO_WIRE_BYTES) {
+      payload = field;
+    } else if (field.number == EVENT_TIMESTAMP) {
+      ns = field.value;
+      has_time = true;
+    } else if (field.number == EVENT_PID) {
+      event.pid = (int32_t)field.value;
+      has_pid = true;
+    } else if (field.number == EVENT_COMMON_FLAGS) {
+      event.flags = field.value;
+    }
+  }
+  if (!has_time || !tacho_wire_done(message) || !read_arguments(payload.body, &event)) {
+    count(decoder, TACHO_KIND_MALFORMED);
+    return;
+  }
+  if (payload.number == 0 || !take_time(decoder, ns, &event.ts))
+    return;
+
+  /* Only a hypervisor's events come without a pid. */
+  if (!has_pid) {
+    count(decoder,
+          payload.number <= EVENT_SCHED_PROCESS_FREE ? TACHO_KIND_MALFORMED : TACHO_KIND_OTHER_KERNEL);
+  } else if (payload.number == EVENT_SCHED_SWITCH) {
+    const TachoTaskId prev = named_task(decoder, event.number[2], event.text[1]);
+    add_switch(decoder, event.ts, prev, event.number[4], named_task(decoder, event.number[6], event.text[5]),
+               event.number[SWITCH_NEXT_PRIO]);
+  } else if (payload.number == EVENT_SCHED_WAKING) {
+    const TachoTaskId task = named_task(decoder, event.number[2], event.text[1]);
+    add_waking(decoder, event.ts, event.flags, task, unnamed_task(decoder, event.pid));
+  } else {
+    count(decoder, decode_rare_event(decoder, payload.number, &event));
+  }
+}
+
+/* These two return false when the parallel arrays do not fit together. */
+static bool
+decode_compact_switches(Decoder *decoder, const TachoWire *arrays, const GArray *names)
+{
+  TachoWire times = arrays[COMPACT_SWITCH_TIMESTAMP], states = arrays[COMPACT_SWITCH_PREV_STATE];
+  TachoWire pids = arrays[COMPACT_SWITCH_NEXT_PID], priorities = arrays[COMPACT_SWITCH_NEXT_PRIO];
+  TachoWire comms = arrays[COMPACT_SWITCH_NEXT_COMM];
+  for (uint64_t ns = 0, delta, state, pid, priority, comm; tacho_wire_varint(&times, &delta);) {
+    if (!tacho_wire_varint(&states, &state) || !tacho_wire_varint(&pids, &pid) ||
+        !tacho_wire_varint(&priorities, &priority) || !tacho_wire_varint(&comms, &comm) || comm >= names->len)
+      return false;
+    int64_t ts;
+    ns += delta;
+    if (take_time(decoder, ns, &ts))
+      add_switch(decoder, ts, TACHO_NO_TASK, state,
+                 named_task(decoder, pid, g_array_index(names, TachoWire, comm)), priority);
+  }
+  return tacho_wire_done(times) && tacho_wire_done(pids);
+}
+
+static bool
+decode_compact_wakings(Decoder *decoder, const TachoWire *arrays)
+{
+  TachoWire times = arrays[COMPACT_WAKING_TIMESTAMP], pids = arrays[COMPACT_WAKING_PID];
+  TachoWire all_flags = arrays[COMPACT_WAKING_FLAGS];
+  for (uint64_t ns = 0, delta, pid; tacho_wire_varint(&times, &delta);) {
+    if (!tacho_wire_varint(&pids, &pid))
+      return false;
+    uint64_t flags = 0; /* older versions have none */
+    tacho_wire_varint(&all_flags, &flags);
+    int64_t ts;
+    ns += delta;
+    if (take_time(decoder, ns, &ts))
+      add_waking(decoder, ts, flags, unnamed_task(decoder, pid), TACHO_NO_TASK);
+  }
+  return tacho_wire_done(times) && tacho_wire_done(pids);
+}
+
+static void
+decode_compact(Decoder *decoder, TachoWire message)
+{
+  TachoWire arrays[COMPACT_FIELDS] = { { NULL, NULL } };
+  g_autoptr(GArray) names = g_array_sized_new(FALSE, FALSE, sizeof(TachoWire), 128);
+  for (TachoField field; tacho_wire_next(&message, &field);) {
+    if (field.number == COMPACT_INTERN_TABLE)
+      g_array_append_val(names, field.body);
+    else if (field.number < COMPACT_FIELDS)
+      arrays[field.number] = field.body;
+  }
+  const bool switches_fit = decode_compact_switches(decoder, arrays, names);
+  if (!decode_compact_wakings(decoder, arrays) || !switches_fit || !tacho_wire_done(message))
+    count(decoder, TACHO_KIND_MALFORMED);
+}
+
+static void
+add_span(Decoder *decoder)
+{
+  TachoCpuEvents *events = decoder->events;
+  TachoBundleSpans *spans = &events->spans;
+  events->first_ts = MIN(events->first_ts, decoder->first_ts);
+  events->last_ts = MAX(events->last_ts, decoder->last_ts);
+  if (!tacho_rows_reserve(&spans->rows, 1)) {
+    check_memory(decoder, false);
+    return;
+  }
+  const uint32_t row = spans->rows.count++;
+  spans->rows.ts[row] = decoder->first_ts;
+  spans->last[row] = decoder->last_ts;
+  spans->follows_loss[row] = events->loss_pending;
+  events->loss_pending = false;
+}
+
+void
+tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t tracing_start)
+{
+  Decoder decoder = {
+    .bundle = bundle, .events = events, .tracing_start = tracing_start, .first_ts = INT64_MAX
+  };
+  TachoWire body = bundle->body;
+  for (TachoField field; tacho_wire_next(&body, &field);) {
+    if (field.number == BUNDLE_EVENT)
+      decode_event(&decoder, field.body);
+    else if (field.number == BUNDLE_COMPACT_SCHED)
+      decode_compact(&decoder, field.body);
+  }
+
+  events->loss_pending |= bundle->follows_loss;
+  if (decoder.first_ts != INT64_MAX)
+    add_span(&decoder);
+  /* What follows the damage in this bundle is missing from the CPU like any lost event. */
+  if (!tacho_wire_done(body)) {
+    count(&decoder, TACHO_KIND_MALFORMED);
+    events->loss_pending = true;
+  }
+}

@@ -1,0 +1,421 @@
+#include "import/importer.h"
+
+#include "import/inflate.h"
+#include "import/packets.h"
+#include "import/payloads.h"
+#include "trace/format.h"
+
+#include <glib/gi18n.h>
+
+/* TracePacket's field numbers. */
+enum {
+  FTRACE_EVENTS = 1,
+  CLOCK_SNAPSHOT = 6,
+  TIMESTAMP = 8,
+  SEQUENCE_ID = 10,
+  INTERNED_DATA = 12,
+  SEQUENCE_FLAGS = 13,
+  STATE_CLEARED = 41,
+  PREVIOUS_DROPPED = 42,
+  DEFLATE_PACKETS = 50,
+  CLOCK_ID = 58,
+  DEFAULTS = 59,
+  MACHINE_ID = 98,
+  ZSTD_PACKETS = 133,
+};
+
+enum {
+  FLAG_STATE_CLEARED = 1,
+  FLAG_NEEDS_STATE = 2,
+  FIRST_FTRACE_CLOCK = 96, /* among a sequence's private ids */
+  FTRACE_CLOCKS = 32,
+  FIRST_EXPANSION_SIZE = 1024 * 1024,
+  MAX_HELD_BYTES = 4 * 1024 * 1024,
+};
+
+typedef struct {
+  TachoField payload;
+  TachoField defaults;
+  uint64_t timestamp;
+  bool has_timestamp;
+  uint32_t clock;
+  uint32_t sequence;
+  uint64_t flags;
+  bool follows_loss;
+  bool from_other_machine;
+} Packet;
+
+typedef struct {
+  uint32_t default_clock;
+  bool state_is_valid;
+  bool has_bundles;
+} Sequence;
+
+/* A packet whose clock the snapshots so far cannot convert. It is tried again at the end. */
+typedef struct {
+  uint32_t number;
+  GBytes *body;
+  TachoClockId clock;
+  uint64_t ns;
+} Deferred;
+
+struct TachoImporter {
+  TachoBuilder *builder;
+  TachoClocks *clocks;
+  TachoSplitter splitter;
+  GHashTable *sequences;
+  GArray *deferred;
+  int64_t latest_ts;
+  bool has_packets;
+  uint64_t damage_marked;
+
+  /* Expanded packets, held while the builder's queues point into them. */
+  GPtrArray *held;
+  size_t held_bytes;
+  bool inside_compressed;
+};
+
+static bool take_packet(TachoWire bytes, void *data);
+
+static void
+clear_deferred(gpointer data)
+{
+  g_bytes_unref(((Deferred *)data)->body);
+}
+
+TachoImporter *
+tacho_importer_new(void)
+{
+  TachoImporter *importer = g_new0(TachoImporter, 1);
+  importer->builder = tacho_builder_new();
+  importer->clocks = tacho_clocks_new();
+  importer->splitter = (TachoSplitter){ .func = take_packet, .data = importer };
+  importer->sequences = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  importer->deferred = g_array_new(FALSE, FALSE, sizeof(Deferred));
+  g_array_set_clear_func(importer->deferred, clear_deferred);
+  importer->held = g_ptr_array_new_with_free_func(g_free);
+  return importer;
+}
+
+void
+tacho_importer_free(TachoImporter *importer)
+{
+  g_ptr_array_unref(importer->held);
+  g_array_unref(importer->deferred);
+  g_hash_table_unref(importer->sequences);
+  tacho_clocks_free(importer->clocks);
+  tacho_builder_free(importer->builder);
+  g_free(importer);
+}
+
+static void
+count(TachoImporter *importer, TachoKind kind)
+{
+  importer->builder->tally.of[kind]++;
+}
+
+static bool
+read_packet(TachoWire bytes, Packet *packet)
+{
+  *packet = (Packet){ 0 };
+  for (TachoField field; tacho_wire_next(&bytes, &field);) {
+    switch (field.number) {
+    case TIMESTAMP:
+      packet->timestamp = field.value;
+      packet->has_timestamp = true;
+      break;
+    case CLOCK_ID:
+      packet->clock = (uint32_t)field.value;
+      break;
+    case SEQUENCE_ID:
+      packet->sequence = (uint32_t)field.value;
+      break;
+    case SEQUENCE_FLAGS:
+      packet->flags |= field.value;
+      break;
+    case STATE_CLEARED:
+      packet->flags |= field.value ? FLAG_STATE_CLEARED : 0;
+      break;
+    case PREVIOUS_DROPPED:
+      packet->follows_loss = field.value != 0;
+      break;
+    case MACHINE_ID:
+      packet->from_other_machine = field.value != 0;
+      break;
+    case DEFAULTS:
+      packet->defaults = field;
+      break;
+    default:
+      if (field.type == TACHO_WIRE_BYTES && field.number != INTERNED_DATA)
+        packet->payload = field;
+    }
+  }
+  return tacho_wire_done(bytes);
+}
+
+static Sequence *
+update_sequence(TachoImporter *importer, const Packet *packet)
+{
+  Sequence *sequence = g_hash_table_lookup(importer->sequences, GUINT_TO_POINTER(packet->sequence));
+  if (sequence == NULL) {
+    sequence = g_new0(Sequence, 1);
+    g_hash_table_insert(importer->sequences, GUINT_TO_POINTER(packet->sequence), sequence);
+  }
+  if (packet->flags & FLAG_STATE_CLEARED) {
+    sequence->state_is_valid = true;
+    sequence->default_clock = TACHO_CLOCK_TRACE;
+  } else if (packet->follows_loss) {
+    sequence->state_is_valid = false;
+  }
+  TachoField clock;
+  if (packet->defaults.number != 0)
+    sequence->default_clock =
+        tacho_wire_find(packet->defaults.body, CLOCK_ID, &clock) ? (uint32_t)clock.value : TACHO_CLOCK_TRACE;
+  return sequence;
+}
+
+static void
+defer(TachoImporter *importer, const TachoField *payload, TachoClockId clock, uint64_t ns)
+{
+  const bool needs_body = payload->number == FTRACE_EVENTS || tacho_payload_is_decoded(payload->number);
+  const Deferred deferred = { payload->number,
+                              g_bytes_new(payload->body.at, needs_body ? tacho_wire_size(payload->body) : 0),
+                              clock, ns };
+  g_array_append_val(importer->deferred, deferred);
+}
+
+static TachoClockId
+bundle_clock(const TachoBundle *bundle, uint32_t sequence)
+{
+  if (bundle->clock == TACHO_FTRACE_BOOT)
+    return TACHO_CLOCK_BOOTTIME;
+  if (bundle->clock == TACHO_FTRACE_MONOTONIC_RAW)
+    return TACHO_CLOCK_MONOTONIC_RAW;
+  return tacho_clock_id(FIRST_FTRACE_CLOCK + bundle->clock % FTRACE_CLOCKS, sequence);
+}
+
+static void
+take_bundle(TachoImporter *importer, const Packet *packet)
+{
+  TachoBundle bundle;
+  if (!tacho_bundle_read_header(packet->payload.body, &bundle)) {
+    count(importer, TACHO_KIND_MALFORMED);
+    return;
+  }
+  const TachoClockId clock = bundle_clock(&bundle, packet->sequence);
+  if (bundle.has_snapshot)
+    tacho_clocks_add_pair(importer->clocks, clock, bundle.snapshot_ns, TACHO_CLOCK_BOOTTIME,
+                          bundle.snapshot_boot_ns);
+  if (tacho_clocks_find_path(importer->clocks, clock, &bundle.path))
+    tacho_builder_queue_bundle(importer->builder, &bundle);
+  else
+    defer(importer, &packet->payload, clock, 0);
+}
+
+static void
+import_at(TachoImporter *importer, const TachoField *payload, const TachoClockPath *path, uint64_t ns)
+{
+  int64_t ts;
+  if (!tacho_clock_path_convert(path, ns, &ts)) {
+    count(importer, TACHO_KIND_MALFORMED);
+    return;
+  }
+  importer->latest_ts = MAX(importer->latest_ts, ts);
+  tacho_payload_import(importer->builder, importer->clocks, payload, ts);
+}
+
+static void
+take_payload(TachoImporter *importer, const Packet *packet, const Sequence *sequence)
+{
+  const TachoClockId clock =
+      tacho_clock_id(packet->clock != 0 ? packet->clock : sequence->default_clock, packet->sequence);
+  /* Even a packet that is not read moves an incremental clock on. */
+  const uint64_t ns =
+      packet->has_timestamp ? tacho_clocks_unpack(importer->clocks, clock, packet->timestamp) : 0;
+  const TachoField *payload = &packet->payload;
+  TachoClockPath path = { 0 };
+
+  if (payload->number == 0)
+    return;
+  if (!tacho_payload_is_timed(payload->number))
+    tacho_payload_import(importer->builder, importer->clocks, payload, 0);
+  else if (!packet->has_timestamp)
+    import_at(importer, payload, &path,
+              MAX(importer->latest_ts, tacho_builder_latest_event(importer->builder)));
+  else if (tacho_clocks_find_path(importer->clocks, clock, &path))
+    import_at(importer, payload, &path, ns);
+  else
+    defer(importer, payload, clock, ns);
+}
+
+static void
+flush(TachoImporter *importer)
+{
+  tacho_builder_flush(importer->builder);
+  g_ptr_array_set_size(importer->held, 0);
+  importer->held_bytes = 0;
+}
+
+/* As much as can be expanded. `*whole` tells whether that was all. */
+static TachoWire
+expand(TachoImporter *importer, TachoWire input, TachoCompression compression, bool *whole)
+{
+  g_autoptr(TachoInflater) inflater = tacho_inflater_new(compression);
+  uint8_t *output = NULL;
+  size_t size = 0;
+  *whole = false;
+  for (size_t capacity = FIRST_EXPANSION_SIZE, written; capacity <= TACHO_MAX_PACKET_SIZE; capacity *= 2) {
+    uint8_t *larger = inflater != NULL ? g_try_realloc(output, capacity) : NULL;
+    if (larger == NULL) {
+      importer->builder->out_of_memory = true;
+      break;
+    }
+    output = larger;
+    const bool sound = tacho_inflater_run(inflater, &input, output + size, capacity - size, &written);
+    size += written;
+    if (!sound || size < capacity) {
+      *whole = sound && tacho_inflater_is_complete(inflater);
+      break;
+    }
+  }
+  output = g_realloc(output, size + 1);
+  g_ptr_array_add(importer->held, output);
+  importer->held_bytes += size;
+  return (TachoWire){ output, output + size };
+}
+
+static void
+take_compressed(TachoImporter *importer, const TachoField *payload)
+{
+  if (importer->inside_compressed) {
+    count(importer, TACHO_KIND_MALFORMED);
+    return;
+  }
+  bool whole;
+  const TachoWire packets =
+      expand(importer, payload->body, payload->number == ZSTD_PACKETS ? TACHO_ZSTD : TACHO_DEFLATE, &whole);
+  TachoSplitter inner = { .func = take_packet, .data = importer };
+  importer->inside_compressed = true;
+  tacho_splitter_run(&inner, packets, true);
+  importer->inside_compressed = false;
+
+  if (!whole || inner.damaged_places > 0 || inner.cut_off_bytes > 0) {
+    importer->splitter.damaged_places++;
+    importer->splitter.skipped_bytes +=
+        inner.skipped_bytes + inner.cut_off_bytes + (whole ? 0 : tacho_wire_size(payload->body));
+  }
+  if (importer->held_bytes > MAX_HELD_BYTES)
+    flush(importer);
+}
+
+static bool
+take_packet(TachoWire bytes, void *data)
+{
+  TachoImporter *importer = data;
+  Packet packet;
+  if (!read_packet(bytes, &packet))
+    return false;
+  importer->has_packets |= packet.payload.number != 0;
+  if (packet.from_other_machine) {
+    count(importer, TACHO_KIND_OTHER_MACHINE);
+    return true;
+  }
+
+  Sequence *sequence = update_sequence(importer, &packet);
+  /* Any CPU's bundles may have been in what was skipped or dropped. A sequence's first packet always
+   * claims to follow a loss. */
+  if (importer->splitter.damaged_places > importer->damage_marked ||
+      (packet.follows_loss && sequence->has_bundles)) {
+    importer->damage_marked = importer->splitter.damaged_places;
+    tacho_builder_mark_loss(importer->builder);
+  }
+  if (packet.flags & FLAG_NEEDS_STATE && !sequence->state_is_valid &&
+      packet.payload.number != FTRACE_EVENTS) {
+    count(importer, TACHO_KIND_NO_STATE);
+    return true;
+  }
+
+  switch (packet.payload.number) {
+  case FTRACE_EVENTS:
+    sequence->has_bundles = true;
+    take_bundle(importer, &packet);
+    break;
+  case CLOCK_SNAPSHOT:
+    if (!tacho_clocks_add_snapshot(importer->clocks, packet.payload.body, packet.sequence))
+      count(importer, TACHO_KIND_MALFORMED);
+    break;
+  case DEFLATE_PACKETS:
+  case ZSTD_PACKETS:
+    take_compressed(importer, &packet.payload);
+    break;
+  default:
+    take_payload(importer, &packet, sequence);
+  }
+  return true;
+}
+
+gboolean
+tacho_importer_feed(TachoImporter *importer, TachoWire bytes, bool at_end, size_t *used, GError **error)
+{
+  *used = tacho_splitter_run(&importer->splitter, bytes, at_end);
+  flush(importer);
+  if (importer->builder->out_of_memory)
+    tacho_set_out_of_memory_error(error);
+  return !importer->builder->out_of_memory;
+}
+
+bool
+tacho_importer_has_packets(const TachoImporter *importer)
+{
+  return importer->has_packets;
+}
+
+static void
+retry(TachoImporter *importer, const Deferred *deferred)
+{
+  gsize size;
+  const uint8_t *body = g_bytes_get_data(deferred->body, &size);
+  const TachoField payload = {
+    deferred->number, TACHO_WIRE_BYTES, 0, { body, size > 0 ? body + size : body }
+  };
+  TachoClockPath path;
+  TachoBundle bundle;
+  if (!tacho_clocks_find_path(importer->clocks, deferred->clock, &path)) {
+    count(importer, TACHO_KIND_NO_CLOCK);
+  } else if (deferred->number != FTRACE_EVENTS) {
+    import_at(importer, &payload, &path, deferred->ns);
+  } else if (tacho_bundle_read_header(payload.body, &bundle)) {
+    bundle.path = path;
+    tacho_builder_queue_bundle(importer->builder, &bundle);
+  }
+}
+
+static void
+report_damage(const TachoSplitter *splitter, const GError *fault, TachoTrace *trace)
+{
+  if (fault != NULL) {
+    /* Translators: %s is a sentence, such as "The compressed file is cut off". */
+    tacho_trace_add_problem(trace, "cut_off", true, _("%s; everything before that is shown"), fault->message);
+  } else if (splitter->cut_off_bytes > 0) {
+    g_autofree char *size = g_format_size(splitter->cut_off_bytes);
+    tacho_trace_add_problem(trace, "cut_off", true,
+                            _("The file is cut off; everything but its last %s is shown"), size);
+  }
+  if (splitter->damaged_places > 0) {
+    g_autofree char *size = g_format_size(splitter->skipped_bytes);
+    tacho_trace_add_problem(trace, "damaged", true,
+                            ngettext("The file is damaged in %s place; %s could not be read",
+                                     "The file is damaged in %s places; %s could not be read",
+                                     splitter->damaged_places),
+                            tacho_format_count(splitter->damaged_places).text, size);
+  }
+}
+
+TachoTrace *
+tacho_importer_finish(TachoImporter *importer, const GError *fault, GCancellable *cancellable, GError **error)
+{
+  for (guint i = 0; i < importer->deferred->len; i++)
+    retry(importer, &g_array_index(importer->deferred, Deferred, i));
+  report_damage(&importer->splitter, fault, importer->builder->trace);
+  return tacho_builder_finish(importer->builder, cancellable, error);
+}

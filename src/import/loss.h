@@ -1,0 +1,20 @@
+/* What the recorder's own statistics say that it lost. */
+#pragma once
+
+#include "import/wire.h"
+#include "trace/trace.h"
+
+typedef struct TachoLoss TachoLoss;
+
+TachoLoss *tacho_loss_new(void);
+void tacho_loss_free(TachoLoss *loss);
+
+/* These are false for a malformed packet. */
+bool tacho_loss_add_ftrace_stats(TachoLoss *loss, TachoWire ftrace_stats);
+bool tacho_loss_add_trace_stats(TachoLoss *loss, TachoWire trace_stats);
+
+/* Whether the recording was asked to keep the events from before it started. */
+bool tacho_loss_keeps_earlier_events(const TachoLoss *loss);
+
+/* Adds the trace's problems. `lost_ranges` is how many stretches are marked as lost on its CPUs. */
+void tacho_loss_report(const TachoLoss *loss, uint64_t lost_ranges, TachoTrace *trace);

@@ -1,0 +1,111 @@
+#include "import/process-tree.h"
+
+#include "proto/trace.pb-c.h"
+
+enum {
+  KTHREADD_PID = 2,
+  STATS_PROCESS = 1,
+  STATS_PID = 1,
+  SAMPLE_PID = 2,
+  SAMPLE_TID = 3,
+};
+
+static void
+add(TachoProcessInfo *info, int64_t ts, TachoTaskChange change, int32_t tid, const char *name, size_t length,
+    int32_t pid)
+{
+  const TachoTaskId task = tacho_task_log_lookup(info->log, tid, name, length);
+  info->out_of_memory |= !tacho_task_log_append(info->log, ts, change, task, pid);
+}
+
+static size_t
+length_of(const char *name_or_null)
+{
+  return name_or_null != NULL ? strlen(name_or_null) : 0;
+}
+
+/* procfs appends the work queue that a kworker last served, which would mislead for the rest of the trace. */
+static size_t
+length_without_work_queue(const char *name_or_null)
+{
+  return name_or_null != NULL && g_str_has_prefix(name_or_null, "kworker/") ? strcspn(name_or_null, "+-")
+                                                                            : length_of(name_or_null);
+}
+
+static void
+add_process(TachoProcessInfo *info, int64_t ts, const Pftrace__ProcessTree__Process *process)
+{
+  const char *name = process->cmdline[0];
+  const size_t length = process->ppid == KTHREADD_PID ? length_without_work_queue(name) : strlen(name);
+  /* A program that rewrote its command line has spaces between the arguments. */
+  const size_t program_length = process->n_cmdline == 1 ? MIN(length, strcspn(name, " ")) : length;
+
+  add(info, ts, TACHO_PROCESS_LISTED, process->ppid, NULL, 0, 0);
+  add(info, ts, TACHO_PROCESS_LISTED, process->pid, name, program_length, 0);
+  if (process->cmdline_is_comm)
+    add(info, ts, TACHO_TASK_LISTED, process->pid, name, length, 0);
+}
+
+bool
+tacho_process_info_add_tree(TachoProcessInfo *info, int64_t ts, TachoWire process_tree)
+{
+  Pftrace__ProcessTree *tree =
+      pftrace__process_tree__unpack(NULL, tacho_wire_size(process_tree), process_tree.at);
+  if (tree == NULL)
+    return false;
+  for (size_t i = 0; i < tree->n_processes; i++)
+    if (tree->processes[i]->n_cmdline > 0)
+      add_process(info, ts, tree->processes[i]);
+  for (size_t i = 0; i < tree->n_threads; i++) {
+    const Pftrace__ProcessTree__Thread *thread = tree->threads[i];
+    const size_t length =
+        thread->tid == thread->tgid ? length_without_work_queue(thread->name) : length_of(thread->name);
+    add(info, ts, TACHO_TASK_LISTED, thread->tid, thread->name, length, thread->tgid);
+  }
+  pftrace__process_tree__free_unpacked(tree, NULL);
+  return true;
+}
+
+bool
+tacho_process_info_add_descriptor(TachoProcessInfo *info, int64_t ts, TachoWire track_descriptor)
+{
+  Pftrace__TrackDescriptor *track =
+      pftrace__track_descriptor__unpack(NULL, tacho_wire_size(track_descriptor), track_descriptor.at);
+  if (track == NULL)
+    return false;
+  const Pftrace__TrackDescriptor__Process *process = track->process;
+  const Pftrace__TrackDescriptor__Thread *thread = track->thread;
+  if (process != NULL)
+    add(info, ts, TACHO_PROCESS_DESCRIBED, process->pid, process->process_name,
+        length_of(process->process_name), 0);
+  if (thread != NULL)
+    add(info, ts, TACHO_TASK_DESCRIBED, (int32_t)thread->tid, thread->thread_name,
+        length_of(thread->thread_name), thread->pid);
+  pftrace__track_descriptor__free_unpacked(track, NULL);
+  return true;
+}
+
+bool
+tacho_process_info_add_stats(TachoProcessInfo *info, int64_t ts, TachoWire process_stats)
+{
+  for (TachoField process, pid; tacho_wire_next(&process_stats, &process);)
+    if (process.number == STATS_PROCESS && tacho_wire_find(process.body, STATS_PID, &pid))
+      add(info, ts, TACHO_PROCESS_LISTED, (int32_t)pid.value, NULL, 0, 0);
+  return tacho_wire_done(process_stats);
+}
+
+bool
+tacho_process_info_add_sample(TachoProcessInfo *info, int64_t ts, TachoWire perf_sample)
+{
+  int32_t pid = 0, tid = 0;
+  for (TachoField field; tacho_wire_next(&perf_sample, &field);) {
+    if (field.number == SAMPLE_PID)
+      pid = (int32_t)field.value;
+    else if (field.number == SAMPLE_TID)
+      tid = (int32_t)field.value;
+  }
+  if (pid != 0 && tid != 0)
+    info->out_of_memory |= !tacho_task_log_append(info->log, ts, TACHO_TASK_IN_PROCESS,
+                                                  tacho_task_log_intern_tid(info->log, tid), pid);
+  return tacho_wire_done(perf_sample);
+}

@@ -1,0 +1,235 @@
+#include "import/replay.h"
+
+#include "import/threads.h"
+
+enum {
+  EVENTS_BETWEEN_CANCEL_CHECKS = 1 << 18
+};
+
+/* On equal timestamps, in this order: a thread exists before it is woken, and is woken before it runs. */
+typedef enum {
+  STREAM_TASKS,
+  STREAM_WAKEUPS,
+  STREAM_SWITCHES,
+} StreamKind;
+
+typedef struct {
+  const TachoTaskLog *log;
+  TachoTaskRef *tasks;
+  TachoCpu *cpu; /* NULL for the process log */
+  TachoThreadId current;
+  uint32_t current_slot;
+  uint32_t switches_kept;
+  uint32_t wakeups_kept;
+} Source;
+
+typedef struct {
+  StreamKind kind;
+  Source *source;
+  const TachoRows *rows;
+  uint32_t next;
+} Stream;
+
+typedef struct {
+  TachoThreads threads;
+  TachoStateNumbering numbering;
+  int64_t data_start;
+  bool has_waking;
+} Replay;
+
+static inline TachoThreadId
+resolve(Replay *replay, TachoTaskRef task)
+{
+  return tacho_threads_resolve(&replay->threads, task, TACHO_NAME_FROM_KERNEL);
+}
+
+static inline void
+switch_out(Replay *replay, const Source *source, TachoThreadId thread, TachoTaskState state, uint32_t row)
+{
+  TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, thread);
+  notes->running = false;
+  /* Perfetto lets a wakeup restart the wait of a preempted thread, but not of one that yielded. */
+  notes->runnable = state == 0;
+  notes->ready_row = tacho_task_state_is_runnable(state) ? row : TACHO_NO_ROW;
+  notes->ready_cpu = (uint16_t)(source->cpu->number | TACHO_READY_BY_SWITCH);
+}
+
+static inline void
+replay_switch(Replay *replay, Source *source, uint32_t row)
+{
+  TachoSwitches *switches = &source->cpu->sched.switches;
+  const int64_t ts = switches->rows.ts[row];
+  const TachoTaskId prev_task = switches->ready_row[row];
+  const bool is_compact = prev_task == TACHO_NO_TASK;
+  if (!is_compact && ts < replay->data_start)
+    return;
+
+  const TachoTaskRef next_task = source->tasks[switches->thread[row]];
+  const TachoThreadId next = resolve(replay, next_task);
+  const TachoThreadId prev = is_compact ? source->current : resolve(replay, source->tasks[prev_task]);
+  const bool ends_open_slice = is_compact || source->tasks[prev_task].slot == source->current_slot;
+  source->current = next;
+  source->current_slot = next_task.slot;
+  /* Like Perfetto, take a CPU's first compact switch only as the previous thread of the second. */
+  if (prev == TACHO_NO_THREAD || ts < replay->data_start)
+    return;
+
+  const uint32_t kept = source->switches_kept++;
+  const TachoTaskState state = tacho_task_state_from_kernel(switches->prev_state[row], replay->numbering);
+  switch_out(replay, source, prev, state, kept);
+
+  TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, next);
+  switches->rows.ts[kept] = ts;
+  switches->thread[kept] = next;
+  switches->prev_state[kept] = ends_open_slice ? state : TACHO_STATE_NOT_RECORDED;
+  switches->priority[kept] = switches->priority[row];
+  switches->ready_row[kept] = notes->ready_row;
+  switches->ready_cpu[kept] = notes->ready_cpu;
+  notes->running = true;
+  notes->ready_row = TACHO_NO_ROW;
+  g_array_index(replay->threads.trace->threads, TachoThread, next).ran = true;
+}
+
+/* Only the wakeups that made a thread runnable are kept. */
+static inline void
+replay_wakeup(Replay *replay, Source *source, uint32_t row)
+{
+  TachoWakeups *wakeups = &source->cpu->sched.wakeups;
+  if (wakeups->kind[row] == TACHO_WAKEUP_WAKEUP && replay->has_waking)
+    return;
+  const TachoTaskId waker_task = wakeups->waker[row];
+  const TachoThreadId waker =
+      waker_task == TACHO_NO_TASK ? source->current : resolve(replay, source->tasks[waker_task]);
+  if (waker == TACHO_NO_THREAD)
+    return;
+  const TachoThreadId thread = resolve(replay, source->tasks[wakeups->thread[row]]);
+  TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, thread);
+  if (notes->running || notes->runnable)
+    return;
+
+  const uint32_t kept = source->wakeups_kept++;
+  wakeups->rows.ts[kept] = wakeups->rows.ts[row];
+  wakeups->thread[kept] = thread;
+  wakeups->waker[kept] = waker;
+  wakeups->kind[kept] = wakeups->kind[row];
+  notes->runnable = true;
+  notes->ready_row = kept;
+  notes->ready_cpu = (uint16_t)source->cpu->number;
+}
+
+static inline void
+replay_event(Replay *replay, Stream *stream)
+{
+  Source *source = stream->source;
+  const uint32_t row = stream->next++;
+  if (stream->kind == STREAM_SWITCHES)
+    replay_switch(replay, source, row);
+  else if (stream->kind == STREAM_WAKEUPS)
+    replay_wakeup(replay, source, row);
+  else
+    tacho_threads_apply(&replay->threads, source->log->change[row], source->tasks[source->log->task[row]],
+                        source->log->other[row]);
+}
+
+/* A tournament: each node holds the earlier of its two children, and the leaves are the streams. */
+typedef struct {
+  int64_t ts;
+  uint32_t stream;
+} Contender;
+
+static inline void
+enter(Contender *tree, size_t leaves, const Stream *streams, uint32_t index)
+{
+  const Stream *stream = &streams[index];
+  Contender winner = { stream->next < stream->rows->count ? stream->rows->ts[stream->next] : INT64_MAX,
+                       index };
+  size_t node = leaves + index;
+  tree[node] = winner;
+  for (; node > 1; node /= 2) {
+    const Contender rival = tree[node ^ 1];
+    /* The left one wins a tie. No branch, since the outcome is as good as random. */
+    const bool rival_wins = rival.ts - (int64_t)(node & 1) < winner.ts;
+    winner.stream ^= (winner.stream ^ rival.stream) & -(uint32_t)rival_wins;
+    winner.ts = MIN(winner.ts, rival.ts);
+    tree[node / 2] = winner;
+  }
+}
+
+static void
+merge_streams(Replay *replay, Stream *streams, uint32_t count, GCancellable *cancellable)
+{
+  const size_t leaves = (size_t)1 << g_bit_storage(count);
+  g_autofree Contender *tree = g_new(Contender, 2 * leaves);
+  for (size_t node = 0; node < 2 * leaves; node++)
+    tree[node] = (Contender){ INT64_MAX, 0 };
+  for (uint32_t index = 0; index < count; index++)
+    enter(tree, leaves, streams, index);
+
+  for (uint64_t done = 0; tree[1].ts != INT64_MAX; done++) {
+    if (done % EVENTS_BETWEEN_CANCEL_CHECKS == 0 && g_cancellable_is_cancelled(cancellable))
+      return;
+    const uint32_t index = tree[1].stream;
+    replay_event(replay, &streams[index]);
+    enter(tree, leaves, streams, index);
+  }
+}
+
+static const TachoRows *
+rows_of(const Source *source, StreamKind kind)
+{
+  if (kind == STREAM_TASKS)
+    return &source->log->rows;
+  if (source->cpu == NULL)
+    return NULL;
+  return kind == STREAM_WAKEUPS ? &source->cpu->sched.wakeups.rows : &source->cpu->sched.switches.rows;
+}
+
+static TachoStateNumbering
+state_numbering(const TachoTrace *trace)
+{
+  const bool is_linux = g_strcmp0(tacho_trace_string(trace, trace->system.kernel_name), "Linux") == 0;
+  return tacho_state_numbering_for_kernel(is_linux ? tacho_trace_string(trace, trace->system.kernel_release)
+                                                   : NULL);
+}
+
+void
+tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log, int64_t data_start,
+             GCancellable *cancellable)
+{
+  Replay replay = { .numbering = state_numbering(trace), .data_start = data_start };
+  tacho_threads_init(&replay.threads, trace);
+
+  g_autofree Source *sources = g_new0(Source, cpus->len + 1);
+  uint32_t source_count = 0;
+  sources[source_count++].log = process_log;
+  for (guint number = 0; number < cpus->len; number++) {
+    const TachoCpuEvents *events = g_ptr_array_index(cpus, number);
+    if (events == NULL)
+      continue;
+    sources[source_count++] =
+        (Source){ .log = events->tasks, .cpu = events->cpu, .current = TACHO_NO_THREAD };
+    replay.has_waking |= events->has_waking;
+  }
+  for (uint32_t i = 0; i < source_count; i++)
+    sources[i].tasks = tacho_threads_adopt(&replay.threads, sources[i].log);
+
+  g_autofree Stream *streams = g_new(Stream, (size_t)source_count * 3);
+  uint32_t stream_count = 0;
+  for (StreamKind kind = STREAM_TASKS; kind <= STREAM_SWITCHES; kind++) {
+    for (uint32_t i = 0; i < source_count; i++) {
+      const TachoRows *rows = rows_of(&sources[i], kind);
+      if (rows != NULL && rows->count > 0)
+        streams[stream_count++] = (Stream){ kind, &sources[i], rows, 0 };
+    }
+  }
+  merge_streams(&replay, streams, stream_count, cancellable);
+
+  for (uint32_t i = 0; i < source_count; i++) {
+    if (sources[i].cpu != NULL) {
+      sources[i].cpu->sched.switches.rows.count = sources[i].switches_kept;
+      sources[i].cpu->sched.wakeups.rows.count = sources[i].wakeups_kept;
+    }
+    g_free(sources[i].tasks);
+  }
+  tacho_threads_clear(&replay.threads);
+}

@@ -1,0 +1,89 @@
+/* What one stream of the trace says about threads, before their identity can be worked out.
+ *
+ * A tid can be reused, so the thread that it means is known only once all streams are in time order.
+ * Until then events hold a task id: a small number for a tid together with the name that came with it. */
+#pragma once
+
+#include "import/wire.h"
+#include "trace/rows.h"
+#include "trace/string-pool.h"
+
+typedef uint32_t TachoTaskId;
+
+#define TACHO_NO_TASK UINT32_MAX
+
+typedef struct {
+  int32_t tid;
+  TachoStringId name; /* in the log's own pool */
+} TachoTask;
+
+typedef enum {
+  TACHO_TASK_FORKED,
+  TACHO_TASK_CLONED, /* `other` is the creator's tid */
+  TACHO_TASK_RENAMED,
+  TACHO_TASK_FREED,
+  TACHO_TASK_IN_PROCESS, /* `other` is the pid */
+  TACHO_TASK_LISTED,     /* the same from the process tree, with a name */
+  TACHO_TASK_DESCRIBED,  /* the same from a track descriptor */
+  TACHO_PROCESS_LISTED,  /* the task is a pid, with or without a name */
+  TACHO_PROCESS_DESCRIBED,
+} TachoTaskChange;
+
+/* A kernel thread name, zero-padded so that two compare in two steps. */
+typedef struct {
+  uint64_t words[2];
+} TachoComm;
+
+typedef struct {
+  TachoComm comm;
+  int32_t tid;
+  uint32_t id_plus_one;
+} TachoRecentTask;
+
+#define TACHO_RECENT_TASKS 2048
+
+typedef struct {
+  TachoRows rows;
+  uint8_t *change;
+  TachoTaskId *task;
+  int32_t *other;
+
+  GArray *tasks; /* TachoTask, by id */
+  TachoStringPool *names;
+  GHashTable *ids;
+  TachoRecentTask recent[TACHO_RECENT_TASKS];
+} TachoTaskLog;
+
+TachoTaskLog *tacho_task_log_new(void);
+void tacho_task_log_free(TachoTaskLog *log);
+
+/* False when memory runs out. */
+bool tacho_task_log_append(TachoTaskLog *log, int64_t ts, TachoTaskChange change, TachoTaskId task,
+                           int32_t other);
+
+TachoTaskId tacho_task_log_lookup(TachoTaskLog *log, int32_t tid, const char *name, size_t length);
+
+/* The same behind a cache, for the events that come by the million. An empty name is none. */
+static inline TachoTaskId
+tacho_task_log_intern(TachoTaskLog *log, int32_t tid, TachoWire name)
+{
+  const size_t length = tacho_wire_size(name);
+  TachoComm comm = { { 0, 0 } };
+  if (G_UNLIKELY(length > sizeof comm))
+    return tacho_task_log_lookup(log, tid, (const char *)name.at, length);
+  if (length > 0)
+    memcpy(&comm, name.at, length);
+
+  TachoRecentTask *recent = &log->recent[((uint32_t)tid * 2 + (length > 0)) % TACHO_RECENT_TASKS];
+  if (G_UNLIKELY(recent->id_plus_one == 0 || recent->tid != tid ||
+                 memcmp(&recent->comm, &comm, sizeof comm) != 0))
+    *recent =
+        (TachoRecentTask){ comm, tid, tacho_task_log_lookup(log, tid, (const char *)name.at, length) + 1 };
+  return recent->id_plus_one - 1;
+}
+
+static inline TachoTaskId
+tacho_task_log_intern_tid(TachoTaskLog *log, int32_t tid)
+{
+  return tacho_task_log_intern(log, tid, (TachoWire){ NULL, NULL });
+}

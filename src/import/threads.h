@@ -1,0 +1,76 @@
+/* Works out which thread a tid means, and which process it is in, from changes applied in time order. */
+#pragma once
+
+#include "import/task-log.h"
+#include "trace/trace.h"
+
+/* A name replaces one of the same or a lower rank. */
+typedef enum {
+  TACHO_NAME_FROM_KERNEL,
+  TACHO_NAME_FROM_PROCESS_TREE,
+  TACHO_NAME_FROM_DESCRIPTOR,
+} TachoNameRank;
+
+/* A task of a log, ready for use: each tid has a slot, and the name is in the trace's pool. */
+typedef struct {
+  uint32_t slot;
+  TachoStringId name;
+} TachoTaskRef;
+
+typedef struct {
+  int32_t tid;
+  TachoThreadId current; /* TACHO_NO_THREAD while the tid is unused */
+} TachoTidSlot;
+
+typedef struct {
+  TachoThreadId older;   /* a living thread that had the tid before */
+  TachoThreadId sibling; /* a ring of the threads known to share a process, named or not */
+  uint32_t slot;
+  TachoNameRank name_rank;
+
+  /* For the replay's use. */
+  bool running;
+  uint16_t ready_cpu;
+  uint32_t ready_row;
+  bool runnable;
+} TachoThreadNotes;
+
+typedef struct {
+  TachoTrace *trace;
+  GArray *slots;       /* TachoTidSlot */
+  GHashTable *slot_of; /* by tid */
+  GArray *notes;       /* TachoThreadNotes, beside the trace's threads */
+  GArray *process_notes;
+  GHashTable *process_of; /* the living process, by pid */
+} TachoThreads;
+
+void tacho_threads_init(TachoThreads *threads, TachoTrace *trace);
+void tacho_threads_clear(TachoThreads *threads);
+
+/* A new array with a reference for each task id of the log. */
+TachoTaskRef *tacho_threads_adopt(TachoThreads *threads, const TachoTaskLog *log);
+
+void tacho_threads_apply(TachoThreads *threads, TachoTaskChange change, TachoTaskRef task, int32_t other);
+
+TachoThreadId tacho_threads_start(TachoThreads *threads, uint32_t slot);
+
+static inline TachoThreadNotes *
+tacho_threads_notes(const TachoThreads *threads, TachoThreadId thread)
+{
+  return &g_array_index(threads->notes, TachoThreadNotes, thread);
+}
+
+/* The thread that has the task's tid now, which also takes the task's name. */
+static inline TachoThreadId
+tacho_threads_resolve(TachoThreads *threads, TachoTaskRef task, TachoNameRank rank)
+{
+  TachoThreadId thread = g_array_index(threads->slots, TachoTidSlot, task.slot).current;
+  if (G_UNLIKELY(thread == TACHO_NO_THREAD))
+    thread = tacho_threads_start(threads, task.slot);
+  TachoThreadNotes *notes = tacho_threads_notes(threads, thread);
+  if (task.name != TACHO_NO_STRING && rank >= notes->name_rank) {
+    g_array_index(threads->trace->threads, TachoThread, thread).name = task.name;
+    notes->name_rank = rank;
+  }
+  return thread;
+}

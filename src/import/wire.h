@@ -1,0 +1,114 @@
+/* A zero-copy reader of the protobuf wire format, for the messages that a trace has millions of. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+  TACHO_WIRE_VARINT = 0,
+  TACHO_WIRE_FIXED64 = 1,
+  TACHO_WIRE_BYTES = 2,
+  TACHO_WIRE_FIXED32 = 5,
+} TachoWireType;
+
+/* The unread bytes of a message, a packed array or a string. */
+typedef struct {
+  const uint8_t *at;
+  const uint8_t *end;
+} TachoWire;
+
+typedef struct {
+  uint32_t number;
+  TachoWireType type;
+  uint64_t value; /* of a varint */
+  TachoWire body; /* of the other types; empty for a varint */
+} TachoField;
+
+static inline size_t
+tacho_wire_size(TachoWire wire)
+{
+  return (size_t)(wire.end - wire.at);
+}
+
+static inline bool
+tacho_wire_done(TachoWire wire)
+{
+  return wire.at == wire.end;
+}
+
+G_ALWAYS_INLINE static inline bool
+tacho_wire_varint(TachoWire *wire, uint64_t *value)
+{
+  const uint8_t *at = wire->at;
+  if (G_LIKELY(at < wire->end && *at < 0x80)) {
+    *value = *at;
+    wire->at = at + 1;
+    return true;
+  }
+
+  uint64_t result = 0;
+  for (unsigned shift = 0; shift < 64 && at < wire->end; shift += 7) {
+    const uint8_t byte = *at++;
+    result |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80) {
+      *value = result;
+      wire->at = at;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* False at the end and at a malformed field, which stays unread: tacho_wire_done() tells them apart. */
+G_ALWAYS_INLINE static inline bool
+tacho_wire_next(TachoWire *wire, TachoField *field)
+{
+  TachoWire rest = *wire;
+  uint64_t tag = 0;
+  if (!tacho_wire_varint(&rest, &tag) || tag < 8 || tag > UINT32_MAX)
+    return false;
+
+  uint64_t size = 0;
+  field->number = (uint32_t)(tag >> 3);
+  field->type = (TachoWireType)(tag & 7);
+  field->value = 0;
+  if (field->type == TACHO_WIRE_VARINT) {
+    if (!tacho_wire_varint(&rest, &field->value))
+      return false;
+  } else if (field->type == TACHO_WIRE_BYTES) {
+    if (!tacho_wire_varint(&rest, &size))
+      return false;
+  } else if (field->type == TACHO_WIRE_FIXED64 || field->type == TACHO_WIRE_FIXED32) {
+    size = field->type == TACHO_WIRE_FIXED64 ? 8 : 4;
+  } else {
+    return false;
+  }
+  if (size > tacho_wire_size(rest))
+    return false;
+
+  field->body = (TachoWire){ rest.at, rest.at + size };
+  wire->at = field->body.end;
+  return true;
+}
+
+/* The last field with that number, as protobuf has it. */
+static inline bool
+tacho_wire_find(TachoWire wire, uint32_t number, TachoField *found)
+{
+  bool any = false;
+  for (TachoField field; tacho_wire_next(&wire, &field);) {
+    if (field.number == number) {
+      *found = field;
+      any = true;
+    }
+  }
+  return any;
+}
+
+static inline bool
+tacho_wire_equals(TachoWire text, const char *string)
+{
+  return tacho_wire_size(text) == strlen(string) && memcmp(text.at, string, strlen(string)) == 0;
+}
