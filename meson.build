@@ -66,5 +66,9 @@ project_includes = include_directories('.', 'src')
 subdir('data')
 subdir('resources')
 subdir('src')
+
+# Declared here so that they are built at the top of the build folder.
+tacho_cli = executable('tacho-cli', cli_sources, c_args: strict_c_args, dependencies: cli_deps, install: true)
+
 subdir('po')
 subdir('tests')

@@ -1,0 +1,13 @@
+analysis_dep = declare_dependency(
+  link_with: static_library(
+    'tacho-analysis',
+    'export.c',
+    'slice.c',
+    'summary.c',
+    'table-writer.c',
+    'table.c',
+    c_args: strict_c_args,
+    dependencies: trace_dep,
+  ),
+  dependencies: trace_dep,
+)

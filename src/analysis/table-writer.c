@@ -1,0 +1,202 @@
+#include "analysis/table-writer.h"
+
+#include "trace/format.h"
+
+enum {
+  FLUSH_SIZE = 64 * 1024,
+  COLUMN_GAP = 2,
+};
+
+typedef struct {
+  const TachoTable *table;
+  uint32_t columns;
+  bool for_terminal;
+  GString *out;
+  size_t widths[TACHO_TABLE_MAX_COLUMNS];
+  bool is_numeric[TACHO_TABLE_MAX_COLUMNS];
+} Writer;
+
+size_t
+tacho_text_width(const char *text)
+{
+  size_t width = 0;
+  for (; *text != '\0'; text = g_utf8_next_char(text)) {
+    const gunichar character = g_utf8_get_char(text);
+    width += g_unichar_iszerowidth(character) ? 0 : 1 + (g_unichar_iswide(character) != 0);
+  }
+  return width;
+}
+
+/* By hand, since printf would take most of the time of a large export. */
+static void
+append_integer(GString *out, int64_t value)
+{
+  char digits[24];
+  char *at = digits + sizeof digits;
+  uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+  do
+    *--at = (char)('0' + rest % 10);
+  while ((rest /= 10) > 0);
+  if (value < 0)
+    *--at = '-';
+  g_string_append_len(out, at, digits + sizeof digits - at);
+}
+
+static void
+append_csv_text(GString *out, const char *text)
+{
+  const bool needs_quotes = strpbrk(text, "\",\r\n") != NULL;
+  if (needs_quotes)
+    g_string_append_c(out, '"');
+  /* A spreadsheet would run such a cell as a formula. */
+  if (*text != '\0' && strchr("=+-@\t\r", *text) != NULL)
+    g_string_append_c(out, '\'');
+  for (; *text != '\0'; text++) {
+    if (*text == '"')
+      g_string_append_c(out, '"');
+    g_string_append_c(out, *text);
+  }
+  if (needs_quotes)
+    g_string_append_c(out, '"');
+}
+
+static void
+append_csv_row(Writer *writer, const TachoCell *cells)
+{
+  for (uint32_t column = 0; column < writer->columns; column++) {
+    if (column > 0)
+      g_string_append_c(writer->out, ',');
+    if (cells[column].type == TACHO_CELL_INTEGER) {
+      append_integer(writer->out, cells[column].integer);
+    } else if (cells[column].type == TACHO_CELL_TEXT) {
+      g_autofree char *printable = writer->for_terminal ? tacho_printable(cells[column].text) : NULL;
+      append_csv_text(writer->out, printable != NULL ? printable : cells[column].text);
+    }
+  }
+  g_string_append(writer->out, writer->for_terminal ? "\n" : "\r\n");
+}
+
+static void
+append_json_text(GString *out, const char *text)
+{
+  g_string_append_c(out, '"');
+  for (; *text != '\0'; text = g_utf8_next_char(text)) {
+    const gunichar character = g_utf8_get_char(text);
+    if (character == '"' || character == '\\')
+      g_string_append_c(out, '\\');
+    if (g_unichar_iscntrl(character))
+      g_string_append_printf(out, "\\u%04x", character);
+    else
+      g_string_append_unichar(out, character);
+  }
+  g_string_append_c(out, '"');
+}
+
+static void
+append_json_row(Writer *writer, const TachoCell *cells, bool is_first)
+{
+  g_string_append(writer->out, is_first ? "\n  {" : ",\n  {");
+  for (uint32_t column = 0; column < writer->columns; column++) {
+    if (column > 0)
+      g_string_append(writer->out, ", ");
+    append_json_text(writer->out, writer->table->shape->columns[column]);
+    g_string_append(writer->out, ": ");
+    if (cells[column].type == TACHO_CELL_INTEGER)
+      append_integer(writer->out, cells[column].integer);
+    else if (cells[column].type == TACHO_CELL_TEXT)
+      append_json_text(writer->out, cells[column].text);
+    else
+      g_string_append(writer->out, "null");
+  }
+  g_string_append_c(writer->out, '}');
+}
+
+static char *
+dup_plain_text(const TachoCell *cell)
+{
+  if (cell->type != TACHO_CELL_INTEGER)
+    return tacho_printable(cell->type == TACHO_CELL_TEXT ? cell->text : "");
+  GString *digits = g_string_new(NULL);
+  append_integer(digits, cell->integer);
+  return g_string_free(digits, FALSE);
+}
+
+static void
+measure_row(Writer *writer, const TachoCell *cells)
+{
+  for (uint32_t column = 0; column < writer->columns; column++) {
+    g_autofree char *text = dup_plain_text(&cells[column]);
+    const size_t width = tacho_text_width(text);
+    writer->widths[column] = MAX(writer->widths[column], width);
+    writer->is_numeric[column] |= cells[column].type == TACHO_CELL_INTEGER;
+  }
+}
+
+static void
+append_aligned_row(Writer *writer, const TachoCell *cells)
+{
+  /* Spaces are owed until text follows them, so that no line ends in any. */
+  size_t owed = 0;
+  for (uint32_t column = 0; column < writer->columns; column++) {
+    g_autofree char *text = dup_plain_text(&cells[column]);
+    const size_t padding = writer->widths[column] - tacho_text_width(text);
+    owed += writer->is_numeric[column] ? padding : 0;
+    for (; *text != '\0' && owed > 0; owed--)
+      g_string_append_c(writer->out, ' ');
+    g_string_append(writer->out, text);
+    owed += COLUMN_GAP + (writer->is_numeric[column] ? 0 : padding);
+  }
+  g_string_append_c(writer->out, '\n');
+}
+
+static void
+append_header(Writer *writer, TachoTableFormat format)
+{
+  TachoCell header[TACHO_TABLE_MAX_COLUMNS], cells[TACHO_TABLE_MAX_COLUMNS];
+  for (uint32_t column = 0; column < writer->columns; column++)
+    header[column] = tacho_cell_text(writer->table->shape->columns[column]);
+
+  if (format == TACHO_FORMAT_JSON) {
+    g_string_append_c(writer->out, '[');
+  } else if (format == TACHO_FORMAT_CSV) {
+    append_csv_row(writer, header);
+  } else {
+    measure_row(writer, header);
+    for (uint32_t row = 0; row < writer->table->records->len; row++) {
+      tacho_table_read_row(writer->table, row, cells);
+      measure_row(writer, cells);
+    }
+    append_aligned_row(writer, header);
+  }
+}
+
+gboolean
+tacho_table_write(const TachoTable *table, TachoTableFormat format, bool for_terminal, GOutputStream *stream,
+                  GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GString) out = g_string_sized_new(FLUSH_SIZE);
+  Writer writer = {
+    .table = table, .columns = tacho_table_count_columns(table), .for_terminal = for_terminal, .out = out
+  };
+  append_header(&writer, format);
+
+  for (uint32_t row = 0; row < table->records->len; row++) {
+    TachoCell cells[TACHO_TABLE_MAX_COLUMNS];
+    tacho_table_read_row(table, row, cells);
+    if (format == TACHO_FORMAT_JSON)
+      append_json_row(&writer, cells, row == 0);
+    else if (format == TACHO_FORMAT_CSV)
+      append_csv_row(&writer, cells);
+    else
+      append_aligned_row(&writer, cells);
+
+    if (out->len >= FLUSH_SIZE) {
+      if (!g_output_stream_write_all(stream, out->str, out->len, NULL, cancellable, error))
+        return FALSE;
+      g_string_truncate(out, 0);
+    }
+  }
+  if (format == TACHO_FORMAT_JSON)
+    g_string_append(out, table->records->len > 0 ? "\n]\n" : "]\n");
+  return g_output_stream_write_all(stream, out->str, out->len, NULL, cancellable, error);
+}

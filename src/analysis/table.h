@@ -1,0 +1,55 @@
+/* The result of an analysis: named columns of typed cells, which every output format shows.
+ *
+ * A table holds one small record per row, and makes the cells from it when they are read. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+#define TACHO_TABLE_MAX_COLUMNS 16
+
+typedef enum {
+  TACHO_CELL_UNKNOWN,
+  TACHO_CELL_INTEGER,
+  TACHO_CELL_TEXT,
+} TachoCellType;
+
+typedef struct {
+  TachoCellType type;
+  int64_t integer;
+  const char *text; /* valid for as long as the table's source */
+} TachoCell;
+
+static inline TachoCell
+tacho_cell_integer(int64_t value)
+{
+  return (TachoCell){ .type = TACHO_CELL_INTEGER, .integer = value };
+}
+
+static inline TachoCell
+tacho_cell_text(const char *text_or_null)
+{
+  return (TachoCell){ .type = text_or_null != NULL ? TACHO_CELL_TEXT : TACHO_CELL_UNKNOWN,
+                      .text = text_or_null };
+}
+
+typedef struct {
+  const char *columns[TACHO_TABLE_MAX_COLUMNS + 1]; /* stable names, then NULL */
+  size_t record_size;
+  /* The cells start out unknown. */
+  void (*read)(const void *source, const void *record, TachoCell *cells);
+} TachoTableShape;
+
+typedef struct {
+  const TachoTableShape *shape;
+  const void *source; /* borrowed */
+  GArray *records;
+} TachoTable;
+
+TachoTable *tacho_table_new(const TachoTableShape *shape, const void *source);
+void tacho_table_free(TachoTable *table);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTable, tacho_table_free)
+
+uint32_t tacho_table_count_columns(const TachoTable *table);
+void tacho_table_read_row(const TachoTable *table, uint32_t row, TachoCell cells[TACHO_TABLE_MAX_COLUMNS]);

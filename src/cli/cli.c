@@ -1,0 +1,247 @@
+#include "cli/cli.h"
+
+#include "import/import.h"
+#include "trace/format.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define NS_PER_S INT64_C(1000000000)
+
+G_GNUC_PRINTF(2, 0)
+static void
+complain(const char *prefix, const char *format, va_list arguments)
+{
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  g_autofree char *printable = tacho_printable(message);
+  fprintf(stderr, "tacho-cli: %s%s\n", prefix, printable);
+}
+
+void
+tacho_cli_warn(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  complain(_("warning: "), format, arguments);
+  va_end(arguments);
+}
+
+TachoExit
+tacho_cli_fail(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  complain("", format, arguments);
+  va_end(arguments);
+  return TACHO_EXIT_FAILED;
+}
+
+TachoExit
+tacho_cli_misused(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  complain("", format, arguments);
+  va_end(arguments);
+  return TACHO_EXIT_USAGE;
+}
+
+bool
+tacho_cli_parse(const char *parameters, const char *summary, const GOptionEntry *entries, int *argc,
+                char ***argv)
+{
+  g_autoptr(GOptionContext) context = g_option_context_new(parameters);
+  g_autoptr(GError) error = NULL;
+  g_option_context_set_summary(context, summary);
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  if (g_option_context_parse(context, argc, argv, &error))
+    return true;
+  tacho_cli_misused(_("%s; see “%s --help”"), error->message, g_get_prgname());
+  return false;
+}
+
+const char *
+tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *entries, int argc, char **argv)
+{
+  if (!tacho_cli_parse(_("TRACE"), summary, entries, &argc, &argv))
+    return NULL;
+  /* GLib leaves the separator in when an argument after it begins with a dash. */
+  if (argc == 2 || (argc == 3 && strcmp(argv[1], "--") == 0))
+    return argv[argc - 1];
+  tacho_cli_misused(_("Name one trace; see “%s --help”"), g_get_prgname());
+  return NULL;
+}
+
+static int64_t
+time_unit(const char *symbol)
+{
+  static const struct {
+    const char *symbol;
+    int64_t ns;
+  } units[] = {
+    { "ns", 1 },
+    { "us", 1000 },
+    { "µs", 1000 },
+    { "μs", 1000 },
+    { "ms", 1000000 },
+    { "s", NS_PER_S },
+    { "m", 60 * NS_PER_S },
+    { "min", 60 * NS_PER_S },
+    { "h", 3600 * NS_PER_S },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+    if (g_ascii_strcasecmp(units[i].symbol, symbol) == 0)
+      return units[i].ns;
+  return 0;
+}
+
+/* In whole numbers, so that a time days into a trace is still exact. */
+static bool
+read_duration(const char *text, int64_t *ns)
+{
+  static const char digits[] = "0123456789";
+  const size_t whole_digits = strspn(text, digits);
+  const char *decimals = text + whole_digits + (text[whole_digits] == '.');
+  const size_t decimal_digits = strspn(decimals, digits);
+  const char *symbol = decimals + decimal_digits + strspn(decimals + decimal_digits, " ");
+  const guint64 whole = whole_digits > 0 ? g_ascii_strtoull(text, NULL, 10) : 0;
+  const int64_t unit = strcmp(text, "0") == 0 ? 1 : time_unit(symbol);
+  if (whole_digits + decimal_digits == 0 || unit == 0 || whole >= (guint64)(TACHO_TIME_MAX / unit))
+    return false;
+
+  int64_t fraction = 0;
+  for (size_t i = decimal_digits; i-- > 0;)
+    fraction = (fraction + (decimals[i] - '0') * unit) / 10;
+  *ns = (int64_t)whole * unit + fraction;
+  return true;
+}
+
+bool
+tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
+{
+  g_autofree char *trimmed = g_strstrip(g_strdup(text));
+  if (read_duration(trimmed, ns))
+    return true;
+  tacho_cli_misused(_("%s: “%s” is not a time; give a number and a unit (ns, us, ms, s, min, h), as in 1.5s"),
+                    option, text);
+  return false;
+}
+
+bool
+tacho_cli_parse_format(const char *text, TachoTableFormat *format)
+{
+  static const char *const names[] = {
+    [TACHO_FORMAT_ALIGNED] = "table", [TACHO_FORMAT_CSV] = "csv", [TACHO_FORMAT_JSON] = "json"
+  };
+  if (text == NULL)
+    return true;
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    if (g_ascii_strcasecmp(names[i], text) == 0) {
+      *format = (TachoTableFormat)i;
+      return true;
+    }
+  }
+  tacho_cli_misused(_("--format: “%s” is not one of table, csv and json"), text);
+  return false;
+}
+
+static bool
+parse_time(const char *option, const char *text, int64_t trace_start, int64_t *time)
+{
+  if (text == NULL)
+    return true;
+  if (*text != '@') {
+    int64_t offset;
+    if (!tacho_cli_parse_duration(option, text, &offset))
+      return false;
+    *time = MIN(trace_start + offset, TACHO_TIME_MAX);
+    return true;
+  }
+  gint64 timestamp;
+  if (!g_ascii_string_to_signed(text + 1, 10, 0, TACHO_TIME_MAX, &timestamp, NULL)) {
+    tacho_cli_misused(_("%s: “%s” is not a timestamp; give @ and whole nanoseconds"), option, text);
+    return false;
+  }
+  *time = timestamp;
+  return true;
+}
+
+bool
+tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace)
+{
+  const int64_t start = trace != NULL ? trace->start : 0;
+  range->from = 0;
+  range->to = TACHO_TIME_MAX;
+  if (!parse_time("--from", range->from_text, start, &range->from) ||
+      !parse_time("--to", range->to_text, start, &range->to))
+    return false;
+  if (trace == NULL || range->from <= range->to)
+    return true;
+  tacho_cli_misused(_("--from %s is after --to %s"), range->from_text, range->to_text);
+  return false;
+}
+
+void
+tacho_cli_range_clear(TachoCliRange *range)
+{
+  g_clear_pointer(&range->from_text, g_free);
+  g_clear_pointer(&range->to_text, g_free);
+}
+
+static void
+show_progress(double fraction, gpointer user_data)
+{
+  if (fraction >= 0) {
+    fputc('\r', stderr);
+    fprintf(stderr, _("Loading… %d%%"), (int)(fraction * 100));
+  }
+}
+
+TachoTrace *
+tacho_cli_load(const char *path)
+{
+  const bool on_terminal = isatty(STDERR_FILENO);
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TachoTrace) trace = tacho_import(file, on_terminal ? show_progress : NULL, NULL, NULL, &error);
+  const bool loaded = trace != NULL && tacho_trace_build_indexes(trace, NULL, &error);
+  if (on_terminal)
+    fputs("\r\033[K", stderr);
+  if (!loaded) {
+    tacho_cli_fail("%s: %s", path, error->message);
+    return NULL;
+  }
+
+  for (guint i = 0; i < trace->problems->len; i++) {
+    const TachoProblem *problem = &g_array_index(trace->problems, TachoProblem, i);
+    if (problem->is_warning)
+      tacho_cli_warn("%s: %s", path, problem->message);
+  }
+  return g_steal_pointer(&trace);
+}
+
+static TachoExit
+exit_after_writing(const GError *error)
+{
+  return error == NULL ? TACHO_EXIT_DONE : tacho_cli_fail(_("Standard output: %s"), error->message);
+}
+
+TachoExit
+tacho_cli_print(const char *text)
+{
+  g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+  g_autoptr(GError) error = NULL;
+  g_output_stream_write_all(out, text, strlen(text), NULL, NULL, &error);
+  return exit_after_writing(error);
+}
+
+TachoExit
+tacho_cli_print_table(const TachoTable *table, TachoTableFormat format)
+{
+  g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+  g_autoptr(GError) error = NULL;
+  tacho_table_write(table, format, isatty(STDOUT_FILENO), out, NULL, &error);
+  return exit_after_writing(error);
+}

@@ -1,0 +1,69 @@
+/* What the commands of tacho-cli share. */
+#pragma once
+
+#include "analysis/table-writer.h"
+#include "trace/trace.h"
+
+typedef enum {
+  TACHO_EXIT_DONE = 0,
+  TACHO_EXIT_FAILED = 1,
+  TACHO_EXIT_USAGE = 2,
+} TachoExit;
+
+/* A command gets its own name and the arguments after it. */
+TachoExit tacho_cli_export(int argc, char **argv);
+TachoExit tacho_cli_info(int argc, char **argv);
+TachoExit tacho_cli_render(int argc, char **argv);
+
+/* Each prints one line on standard error, with control characters spelt out. */
+void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+TachoExit tacho_cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+TachoExit tacho_cli_misused(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The functions below print their own error when they return false or NULL. */
+
+/* Leaves the arguments that are not options after `(*argv)[0]`. Exits after --help. */
+bool tacho_cli_parse(const char *parameters, const char *summary, const GOptionEntry *entries, int *argc,
+                     char ***argv);
+
+/* The same for a command that takes one trace. Returns its path. */
+const char *tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *entries, int argc,
+                                       char **argv);
+
+/* "1.5s", "200ms" and so on, as the value of `option`. */
+bool tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns);
+
+/* Leaves `*format` as it is when `text` is NULL. */
+bool tacho_cli_parse_format(const char *text, TachoTableFormat *format);
+
+/* --from and --to. */
+typedef struct {
+  char *from_text;
+  char *to_text;
+  int64_t from;
+  int64_t to;
+} TachoCliRange;
+
+#define TACHO_CLI_RANGE_OPTIONS(range)                                                                       \
+  { "from",                                                                                                  \
+    0,                                                                                                       \
+    0,                                                                                                       \
+    G_OPTION_ARG_FILENAME,                                                                                   \
+    &(range).from_text,                                                                                      \
+    N_("Start at this time into the trace (1.5s), or at @TIMESTAMP"),                                        \
+    N_("TIME") },                                                                                            \
+  {                                                                                                          \
+    "to", 0, 0, G_OPTION_ARG_FILENAME, &(range).to_text, N_("End at this time, given likewise"), N_("TIME")  \
+  }
+
+/* With a NULL trace it only checks the spelling, which saves loading one first. */
+bool tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace);
+void tacho_cli_range_clear(TachoCliRange *range);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TachoCliRange, tacho_cli_range_clear)
+
+/* Imports and indexes, with progress on a terminal, and prints the trace's warnings. */
+TachoTrace *tacho_cli_load(const char *path);
+
+TachoExit tacho_cli_print(const char *text);
+TachoExit tacho_cli_print_table(const TachoTable *table, TachoTableFormat format);

@@ -1,0 +1,59 @@
+#include "config.h"
+
+#include "cli/cli.h"
+
+#include <glib/gi18n.h>
+#include <langinfo.h>
+#include <locale.h>
+
+static const struct {
+  const char *name;
+  TachoExit (*run)(int argc, char **argv);
+  const char *summary;
+} commands[] = {
+  { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
+  { "export", tacho_cli_export, N_("Print one table of a trace") },
+};
+
+static TachoExit
+print_help(void)
+{
+  g_autoptr(GString) help = g_string_new(_("Usage: tacho-cli COMMAND [OPTION…]\n\nCommands:\n"));
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    g_string_append_printf(help, "  %-8s  %s\n", commands[i].name, _(commands[i].summary));
+  g_string_append(help, _("\n“tacho-cli COMMAND --help” lists a command’s options.\n"));
+  return tacho_cli_print(help->str);
+}
+
+static void
+set_up_language(void)
+{
+  setlocale(LC_ALL, "");
+  /* In the plain C locale, GLib would print its help with question marks. */
+  if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+    setlocale(LC_CTYPE, "C.UTF-8");
+  bindtextdomain(GETTEXT_PACKAGE, TACHO_LOCALEDIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+}
+
+int
+main(int argc, char **argv)
+{
+  set_up_language();
+  if (argc < 2)
+    return tacho_cli_misused(_("Name a command; see “tacho-cli --help”"));
+  if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)
+    return print_help();
+  if (strcmp(argv[1], "--version") == 0)
+    return tacho_cli_print("tacho-cli " TACHO_VERSION "\n");
+
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (strcmp(commands[i].name, argv[1]) == 0) {
+      g_autofree char *name = g_strconcat("tacho-cli ", argv[1], NULL);
+      g_set_prgname(name);
+      return commands[i].run(argc - 1, argv + 1);
+    }
+  }
+  return tacho_cli_misused(_("There is no command “%s”; see “tacho-cli --help”"), argv[1]);
+}
