@@ -2,7 +2,7 @@ protoc_c = find_program('protoc-c')
 
 proto_sources = []
 proto_headers = []
-foreach name : ['config', 'trace']
+foreach name : ['config', 'trace', 'recorder']
   generated = custom_target(
     name + '.pb-c',
     input: name + '.proto',

@@ -1,0 +1,41 @@
+# No GLib here: this is the part that runs with rights, and it must link statically.
+recorder_deps = [proto_dep, dependency('libtraceevent', include_type: 'system')]
+
+recorder_sources = files(
+  'bundle.c',
+  'clock.c',
+  'command-source.c',
+  'control.c',
+  'cpus.c',
+  'frequency.c',
+  'machine.c',
+  'output.c',
+  'pass.c',
+  'processes.c',
+  'rings.c',
+  'scheduling.c',
+  'settings.c',
+  'support.c',
+  'system-source.c',
+  'tracefs.c',
+  'tracepoint.c',
+)
+
+recorder_dep = declare_dependency(
+  link_with: static_library(
+    'tacho-recorder-core',
+    recorder_sources,
+    dependencies: recorder_deps,
+    c_args: strict_c_args,
+  ),
+  dependencies: recorder_deps,
+)
+
+tacho_recorder = executable(
+  'tacho-recorder',
+  'main.c',
+  dependencies: recorder_dep,
+  c_args: strict_c_args,
+  install: true,
+  install_dir: libexecdir,
+)

@@ -1,0 +1,30 @@
+/* What steers the recorder: requests on standard input, and signals. */
+#pragma once
+
+#include "proto/recorder.pb-c.h"
+#include "recorder/support.h"
+
+typedef enum {
+  TACHO_CONTROL_NOTHING,
+  TACHO_CONTROL_START,
+  TACHO_CONTROL_STOP,
+  /* End of input, or a signal. */
+  TACHO_CONTROL_QUIT,
+  TACHO_CONTROL_INVALID,
+} TachoControlEvent;
+
+typedef struct {
+  int input_fd, signal_fd;
+  uint8_t *message;
+  size_t used, capacity;
+  /* After TACHO_CONTROL_START, until taken. */
+  Tacho__RecorderRequest *request;
+} TachoControl;
+
+bool tacho_control_init(TachoControl *control, int input_fd, TachoFailure *failure);
+void tacho_control_clear(TachoControl *control);
+
+/* Reads what has arrived of the next request. Without `wait` it never blocks, so that half a
+ * request cannot stall a recording. */
+TachoControlEvent tacho_control_next(TachoControl *control, bool wait, TachoFailure *failure);
+Tacho__RecorderRequest *tacho_control_take_request(TachoControl *control);

@@ -1,0 +1,32 @@
+/* Standard output: trace packets, and the reports between them. */
+#pragma once
+
+#include "proto/recorder.pb-c.h"
+#include "proto/trace.pb-c.h"
+#include "recorder/support.h"
+
+/* Sets an optional number or flag of a protobuf-c message. */
+#define TACHO_SET(message, field, value) ((message).has_##field = true, (message).field = (value))
+
+#define TACHO_REPORT(kind) TACHO__RECORDER_REPORT__KIND__##kind
+
+typedef struct {
+  int fd;
+  /* The errno of the first failed write. Nothing is written after it. */
+  int error;
+  uint32_t sequence_id;
+  uint8_t *buffer;
+  size_t used, capacity;
+  size_t bytes_since_marker;
+} TachoOutput;
+
+void tacho_output_init(TachoOutput *output, int fd);
+void tacho_output_clear(TachoOutput *output);
+
+void tacho_output_packet(TachoOutput *output, Pftrace__TracePacket *packet);
+void tacho_output_packet_at(TachoOutput *output, Pftrace__TracePacket *packet, uint64_t timestamp);
+/* Lets a reader find the packets that follow a damaged part. */
+void tacho_output_marker(TachoOutput *output);
+/* Also sends everything that is buffered. */
+void tacho_output_report(TachoOutput *output, Tacho__RecorderReport__Kind kind, uint64_t value,
+                         const char *detail);

@@ -1,0 +1,325 @@
+#include "recorder/pass.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+#include "recorder/cpus.h"
+#include "recorder/machine.h"
+#include "recorder/source.h"
+
+/* Tells a reader that the trace does not know what else ran, or whether a CPU was idle. */
+#define COMMAND_ONLY_SESSION "tacho-command-only"
+
+enum {
+  /* An event is stamped a moment before it appears in its ring. */
+  HEARTBEAT_MARGIN_NS = TACHO_NS_PER_MS,
+  N_CONTROL_FDS = 2,
+};
+
+static const uint64_t snapshot_period_ns = UINT64_C(5) * TACHO_NS_PER_SECOND;
+
+typedef struct {
+  TachoSourceContext context;
+  /* NULL if the config asks for no kernel events. */
+  TachoSource *source;
+  /* In kernel time. */
+  uint64_t last_drain, next_drain, next_poll, next_snapshot, end;
+  uint64_t reported_loss;
+} Pass;
+
+static uint64_t
+earlier(uint64_t a, uint64_t b)
+{
+  return a < b ? a : b;
+}
+
+static void
+write_service_event(Pass *pass, Pftrace__TracingServiceEvent *event, uint64_t time)
+{
+  Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+  packet.service_event = event;
+  tacho_output_packet_at(pass->context.output, &packet, tacho_clock_to_trace(&pass->context.clock, time));
+}
+
+static void
+write_config(Pass *pass)
+{
+  const TachoSettings *settings = pass->context.settings;
+  Pftrace__TraceConfig config = *settings->config;
+  if (settings->command_pid != 0)
+    config.unique_session_name = (char *)COMMAND_ONLY_SESSION;
+  else if (config.unique_session_name != NULL &&
+           strcmp(config.unique_session_name, COMMAND_ONLY_SESSION) == 0)
+    config.unique_session_name = NULL;
+
+  Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+  packet.trace_config = &config;
+  tacho_output_packet(pass->context.output, &packet);
+}
+
+static void
+write_statistics(Pass *pass, Pftrace__FtraceStats__Phase phase)
+{
+  TachoSourceContext *context = &pass->context;
+  Pftrace__FtraceStats stats = PFTRACE__FTRACE_STATS__INIT;
+  TACHO_SET(stats, phase, phase);
+  if (phase == PFTRACE__FTRACE_STATS__PHASE__START_OF_TRACE) {
+    stats.n_unknown_ftrace_events = context->n_missing_events;
+    stats.unknown_ftrace_events = (char **)context->missing_events;
+  }
+
+  Pftrace__FtraceCpuStats *cpus = tacho_allocate(context->n_cpus, sizeof *cpus);
+  stats.n_cpu_stats = context->n_cpus;
+  stats.cpu_stats = tacho_allocate(context->n_cpus, sizeof(Pftrace__FtraceCpuStats *));
+  for (uint32_t cpu = 0; cpu < context->n_cpus; cpu++) {
+    pftrace__ftrace_cpu_stats__init(&cpus[cpu]);
+    TACHO_SET(cpus[cpu], cpu, cpu);
+    TACHO_SET(cpus[cpu], overrun, context->lost_by_cpu[cpu]);
+    stats.cpu_stats[cpu] = &cpus[cpu];
+  }
+
+  Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+  packet.ftrace_stats = &stats;
+  tacho_output_packet(context->output, &packet);
+  free(stats.cpu_stats);
+  free(cpus);
+}
+
+static void
+report_loss(Pass *pass)
+{
+  uint64_t total = 0;
+  for (uint32_t cpu = 0; cpu < pass->context.n_cpus; cpu++)
+    total += pass->context.lost_by_cpu[cpu];
+  if (total != pass->reported_loss)
+    tacho_output_report(pass->context.output, TACHO_REPORT(EVENTS_LOST), total, NULL);
+  pass->reported_loss = total;
+}
+
+/* Writes the events up to now. Returns the trace time up to which the trace is complete. */
+static uint64_t
+drain(Pass *pass)
+{
+  TachoSourceContext *context = &pass->context;
+  TachoSource *source = pass->source;
+  uint64_t now = tacho_clock_now(&context->clock);
+
+  if (tacho_clock_notice_suspend(&context->clock)) {
+    uint64_t resumed = source != NULL && source->find_resume != NULL ? source->find_resume(source) : 0;
+    tacho_clock_set_resumed(&context->clock, resumed != 0 ? resumed : pass->last_drain);
+    pass->next_snapshot = now;
+  }
+  pass->last_drain = now;
+  if (source == NULL)
+    return tacho_clock_to_trace(&context->clock, now);
+
+  uint64_t complete = source->drain(source, now);
+  tacho_bundle_flush(context->bundle);
+  tacho_processes_flush(context->processes);
+  report_loss(pass);
+  return complete;
+}
+
+static void
+report_limits(Pass *pass)
+{
+  const TachoSourceContext *context = &pass->context;
+  const TachoSettings *settings = context->settings;
+  for (size_t i = 0; i < settings->n_unsupported_sources; i++)
+    tacho_output_report(context->output, TACHO_REPORT(SOURCE_UNSUPPORTED), 0,
+                        settings->unsupported_sources[i]);
+  for (size_t i = 0; i < context->n_missing_events; i++)
+    tacho_output_report(context->output, TACHO_REPORT(EVENT_MISSING), 0, context->missing_events[i]);
+  if (settings->describe_processes && context->processes == NULL)
+    tacho_output_report(context->output, TACHO_REPORT(PID_NAMESPACE), 0, NULL);
+}
+
+static void
+begin(Pass *pass, bool is_first)
+{
+  TachoSourceContext *context = &pass->context;
+  const TachoSettings *settings = context->settings;
+
+  /* What is slow to read comes first, while no ring is filling. */
+  tacho_clock_write_snapshot(context->output);
+  write_config(pass);
+  tacho_machine_write_system_info(context->output, context->n_cpus);
+  uint64_t start = tacho_clock_now(&context->clock);
+  if (settings->describe_cpus)
+    tacho_machine_write_cpu_info(context->output, context->n_cpus,
+                                 tacho_clock_to_trace(&context->clock, start));
+  /* A reader drops all events before the last of these. */
+  if (is_first) {
+    Pftrace__TracingServiceEvent started = PFTRACE__TRACING_SERVICE_EVENT__INIT;
+    TACHO_SET(started, tracing_started, true);
+    write_service_event(pass, &started, start);
+  }
+  tacho_output_marker(context->output);
+  report_limits(pass);
+
+  if (pass->source != NULL) {
+    write_statistics(pass, PFTRACE__FTRACE_STATS__PHASE__START_OF_TRACE);
+    start = pass->source->start(pass->source);
+  }
+  pass->last_drain = start;
+  uint64_t trace_start = tacho_clock_to_trace(&context->clock, start);
+  if (context->frequency != NULL)
+    tacho_frequency_poll(context->frequency, trace_start);
+
+  bool scans = context->processes != NULL && settings->scan_processes && settings->command_pid == 0;
+  do
+    drain(pass);
+  while (scans && tacho_processes_scan_step(context->processes, trace_start));
+
+  uint64_t now = tacho_clock_now(&context->clock);
+  Pftrace__TracingServiceEvent ready = PFTRACE__TRACING_SERVICE_EVENT__INIT;
+  TACHO_SET(ready, all_data_sources_started, true);
+  write_service_event(pass, &ready, now);
+  tacho_output_report(context->output, TACHO_REPORT(READY), 0, NULL);
+
+  pass->end = settings->duration_ns != 0 ? now + settings->duration_ns : UINT64_MAX;
+  pass->next_drain = now + (uint64_t)settings->drain_period_ms * TACHO_NS_PER_MS;
+  pass->next_poll = settings->frequency_period_ms != 0
+                        ? now + (uint64_t)settings->frequency_period_ms * TACHO_NS_PER_MS
+                        : UINT64_MAX;
+  pass->next_snapshot = now + snapshot_period_ns;
+}
+
+/* Until something is due, a ring fills up, or the caller speaks. */
+static void
+wait_for_work(Pass *pass, const TachoControl *control, struct pollfd *fds)
+{
+  fds[0] = (struct pollfd){ control->input_fd, POLLIN };
+  fds[1] = (struct pollfd){ control->signal_fd, POLLIN };
+  uint32_t n_rings = pass->source != NULL ? pass->source->rings.n_cpus : 0;
+  for (uint32_t cpu = 0; cpu < n_rings; cpu++) {
+    const TachoRing *ring = &pass->source->rings.cpus[cpu];
+    fds[N_CONTROL_FDS + cpu] = (struct pollfd){ ring->hung_up ? -1 : ring->fds[0], POLLIN };
+  }
+
+  uint64_t due = earlier(pass->end, earlier(pass->next_drain, pass->next_poll));
+  uint64_t delay = due - earlier(due, tacho_clock_now(&pass->context.clock));
+  struct timespec timeout = { (time_t)(delay / TACHO_NS_PER_SECOND), (long)(delay % TACHO_NS_PER_SECOND) };
+  if (ppoll(fds, N_CONTROL_FDS + n_rings, &timeout, NULL) <= 0)
+    return;
+  for (uint32_t cpu = 0; cpu < n_rings; cpu++)
+    if (fds[N_CONTROL_FDS + cpu].revents & (POLLHUP | POLLERR))
+      pass->source->rings.cpus[cpu].hung_up = true;
+}
+
+static void
+do_due_work(Pass *pass)
+{
+  TachoSourceContext *context = &pass->context;
+  uint64_t complete = drain(pass);
+  uint64_t now = pass->last_drain;
+  pass->next_drain = now + (uint64_t)context->settings->drain_period_ms * TACHO_NS_PER_MS;
+
+  if (now >= pass->next_poll) {
+    tacho_frequency_poll(context->frequency,
+                         tacho_clock_to_trace(&context->clock, tacho_clock_now(&context->clock)));
+    pass->next_poll = now + (uint64_t)context->settings->frequency_period_ms * TACHO_NS_PER_MS;
+  }
+  if (now >= pass->next_snapshot) {
+    tacho_clock_write_snapshot(context->output);
+    tacho_output_marker(context->output);
+    pass->next_snapshot = now + snapshot_period_ns;
+  }
+  tacho_output_report(context->output, TACHO_REPORT(HEARTBEAT), complete - HEARTBEAT_MARGIN_NS, NULL);
+}
+
+static TachoControlEvent
+record(Pass *pass, TachoControl *control, TachoFailure *failure)
+{
+  struct pollfd *fds = tacho_allocate(N_CONTROL_FDS + pass->context.n_cpus, sizeof *fds);
+  TachoControlEvent event = TACHO_CONTROL_NOTHING;
+  while (event == TACHO_CONTROL_NOTHING && pass->context.output->error == 0) {
+    wait_for_work(pass, control, fds);
+    do_due_work(pass);
+    event = pass->last_drain >= pass->end ? TACHO_CONTROL_STOP : tacho_control_next(control, false, failure);
+  }
+  free(fds);
+
+  if (event == TACHO_CONTROL_START) {
+    tacho_fail(failure, "invalid request: a recording is already running");
+    return TACHO_CONTROL_INVALID;
+  }
+  return event == TACHO_CONTROL_NOTHING ? TACHO_CONTROL_QUIT : event;
+}
+
+static void
+finish(Pass *pass)
+{
+  TachoSourceContext *context = &pass->context;
+  if (pass->source != NULL) {
+    /* Ends the running slices, and makes the kernel announce any loss that it still owes. */
+    tacho_cpus_visit(context->n_cpus);
+    drain(pass);
+    if (pass->source->finish != NULL)
+      pass->source->finish(pass->source);
+    tacho_bundle_flush(context->bundle);
+    report_loss(pass);
+    write_statistics(pass, PFTRACE__FTRACE_STATS__PHASE__END_OF_TRACE);
+  }
+
+  tacho_clock_write_snapshot(context->output);
+  Pftrace__TracingServiceEvent disabled = PFTRACE__TRACING_SERVICE_EVENT__INIT;
+  TACHO_SET(disabled, tracing_disabled, true);
+  write_service_event(pass, &disabled, pass->last_drain);
+  tacho_output_report(context->output, TACHO_REPORT(FINISHED), 0, NULL);
+}
+
+static void
+init_context(TachoSourceContext *context, const TachoSettings *settings, TachoOutput *output)
+{
+  *context = (TachoSourceContext){
+    .settings = settings,
+    .output = output,
+    .bundle = tacho_bundle_new(output),
+    .n_cpus = tacho_cpus_count(),
+    .has_kernel_ids = tacho_processes_have_kernel_ids(),
+  };
+  context->lost_by_cpu = tacho_allocate(context->n_cpus, sizeof *context->lost_by_cpu);
+  tacho_clock_init(&context->clock);
+
+  /* The records of a single command use the same ids as /proc, in any namespace. */
+  if (settings->describe_processes && (context->has_kernel_ids || settings->command_pid != 0))
+    context->processes = tacho_processes_new(output, settings->name_threads);
+  if (settings->frequency_period_ms != 0 || tacho_settings_has_event(settings, "power/cpu_frequency"))
+    context->frequency = tacho_frequency_new(output, context->bundle, context->n_cpus);
+}
+
+static void
+clear_context(TachoSourceContext *context)
+{
+  tacho_frequency_free(context->frequency);
+  tacho_processes_free(context->processes);
+  tacho_bundle_free(context->bundle);
+  free(context->lost_by_cpu);
+}
+
+TachoControlEvent
+tacho_pass_run(const TachoSettings *settings, bool is_first, TachoControl *control, TachoOutput *output,
+               TachoFailure *failure)
+{
+  Pass pass = { 0 };
+  init_context(&pass.context, settings, output);
+
+  bool needs_source = settings->command_pid != 0 || settings->n_events > 0;
+  if (settings->command_pid != 0)
+    pass.source = tacho_command_source_open(&pass.context, failure);
+  else if (needs_source)
+    pass.source = tacho_system_source_open(&pass.context, failure);
+
+  TachoControlEvent event = TACHO_CONTROL_INVALID;
+  if (pass.source != NULL || !needs_source) {
+    begin(&pass, is_first);
+    event = record(&pass, control, failure);
+    finish(&pass);
+  }
+
+  if (pass.source != NULL)
+    pass.source->free(pass.source);
+  clear_context(&pass.context);
+  return event;
+}
