@@ -13,6 +13,7 @@ typedef enum {
 /* A command gets its own name and the arguments after it. */
 TachoExit tacho_cli_export(int argc, char **argv);
 TachoExit tacho_cli_info(int argc, char **argv);
+TachoExit tacho_cli_record(int argc, char **argv);
 TachoExit tacho_cli_render(int argc, char **argv);
 
 /* Each prints one line on standard error, with control characters spelt out. */

@@ -11,6 +11,7 @@ static const struct {
   TachoExit (*run)(int argc, char **argv);
   const char *summary;
 } commands[] = {
+  { "record", tacho_cli_record, N_("Record this machine") },
   { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
 };

@@ -3,5 +3,6 @@ cli_sources = files(
   'export.c',
   'info.c',
   'main.c',
+  'record.c',
 )
-cli_deps = [analysis_dep, import_dep]
+cli_deps = [analysis_dep, import_dep, target_dep]

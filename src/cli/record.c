@@ -1,0 +1,176 @@
+/* tacho-cli record */
+#include "cli/cli.h"
+
+#include "setup/preset.h"
+#include "target/recording.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+static const double ns_per_second = 1e9;
+
+typedef struct {
+  char *preset, *duration, *output;
+  gboolean command_only;
+} Options;
+
+static void
+clear_options(Options *options)
+{
+  g_free(options->preset);
+  g_free(options->duration);
+  g_free(options->output);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
+
+/* Leaves the request's config and output to the caller. Everything after "--" is the command. */
+static bool
+parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *request)
+{
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Save the trace here"), N_("FILE") },
+    { "preset", 0, 0, G_OPTION_ARG_STRING, &options->preset, N_("What to record: cpu"), N_("NAME") },
+    { "duration", 0, 0, G_OPTION_ARG_STRING, &options->duration, N_("Stop after this long (10s)"),
+      N_("TIME") },
+    { "command-only", 0, 0, G_OPTION_ARG_NONE, &options->command_only,
+      N_("Record only the command, which needs no administrator rights"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  int n_own = 1;
+  while (n_own < argc && strcmp(argv[n_own], "--") != 0)
+    n_own++;
+  request->command = n_own + 1 < argc ? (const char *const *)argv + n_own + 1 : NULL;
+  if (!tacho_cli_parse(_("-o FILE [-- COMMAND…]"),
+                       _("Records this machine until the duration ends, the command exits, or Ctrl+C."),
+                       entries, &n_own, &argv))
+    return false;
+  if (options->duration != NULL &&
+      !tacho_cli_parse_duration("--duration", options->duration, &request->duration_ns))
+    return false;
+  request->scope = options->command_only ? TACHO_RECORDING_SCOPE_COMMAND : TACHO_RECORDING_SCOPE_SYSTEM;
+
+  if (n_own > 1)
+    tacho_cli_misused(_("“%s” is not an option; put a command after “--”"), argv[1]);
+  else if (options->output == NULL || *options->output == '\0')
+    tacho_cli_misused(_("Name the file to save with -o FILE"));
+  else if (options->preset != NULL && strcmp(options->preset, "cpu") != 0)
+    tacho_cli_misused(_("--preset: there is no preset “%s”; the presets are: cpu"), options->preset);
+  else if (options->duration != NULL && request->duration_ns == 0)
+    tacho_cli_misused(_("--duration must be longer than zero"));
+  else if (options->command_only && request->command == NULL)
+    tacho_cli_misused(_("--command-only needs a command after “--”"));
+  else
+    return true;
+  return false;
+}
+
+static void
+show_progress(TachoRecording *recording)
+{
+  if (tacho_recording_get_state(recording) != TACHO_RECORDING_STATE_RECORDING)
+    return;
+  g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(recording));
+  fputs(CLEAR_LINE, stderr);
+  fprintf(stderr, _("Recording: %.1f s, %s. Press Ctrl+C to stop."),
+          (double)tacho_recording_get_elapsed_ns(recording) / ns_per_second, size);
+}
+
+static void
+show_saved(TachoRecording *recording)
+{
+  g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(recording));
+  fprintf(stderr, _("Recorded %.1f s, %s.\n"),
+          (double)tacho_recording_get_elapsed_ns(recording) / ns_per_second, size);
+}
+
+static gboolean
+on_signal(gpointer recording)
+{
+  tacho_recording_stop(recording);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  *(GAsyncResult **)user_data = g_object_ref(result);
+}
+
+static bool
+run(TachoRecording *recording, GError **error)
+{
+  static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
+  guint handlers[G_N_ELEMENTS(stop_signals)] = { 0 };
+  for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+    /* nohup means that a hangup is to change nothing. */
+    struct sigaction action;
+    sigaction(stop_signals[i], NULL, &action);
+    if (stop_signals[i] != SIGHUP || action.sa_handler != SIG_IGN)
+      handlers[i] = g_unix_signal_add(stop_signals[i], on_signal, recording);
+  }
+
+  g_autoptr(GAsyncResult) result = NULL;
+  tacho_recording_run_async(recording, NULL, on_finished, &result);
+  while (result == NULL)
+    g_main_context_iteration(NULL, TRUE);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
+    g_clear_handle_id(&handlers[i], g_source_remove);
+  return tacho_recording_run_finish(recording, result, error);
+}
+
+static TachoExit
+explain_failure(const GError *error, const TachoRecordingRequest *request)
+{
+  if (request->scope == TACHO_RECORDING_SCOPE_COMMAND ||
+      !g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_RIGHTS_REFUSED))
+    return tacho_cli_fail("%s", error->message);
+
+  g_autoptr(GError) obstacle = NULL;
+  const char *alternative =
+      tacho_local_can_record_command_only(&obstacle)
+          ? _("One command can be recorded without them: add “--command-only -- COMMAND”.")
+          : obstacle->message;
+  return tacho_cli_fail("%s %s", error->message, alternative);
+}
+
+TachoExit
+tacho_cli_record(int argc, char **argv)
+{
+  g_auto(Options) options = { 0 };
+  TachoRecordingRequest request = { .use_terminal = TRUE };
+  if (!parse_arguments(argc, argv, &options, &request))
+    return TACHO_EXIT_USAGE;
+
+  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GFile) output = g_file_new_for_path(options.output);
+  request.config = config;
+  request.output = output;
+  g_autoptr(TachoRecording) recording = tacho_recording_new(&request);
+
+  /* A command has the terminal to itself. */
+  const bool on_terminal = isatty(STDERR_FILENO);
+  const bool shows_progress = on_terminal && request.command == NULL;
+  if (shows_progress)
+    g_signal_connect(recording, "notify::elapsed-ns", G_CALLBACK(show_progress), NULL);
+
+  g_autoptr(GError) error = NULL;
+  const bool saved = run(recording, &error);
+  if (shows_progress)
+    fputs(CLEAR_LINE, stderr);
+  if (!saved)
+    return explain_failure(error, &request);
+
+  for (const char *const *warning = tacho_recording_get_warnings(recording); *warning != NULL; warning++)
+    tacho_cli_warn("%s", *warning);
+  if (on_terminal)
+    show_saved(recording);
+  return TACHO_EXIT_DONE;
+}

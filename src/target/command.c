@@ -1,0 +1,241 @@
+#include "target/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <grp.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "target/recording.h"
+
+enum {
+  GATE_FD = STDERR_FILENO + 1,
+  EXIT_NOT_STARTED = 127,
+  MAX_INTERPRETER_LINE = 256,
+};
+
+/* Shared with the thread that waits for the process, which may outlive the recording. */
+struct TachoCommand {
+  const char *const *argv;
+  const TachoUser *user;
+  gboolean inherit_stdin;
+  char *program, *display_name;
+  /* A byte sent here starts the program; an errno comes back if that fails. */
+  int gate;
+  GPid pid;
+  GCancellable *exited;
+
+  GMutex lock;
+  gboolean is_reaped;
+  int wait_status;
+};
+
+static void
+clear_command(gpointer data)
+{
+  TachoCommand *command = data;
+  g_free(command->program);
+  g_free(command->display_name);
+  g_object_unref(command->exited);
+  g_mutex_clear(&command->lock);
+}
+
+static gboolean
+fail_to_start(TachoCommand *command, const char *reason, GError **error)
+{
+  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_COMMAND, _("Cannot run “%s”: %s."),
+              command->display_name, reason);
+  return FALSE;
+}
+
+static gboolean
+check_interpreter(TachoCommand *command, GError **error)
+{
+  char line[MAX_INTERPRETER_LINE] = { 0 };
+  int fd = open(command->program, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    return TRUE;
+  gboolean is_script = read(fd, line, sizeof line - 1) > 2 && g_str_has_prefix(line, "#!");
+  close(fd);
+  if (!is_script)
+    return TRUE;
+
+  char *interpreter = line + 2 + strspn(line + 2, " \t");
+  interpreter[strcspn(interpreter, " \t\n")] = '\0';
+  if (*interpreter == '\0' || access(interpreter, X_OK) == 0)
+    return TRUE;
+  g_autofree char *escaped = g_strescape(interpreter, NULL);
+  g_autofree char *reason = g_strdup_printf(_("its interpreter “%s” cannot be run"), escaped);
+  return fail_to_start(command, reason, error);
+}
+
+static gboolean
+find_program(TachoCommand *command, GError **error)
+{
+  const char *name = command->argv[0];
+  command->program = g_find_program_in_path(name);
+  if (command->program != NULL)
+    return check_interpreter(command, error);
+
+  if (strchr(name, '/') == NULL)
+    return fail_to_start(command, _("no such program in PATH"), error);
+  return fail_to_start(command, g_strerror(access(name, X_OK) != 0 ? errno : EISDIR), error);
+}
+
+TachoCommand *
+tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inherit_stdin, GError **error)
+{
+  g_autoptr(TachoCommand) command = g_atomic_rc_box_new0(TachoCommand);
+  command->argv = argv;
+  command->user = user;
+  command->inherit_stdin = inherit_stdin;
+  command->display_name = g_filename_display_name(argv[0]);
+  command->gate = -1;
+  command->exited = g_cancellable_new();
+  g_mutex_init(&command->lock);
+  return find_program(command, error) ? g_steal_pointer(&command) : NULL;
+}
+
+void
+tacho_command_free(TachoCommand *command)
+{
+  if (command->gate >= 0)
+    close(command->gate);
+  g_mutex_lock(&command->lock);
+  if (command->pid > 0 && !command->is_reaped)
+    kill(command->pid, SIGTERM);
+  g_mutex_unlock(&command->lock);
+  g_atomic_rc_box_release_full(command, clear_command);
+}
+
+static gpointer
+wait_for_exit(gpointer data)
+{
+  TachoCommand *command = data;
+  /* Reaping frees the id for reuse, so it must not happen in the middle of a kill(). */
+  siginfo_t info;
+  TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)command->pid, &info, WEXITED | WNOWAIT));
+  g_mutex_lock(&command->lock);
+  waitpid(command->pid, &command->wait_status, WNOHANG);
+  command->is_reaped = TRUE;
+  g_mutex_unlock(&command->lock);
+
+  g_cancellable_cancel(command->exited);
+  g_atomic_rc_box_release_full(command, clear_command);
+  return NULL;
+}
+
+static GStrv
+build_environment(const TachoUser *user)
+{
+  GStrv environment = g_get_environ();
+  if (user != NULL && user->name != NULL) {
+    environment = g_environ_setenv(environment, "HOME", user->home, TRUE);
+    environment = g_environ_setenv(environment, "USER", user->name, TRUE);
+    environment = g_environ_setenv(environment, "LOGNAME", user->name, TRUE);
+  }
+  return environment;
+}
+
+static void
+reset_signals(void)
+{
+  /* GIO ignores SIGPIPE, and the handlers are this program's. What else is ignored stays so. */
+  for (int number = 1; number < NSIG; number++) {
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) == 0 && (action.sa_handler != SIG_IGN || number == SIGPIPE))
+      signal(number, SIG_DFL);
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* The child of a threaded program: only async-signal-safe calls from here on. */
+G_NORETURN static void
+run_child(const TachoCommand *command, int gate, char **environment)
+{
+  if (gate != GATE_FD && dup3(gate, GATE_FD, O_CLOEXEC) < 0)
+    _exit(EXIT_NOT_STARTED);
+  if (!command->inherit_stdin)
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  closefrom(GATE_FD + 1);
+  reset_signals();
+
+  char go;
+  if (TEMP_FAILURE_RETRY(read(GATE_FD, &go, 1)) != 1)
+    _exit(EXIT_NOT_STARTED);
+
+  const TachoUser *user = command->user;
+  if (user == NULL || (setgroups((size_t)user->n_groups, user->groups) == 0 && setgid(user->gid) == 0 &&
+                       setuid(user->uid) == 0))
+    execvpe(command->program, (char **)command->argv, environment);
+
+  int code = errno;
+  send(GATE_FD, &code, sizeof code, MSG_NOSIGNAL);
+  _exit(EXIT_NOT_STARTED);
+}
+
+GPid
+tacho_command_hold(TachoCommand *command, GError **error)
+{
+  if (command->pid > 0)
+    return command->pid;
+
+  int gates[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gates) != 0) {
+    fail_to_start(command, g_strerror(errno), error);
+    return -1;
+  }
+
+  g_auto(GStrv) environment = build_environment(command->user);
+  command->pid = fork();
+  if (command->pid == 0)
+    run_child(command, gates[1], environment);
+
+  if (command->pid < 0)
+    fail_to_start(command, g_strerror(errno), error);
+  else
+    g_thread_unref(g_thread_new("tacho-command", wait_for_exit, g_atomic_rc_box_acquire(command)));
+  close(gates[1]);
+  command->gate = gates[0];
+  return command->pid;
+}
+
+gboolean
+tacho_command_release(TachoCommand *command, GError **error)
+{
+  if (tacho_command_hold(command, error) < 0)
+    return FALSE;
+
+  int code = 0;
+  if (send(command->gate, "", 1, MSG_NOSIGNAL) < 0 ||
+      TEMP_FAILURE_RETRY(recv(command->gate, &code, sizeof code, MSG_WAITALL)) < 0)
+    code = errno;
+  return code == 0 || fail_to_start(command, g_strerror(code), error);
+}
+
+GCancellable *
+tacho_command_get_exited(TachoCommand *command)
+{
+  return command->exited;
+}
+
+char *
+tacho_command_describe_failure(TachoCommand *command)
+{
+  if (!g_cancellable_is_cancelled(command->exited))
+    return NULL;
+
+  int status = command->wait_status;
+  /* Ctrl+C reaches the command too, and is the ordinary way to stop. */
+  if (WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
+    return g_strdup_printf(_("“%s” was ended by a signal: %s."), command->display_name,
+                           g_strsignal(WTERMSIG(status)));
+  if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
+    return g_strdup_printf(_("“%s” failed with exit status %d."), command->display_name, WEXITSTATUS(status));
+  return NULL;
+}

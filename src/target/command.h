@@ -1,0 +1,32 @@
+/* The user's command. It is forked and held, so that a recorder can attach before its first
+ * instruction. These calls block. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "target/user.h"
+
+G_BEGIN_DECLS
+
+typedef struct TachoCommand TachoCommand;
+
+/* Checks that the command can be started. With a `user`, it will run as that user. Both `argv` and
+ * `user` must outlive the command. */
+TachoCommand *tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inherit_stdin,
+                                GError **error);
+/* Sends SIGTERM if it is still running. */
+void tacho_command_free(TachoCommand *command);
+
+/* Returns the process id, or -1. */
+GPid tacho_command_hold(TachoCommand *command, GError **error);
+/* Lets it run, with or without a hold before. */
+gboolean tacho_command_release(TachoCommand *command, GError **error);
+
+/* Cancelled when the command has exited. */
+GCancellable *tacho_command_get_exited(TachoCommand *command);
+/* A sentence on how it failed; NULL if it succeeded or is still running. */
+char *tacho_command_describe_failure(TachoCommand *command);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoCommand, tacho_command_free)
+
+G_END_DECLS

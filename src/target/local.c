@@ -1,0 +1,290 @@
+/* Recording on this machine, through tacho-recorder. */
+#include <glib/gi18n-lib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "target/command.h"
+#include "target/job.h"
+#include "target/recorder-process.h"
+#include "target/rights.h"
+#include "target/trace-file.h"
+
+#define REPORT(kind) TACHO__RECORDER_REPORT__KIND__##kind
+
+/* One run of the recorder. */
+typedef struct {
+  TachoJob *job;
+  TachoTraceFile *file;
+  TachoCommand *command;
+  TachoRecorderProcess *process;
+  gboolean through_pkexec;
+
+  TachoRecordingState state;
+  gboolean is_ready, is_finished, lacks_rights;
+  /* The recorder's own account of why it gave up. */
+  char *failure;
+  /* What ended the run on this side. */
+  GError *error;
+
+  uint64_t n_lost;
+  gboolean cpu_joined_late;
+} Run;
+
+static void
+clear_run(Run *run)
+{
+  g_clear_pointer(&run->process, tacho_recorder_process_free);
+  g_clear_pointer(&run->failure, g_free);
+  g_clear_error(&run->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
+
+#define WARN(run, ...) g_ptr_array_add((run)->job->warnings, g_strdup_printf(__VA_ARGS__))
+
+static void
+set_state(Run *run, TachoRecordingState state)
+{
+  run->state = state;
+  run->job->progress(state, tacho_trace_file_get_size(run->file), run->job->user_data);
+}
+
+static void
+handle_ready(Run *run)
+{
+  /* Nothing has been recorded yet, so there is no point in starting the command. */
+  if (g_cancellable_is_cancelled(run->job->stop) || g_cancellable_is_cancelled(run->job->cancel))
+    return;
+  if (run->command != NULL && !tacho_command_release(run->command, &run->error))
+    return;
+  run->is_ready = TRUE;
+  set_state(run, TACHO_RECORDING_STATE_RECORDING);
+}
+
+static void
+handle_report(Run *run, const Tacho__RecorderReport *report)
+{
+  g_autofree char *detail = g_utf8_make_valid(report->detail != NULL ? report->detail : "", -1);
+  switch (report->kind) {
+  case REPORT(READY):
+    handle_ready(run);
+    break;
+  case REPORT(FINISHED):
+    run->is_finished = TRUE;
+    break;
+  case REPORT(FAILED):
+  case REPORT(NO_RIGHTS):
+    run->lacks_rights = report->kind == REPORT(NO_RIGHTS);
+    g_free(run->failure);
+    run->failure = g_steal_pointer(&detail);
+    break;
+  case REPORT(EVENTS_LOST):
+    run->n_lost = report->value;
+    break;
+  case REPORT(EVENT_MISSING):
+    WARN(run, _("The event %s cannot be recorded on this machine."), detail);
+    break;
+  case REPORT(SOURCE_UNSUPPORTED):
+    WARN(run, _("The data source %s cannot be recorded on this machine."), detail);
+    break;
+  case REPORT(PID_NAMESPACE):
+    WARN(
+        run,
+        _("Tacho runs in a container: the trace has the host’s thread ids and no command lines, and does not "
+          "group older threads into processes."));
+    break;
+  case REPORT(CPU_JOINED_LATE):
+    run->cpu_joined_late = TRUE;
+    break;
+  default:
+    break;
+  }
+}
+
+static void
+handle_frames(Run *run)
+{
+  TachoRecorderFrame frame;
+  while (run->error == NULL && tacho_recorder_process_next_frame(run->process, &frame)) {
+    if (frame.kind == TACHO__RECORDER_FRAME__PACKET) {
+      tacho_trace_file_append(run->file, frame.data, frame.size, &run->error);
+      continue;
+    }
+    Tacho__RecorderReport *report = tacho__recorder_report__unpack(NULL, frame.message_size, frame.message);
+    if (report != NULL) {
+      handle_report(run, report);
+      tacho__recorder_report__free_unpacked(report, NULL);
+    }
+  }
+  set_state(run, run->state);
+}
+
+static gboolean
+is_abandoned(const Run *run)
+{
+  return g_cancellable_is_cancelled(run->job->cancel) ||
+         (!run->is_ready && g_cancellable_is_cancelled(run->job->stop));
+}
+
+static void
+follow_recorder(Run *run)
+{
+  while (!run->is_finished && run->failure == NULL && run->error == NULL && !is_abandoned(run)) {
+    gboolean is_recording = run->state == TACHO_RECORDING_STATE_RECORDING;
+    GCancellable *exited =
+        is_recording && run->command != NULL ? tacho_command_get_exited(run->command) : NULL;
+    GCancellable *stop = run->state != TACHO_RECORDING_STATE_FINISHING ? run->job->stop : NULL;
+    if (is_recording && (g_cancellable_is_cancelled(stop) || g_cancellable_is_cancelled(exited))) {
+      tacho_recorder_process_stop(run->process);
+      set_state(run, TACHO_RECORDING_STATE_FINISHING);
+      continue;
+    }
+
+    GCancellable *interrupts[] = { run->job->cancel, stop, exited };
+    if (!tacho_recorder_process_read(run->process, interrupts, G_N_ELEMENTS(interrupts)))
+      return;
+    handle_frames(run);
+  }
+}
+
+static void
+run_recorder(Run *run, const char *const *argv)
+{
+  const TachoRecordingRequest *request = run->job->request;
+  GPid command_pid = 0;
+  if (request->scope == TACHO_RECORDING_SCOPE_COMMAND)
+    command_pid = tacho_command_hold(run->command, &run->error);
+  if (run->error == NULL)
+    run->process = tacho_recorder_process_new(argv, &run->error);
+  if (run->error != NULL)
+    return;
+
+  tacho_recorder_process_start(run->process, request->config, command_pid, request->duration_ns);
+  follow_recorder(run);
+}
+
+static void
+run_through_pkexec(Run *run, const char *recorder)
+{
+  clear_run(run);
+  run->lacks_rights = FALSE;
+  g_autofree char *pkexec = tacho_rights_find_pkexec(&run->error);
+  if (pkexec == NULL)
+    return;
+
+  run->through_pkexec = TRUE;
+  set_state(run, TACHO_RECORDING_STATE_AUTHORISING);
+  const char *in_terminal[] = { pkexec, recorder, NULL };
+  const char *in_window[] = { pkexec, "--disable-internal-agent", recorder, NULL };
+  run_recorder(run, run->job->request->use_terminal ? in_terminal : in_window);
+}
+
+/* Why the recorder did not get to its end. */
+static void
+explain_early_end(Run *run, GError **error)
+{
+  if (run->lacks_rights) {
+    tacho_rights_explain_kernel(run->failure, error);
+    return;
+  }
+  if (run->failure != NULL) {
+    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, _("The recorder failed: %s."),
+                run->failure);
+    return;
+  }
+
+  int status = tacho_recorder_process_wait(run->process, run->job->cancel);
+  g_autofree char *messages = tacho_recorder_process_dup_messages(run->process);
+  if (run->through_pkexec && !run->is_ready && tacho_rights_explain_pkexec(status, messages, error))
+    return;
+
+  if (WIFSIGNALED(status))
+    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
+                _("The recorder was ended by a signal: %s."), g_strsignal(WTERMSIG(status)));
+  else if (*messages != '\0')
+    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, _("The recorder ended early: %s"),
+                messages);
+  else
+    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
+                _("The recorder ended early, with exit status %d."), WEXITSTATUS(status));
+}
+
+static void
+add_final_warnings(Run *run)
+{
+  if (run->error != NULL)
+    /* Translators: the first part is a sentence such as “Cannot write “a.pftrace”: No space left.” */
+    WARN(run, _("%s The trace holds what was recorded until then."), run->error->message);
+
+  if (run->n_lost > 0) {
+    g_autofree char *count = g_strdup_printf("%" G_GUINT64_FORMAT, run->n_lost);
+    WARN(run,
+         g_dngettext(GETTEXT_PACKAGE,
+                     "%s event was lost, because events came faster than they could be saved.",
+                     "%s events were lost, because they came faster than they could be saved.", run->n_lost),
+         count);
+  }
+  if (run->cpu_joined_late)
+    WARN(run, _("A CPU came online during the recording, and its first moments are missing."));
+
+  char *command_failure = run->command != NULL ? tacho_command_describe_failure(run->command) : NULL;
+  if (command_failure != NULL)
+    g_ptr_array_add(run->job->warnings, command_failure);
+}
+
+static gboolean
+conclude(Run *run, GError **error)
+{
+  if (run->is_ready)
+    set_state(run, TACHO_RECORDING_STATE_FINISHING);
+  if (!run->is_finished && run->error == NULL && !is_abandoned(run))
+    explain_early_end(run, &run->error);
+
+  if (is_abandoned(run)) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("The recording was cancelled."));
+    return FALSE;
+  }
+  if (!run->is_ready) {
+    if (run->error == NULL)
+      explain_early_end(run, &run->error);
+    g_propagate_error(error, g_steal_pointer(&run->error));
+    return FALSE;
+  }
+
+  add_final_warnings(run);
+  return tacho_trace_file_keep(run->file, error);
+}
+
+gboolean
+tacho_local_record(TachoJob *job, GError **error)
+{
+  const TachoRecordingRequest *request = job->request;
+  gboolean is_command_only = request->scope == TACHO_RECORDING_SCOPE_COMMAND;
+  if (is_command_only && request->command == NULL) {
+    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_COMMAND,
+                _("There is no command to record."));
+    return FALSE;
+  }
+
+  g_autoptr(TachoUser) invoker = tacho_user_find_invoker();
+  g_autoptr(TachoCommand) command = NULL;
+  if (request->command != NULL) {
+    command = tacho_command_new(request->command, invoker, request->use_terminal, error);
+    if (command == NULL)
+      return FALSE;
+  }
+  if (is_command_only && !tacho_local_can_record_command_only(error))
+    return FALSE;
+  g_autofree char *recorder = tacho_recorder_find(error);
+  g_autoptr(TachoTraceFile) file =
+      recorder != NULL ? tacho_trace_file_new(request->output, invoker, error) : NULL;
+  if (file == NULL)
+    return FALSE;
+
+  /* Only the kernel knows all the ways of having the rights, so the recorder simply tries. */
+  g_auto(Run) run = { .job = job, .file = file, .command = command };
+  run_recorder(&run, (const char *[]){ recorder, NULL });
+  if (run.lacks_rights && !is_command_only && geteuid() != 0 && !is_abandoned(&run))
+    run_through_pkexec(&run, recorder);
+  return conclude(&run, error);
+}

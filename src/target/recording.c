@@ -1,0 +1,297 @@
+#include "target/recording.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "target/job.h"
+
+enum {
+  TICK_MS = 100,
+  NS_PER_US = 1000,
+};
+
+typedef struct {
+  TachoRecordingState state;
+  uint64_t bytes_written;
+  /* Monotonic microseconds; 0 until reached. */
+  int64_t started, ended;
+} Progress;
+
+struct _TachoRecording {
+  GObject parent_instance;
+
+  TachoRecordingRequest request;
+  GCancellable *stop;
+  GMainContext *context;
+  GSource *ticker;
+  GStrv warnings;
+
+  /* What the properties show. */
+  Progress shown;
+  int64_t elapsed_ns;
+
+  /* What the job's thread last said. */
+  GMutex lock;
+  Progress latest;
+};
+
+typedef enum {
+  PROP_STATE = 1,
+  PROP_ELAPSED_NS,
+  PROP_BYTES_WRITTEN,
+} Property;
+
+static GParamSpec *properties[PROP_BYTES_WRITTEN + 1];
+
+G_DEFINE_FINAL_TYPE(TachoRecording, tacho_recording, G_TYPE_OBJECT)
+G_DEFINE_QUARK(tacho - recording - error, tacho_recording_error)
+
+G_DEFINE_ENUM_TYPE(TachoRecordingState, tacho_recording_state,
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_STARTING, "starting"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_AUTHORISING, "authorising"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_RECORDING, "recording"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_FINISHING, "finishing"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_DONE, "done"));
+
+static void
+show_progress(TachoRecording *self)
+{
+  Progress before = self->shown;
+  int64_t elapsed_before = self->elapsed_ns;
+  g_mutex_lock(&self->lock);
+  self->shown = self->latest;
+  g_mutex_unlock(&self->lock);
+
+  const Progress *now = &self->shown;
+  if (now->started != 0)
+    self->elapsed_ns = ((now->ended != 0 ? now->ended : g_get_monotonic_time()) - now->started) * NS_PER_US;
+
+  if (now->state != before.state)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_STATE]);
+  if (self->elapsed_ns != elapsed_before)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_ELAPSED_NS]);
+  if (now->bytes_written != before.bytes_written)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BYTES_WRITTEN]);
+}
+
+static gboolean
+on_tick(gpointer data)
+{
+  show_progress(data);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_state_changed(gpointer data)
+{
+  show_progress(data);
+  return G_SOURCE_REMOVE;
+}
+
+/* In the job's thread. A new state is shown at once, a new size at the next tick. */
+static void
+note_progress(TachoRecordingState state, uint64_t bytes_written, gpointer user_data)
+{
+  TachoRecording *self = user_data;
+  g_mutex_lock(&self->lock);
+  gboolean is_new_state = state != self->latest.state;
+  self->latest.state = state;
+  self->latest.bytes_written = bytes_written;
+  if (is_new_state && state == TACHO_RECORDING_STATE_RECORDING)
+    self->latest.started = g_get_monotonic_time();
+  if (is_new_state && state == TACHO_RECORDING_STATE_FINISHING)
+    self->latest.ended = g_get_monotonic_time();
+  g_mutex_unlock(&self->lock);
+
+  if (is_new_state) {
+    g_autoptr(GSource) source = g_idle_source_new();
+    g_source_set_priority(source, G_PRIORITY_DEFAULT);
+    g_source_set_callback(source, on_state_changed, g_object_ref(self), g_object_unref);
+    g_source_attach(source, self->context);
+  }
+}
+
+static void
+run_job(GTask *job_task, gpointer source, gpointer warnings, GCancellable *cancellable)
+{
+  TachoRecording *self = source;
+  TachoJob job = {
+    .request = &self->request,
+    .cancel = cancellable,
+    .stop = self->stop,
+    .progress = note_progress,
+    .user_data = self,
+    .warnings = warnings,
+  };
+  GError *error = NULL;
+  if (tacho_local_record(&job, &error))
+    g_task_return_boolean(job_task, TRUE);
+  else
+    g_task_return_error(job_task, error);
+}
+
+static void
+on_job_done(GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  TachoRecording *self = TACHO_RECORDING(source);
+  g_autoptr(GTask) task = user_data;
+  GPtrArray *warnings = g_task_get_task_data(G_TASK(result));
+  g_ptr_array_add(warnings, NULL);
+  g_strfreev(self->warnings);
+  self->warnings = g_strdupv((GStrv)warnings->pdata);
+
+  g_source_destroy(self->ticker);
+  self->latest.state = TACHO_RECORDING_STATE_DONE;
+  show_progress(self);
+
+  GError *error = NULL;
+  if (g_task_propagate_boolean(G_TASK(result), &error))
+    g_task_return_boolean(task, TRUE);
+  else
+    g_task_return_error(task, error);
+}
+
+void
+tacho_recording_run_async(TachoRecording *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                          gpointer user_data)
+{
+  g_return_if_fail(TACHO_IS_RECORDING(self));
+  g_return_if_fail(self->context == NULL);
+
+  self->context = g_main_context_ref_thread_default();
+  self->ticker = g_timeout_source_new(TICK_MS);
+  g_source_set_callback(self->ticker, on_tick, self, NULL);
+  g_source_attach(self->ticker, self->context);
+
+  /* The job alone decides what a cancel comes to: a late one must not disown a file that was kept. */
+  GTask *task = g_task_new(self, NULL, callback, user_data);
+  g_task_set_source_tag(task, tacho_recording_run_async);
+  g_autoptr(GTask) job_task = g_task_new(self, cancellable, on_job_done, task);
+  g_task_set_check_cancellable(job_task, FALSE);
+  g_task_set_task_data(job_task, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
+  g_task_run_in_thread(job_task, run_job);
+}
+
+gboolean
+tacho_recording_run_finish(TachoRecording *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail(g_task_is_valid(result, self), FALSE);
+  return g_task_propagate_boolean(G_TASK(result), error);
+}
+
+void
+tacho_recording_stop(TachoRecording *self)
+{
+  g_cancellable_cancel(self->stop);
+}
+
+TachoRecordingState
+tacho_recording_get_state(TachoRecording *self)
+{
+  return self->shown.state;
+}
+
+int64_t
+tacho_recording_get_elapsed_ns(TachoRecording *self)
+{
+  return self->elapsed_ns;
+}
+
+uint64_t
+tacho_recording_get_bytes_written(TachoRecording *self)
+{
+  return self->shown.bytes_written;
+}
+
+GFile *
+tacho_recording_get_output(TachoRecording *self)
+{
+  return self->request.output;
+}
+
+const char *const *
+tacho_recording_get_warnings(TachoRecording *self)
+{
+  return (const char *const *)self->warnings;
+}
+
+GFile *
+tacho_recording_default_output(GDateTime *now)
+{
+  const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
+  g_autofree char *name = g_date_time_format(now, "trace-%Y-%m-%d-%H%M%S.pftrace");
+  /* Translators: the name of the folder that recordings are saved in. */
+  g_autofree char *folder = g_filename_from_utf8(_("Traces"), -1, NULL, NULL, NULL);
+  return g_file_new_build_filename(documents != NULL ? documents : g_get_home_dir(),
+                                   folder != NULL ? folder : "Traces", name, NULL);
+}
+
+TachoRecording *
+tacho_recording_new(const TachoRecordingRequest *request)
+{
+  g_return_val_if_fail(request->config != NULL && G_IS_FILE(request->output), NULL);
+
+  TachoRecording *self = g_object_new(TACHO_TYPE_RECORDING, NULL);
+  gboolean has_command = request->command != NULL && request->command[0] != NULL;
+  self->request = *request;
+  self->request.command = has_command ? (const char *const *)g_strdupv((GStrv)request->command) : NULL;
+  g_bytes_ref(request->config);
+  g_object_ref(request->output);
+  return self;
+}
+
+static void
+tacho_recording_get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  TachoRecording *self = TACHO_RECORDING(object);
+  switch ((Property)id) {
+  case PROP_STATE:
+    g_value_set_enum(value, self->shown.state);
+    break;
+  case PROP_ELAPSED_NS:
+    g_value_set_int64(value, self->elapsed_ns);
+    break;
+  case PROP_BYTES_WRITTEN:
+    g_value_set_uint64(value, self->shown.bytes_written);
+    break;
+  default:
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+  }
+}
+
+static void
+tacho_recording_finalize(GObject *object)
+{
+  TachoRecording *self = TACHO_RECORDING(object);
+  g_clear_pointer(&self->request.config, g_bytes_unref);
+  g_clear_object(&self->request.output);
+  g_strfreev((GStrv)self->request.command);
+  g_clear_object(&self->stop);
+  g_clear_pointer(&self->ticker, g_source_unref);
+  g_clear_pointer(&self->context, g_main_context_unref);
+  g_strfreev(self->warnings);
+  g_mutex_clear(&self->lock);
+  G_OBJECT_CLASS(tacho_recording_parent_class)->finalize(object);
+}
+
+static void
+tacho_recording_class_init(TachoRecordingClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  object_class->get_property = tacho_recording_get_property;
+  object_class->finalize = tacho_recording_finalize;
+
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  properties[PROP_STATE] = g_param_spec_enum("state", NULL, NULL, TACHO_TYPE_RECORDING_STATE,
+                                             TACHO_RECORDING_STATE_STARTING, flags);
+  properties[PROP_ELAPSED_NS] = g_param_spec_int64("elapsed-ns", NULL, NULL, 0, G_MAXINT64, 0, flags);
+  properties[PROP_BYTES_WRITTEN] = g_param_spec_uint64("bytes-written", NULL, NULL, 0, G_MAXUINT64, 0, flags);
+  g_object_class_install_properties(object_class, G_N_ELEMENTS(properties), properties);
+}
+
+static void
+tacho_recording_init(TachoRecording *self)
+{
+  self->stop = g_cancellable_new();
+  self->warnings = g_new0(char *, 1);
+  g_mutex_init(&self->lock);
+}

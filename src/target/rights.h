@@ -1,0 +1,15 @@
+/* Says, in words, why recording was refused. Each sets TACHO_RECORDING_ERROR_RIGHTS_REFUSED. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* pkexec's path; NULL if it is not installed. */
+char *tacho_rights_find_pkexec(GError **error);
+/* Returns FALSE, with no error, if that is not how pkexec ends when it refuses. */
+gboolean tacho_rights_explain_pkexec(int wait_status, const char *messages, GError **error);
+/* The kernel refused a recorder that had all the rights to be had. */
+void tacho_rights_explain_kernel(const char *detail, GError **error);
+
+G_END_DECLS

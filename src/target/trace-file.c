@@ -1,0 +1,165 @@
+#include "target/trace-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "target/recording.h"
+
+enum {
+  FILE_MODE = 0666,
+  FOLDER_MODE = 0777,
+};
+
+struct TachoTraceFile {
+  char *path, *display_name;
+  /* NULL once kept, and for a pipe or a device, which is written directly. */
+  char *partial_path;
+  int fd;
+  uint64_t size;
+};
+
+static gboolean
+fail_to_write(const char *name, const char *reason, GError **error)
+{
+  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_OUTPUT, _("Cannot write “%s”: %s."), name,
+              reason);
+  return FALSE;
+}
+
+static gboolean
+fail_with_errno(TachoTraceFile *file, GError **error)
+{
+  return fail_to_write(file->display_name, g_strerror(errno), error);
+}
+
+static void
+hand_over(int fd, const TachoUser *owner)
+{
+  /* Some file systems have no owners. */
+  if (owner != NULL && fchown(fd, owner->uid, owner->gid) != 0)
+    g_debug("Cannot change the owner: %s", g_strerror(errno));
+}
+
+static void
+make_parents(const char *path, const TachoUser *owner)
+{
+  g_autofree char *folder = g_strdup(path);
+  for (char *slash = strchr(folder + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    int fd = mkdir(folder, FOLDER_MODE) == 0 ? open(folder, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+      hand_over(fd, owner);
+      close(fd);
+    }
+    *slash = '/';
+  }
+}
+
+static gboolean
+open_partial(TachoTraceFile *file, const TachoUser *owner, mode_t mode, GError **error)
+{
+  g_autofree char *partial_path = g_strconcat(file->path, ".XXXXXX.part", NULL);
+  file->fd = g_mkstemp_full(partial_path, O_WRONLY | O_CLOEXEC, (int)mode);
+  if (file->fd < 0)
+    return fail_with_errno(file, error);
+  file->partial_path = g_steal_pointer(&partial_path);
+  hand_over(file->fd, owner);
+  return TRUE;
+}
+
+static gboolean
+open_destination(TachoTraceFile *file, const TachoUser *owner, GError **error)
+{
+  struct stat status;
+  if (stat(file->path, &status) != 0) {
+    if (errno != ENOENT)
+      return fail_with_errno(file, error);
+    make_parents(file->path, owner);
+    return open_partial(file, owner, FILE_MODE, error);
+  }
+
+  if (!S_ISREG(status.st_mode)) {
+    file->fd = open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return file->fd >= 0 || fail_with_errno(file, error);
+  }
+
+  /* A rename would replace a link itself, and would not mind that a file is read-only. */
+  char *real_path = access(file->path, W_OK) == 0 ? realpath(file->path, NULL) : NULL;
+  if (real_path == NULL)
+    return fail_with_errno(file, error);
+  g_free(file->path);
+  file->path = real_path;
+  return open_partial(file, owner, status.st_mode & FILE_MODE, error);
+}
+
+TachoTraceFile *
+tacho_trace_file_new(GFile *destination, const TachoUser *owner, GError **error)
+{
+  g_autoptr(TachoTraceFile) file = g_new0(TachoTraceFile, 1);
+  file->fd = -1;
+  file->path = g_file_get_path(destination);
+  file->display_name = g_file_get_parse_name(destination);
+  if (file->path == NULL) {
+    fail_to_write(file->display_name, _("it is not a local file"), error);
+    return NULL;
+  }
+  return open_destination(file, owner, error) ? g_steal_pointer(&file) : NULL;
+}
+
+void
+tacho_trace_file_free(TachoTraceFile *file)
+{
+  if (file->fd >= 0)
+    close(file->fd);
+  if (file->partial_path != NULL)
+    unlink(file->partial_path);
+  g_free(file->partial_path);
+  g_free(file->display_name);
+  g_free(file->path);
+  g_free(file);
+}
+
+gboolean
+tacho_trace_file_append(TachoTraceFile *file, const uint8_t *data, size_t size, GError **error)
+{
+  for (size_t done = 0; done < size;) {
+    ssize_t count = TEMP_FAILURE_RETRY(write(file->fd, data + done, size - done));
+    if (count < 0) {
+      fail_with_errno(file, error);
+      if (file->partial_path != NULL && ftruncate(file->fd, (off_t)file->size) != 0)
+        g_debug("Cannot remove the unfinished packet: %s", g_strerror(errno));
+      return FALSE;
+    }
+    done += (size_t)count;
+  }
+  file->size += size;
+  return TRUE;
+}
+
+uint64_t
+tacho_trace_file_get_size(TachoTraceFile *file)
+{
+  return file->size;
+}
+
+gboolean
+tacho_trace_file_keep(TachoTraceFile *file, GError **error)
+{
+  if (file->partial_path == NULL)
+    return TRUE;
+
+  g_autofree char *partial_path = g_steal_pointer(&file->partial_path);
+  if (rename(partial_path, file->path) == 0)
+    return TRUE;
+
+  const char *reason = g_strerror(errno);
+  g_autofree char *partial_name = g_filename_display_name(partial_path);
+  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_OUTPUT,
+              _("Cannot write “%s”: %s. The trace is in “%s”."), file->display_name, reason, partial_name);
+  return FALSE;
+}

@@ -1,0 +1,26 @@
+/* The file that a recording goes to. It grows under another name, and replaces the destination only
+ * when kept. These calls block. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdint.h>
+
+#include "target/user.h"
+
+G_BEGIN_DECLS
+
+typedef struct TachoTraceFile TachoTraceFile;
+
+/* Makes missing folders. With an `owner`, what is made belongs to that user. */
+TachoTraceFile *tacho_trace_file_new(GFile *destination, const TachoUser *owner, GError **error);
+/* Removes the file unless it was kept. */
+void tacho_trace_file_free(TachoTraceFile *file);
+
+/* Writes all of it or none, so that the file always ends with a whole packet. */
+gboolean tacho_trace_file_append(TachoTraceFile *file, const uint8_t *data, size_t size, GError **error);
+uint64_t tacho_trace_file_get_size(TachoTraceFile *file);
+gboolean tacho_trace_file_keep(TachoTraceFile *file, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTraceFile, tacho_trace_file_free)
+
+G_END_DECLS
