@@ -245,7 +245,9 @@ tacho_bundle_add_switch(TachoBundle *bundle, uint64_t time, const TachoBundleThr
   TACHO_SET(*message, prev_pid, previous->tid);
   TACHO_SET(*message, prev_state, previous_state);
   TACHO_SET(*message, next_pid, next->tid);
-  message->prev_comm = tacho_bundle_copy_text(bundle, previous->comm, TACHO_COMM_SIZE);
-  message->next_comm = tacho_bundle_copy_text(bundle, next->comm, TACHO_COMM_SIZE);
+  if (previous->comm[0] != '\0')
+    message->prev_comm = tacho_bundle_copy_text(bundle, previous->comm, TACHO_COMM_SIZE);
+  if (next->comm[0] != '\0')
+    message->next_comm = tacho_bundle_copy_text(bundle, next->comm, TACHO_COMM_SIZE);
   return message;
 }

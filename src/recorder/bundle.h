@@ -40,7 +40,7 @@ void *tacho_bundle_add_named(TachoBundle *bundle, uint64_t time, int32_t tid, co
 /* A copy that lives as long as the event added last. */
 char *tacho_bundle_copy_text(TachoBundle *bundle, const char *text, size_t max_length);
 
-/* A plain sched_switch, without priorities. A NULL thread is the idle task. */
+/* A plain sched_switch, without priorities. A NULL thread is the idle task; an empty name is unknown. */
 Pftrace__SchedSwitch *tacho_bundle_add_switch(TachoBundle *bundle, uint64_t time,
                                               const TachoBundleThread *previous, int64_t previous_state,
                                               const TachoBundleThread *next);

@@ -7,16 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "recorder/scheduling.h"
 #include "recorder/source.h"
-
-/* prev_state as in Linux 4.14 and later. */
-enum {
-  STATE_RUNNABLE = 0,
-  /* Both bits: the kernel does not say which of the two it is. */
-  STATE_SLEEPING_OR_BLOCKED = 0x1 | 0x2,
-  STATE_DEAD = 0x10,
-  STATE_PREEMPTED = 0x100,
-};
 
 typedef enum {
   SWITCHED_IN,
@@ -223,7 +215,7 @@ write_change(CommandSource *self, const Change *change)
 
   /* Any record shows that its thread is running: the first one follows an exec, not a switch. */
   if (change->kind != LOST && running->tid != change->actor.tid) {
-    tacho_bundle_add_switch(context->bundle, change->time, NULL, STATE_RUNNABLE, &change->actor);
+    tacho_bundle_add_switch(context->bundle, change->time, NULL, TACHO_PREV_STATE_RUNNABLE, &change->actor);
     *running = change->actor;
   }
 
@@ -231,10 +223,10 @@ write_change(CommandSource *self, const Change *change)
   case SWITCHED_IN:
     break;
   case SWITCHED_OUT:
-    leave_cpu(self, change, STATE_SLEEPING_OR_BLOCKED);
+    leave_cpu(self, change, TACHO_PREV_STATE_SLEEPING_OR_BLOCKED);
     break;
   case PREEMPTED:
-    leave_cpu(self, change, STATE_PREEMPTED);
+    leave_cpu(self, change, TACHO_PREV_STATE_PREEMPTED);
     break;
   case FORKED:
     write_fork(context, change);
@@ -245,7 +237,7 @@ write_change(CommandSource *self, const Change *change)
   case EXITED:
     /* The kernel stops reporting here, a little before the thread's last switch. */
     write_exit(context, change);
-    leave_cpu(self, change, STATE_DEAD);
+    leave_cpu(self, change, TACHO_PREV_STATE_DEAD);
     break;
   case LOST:
     tacho_bundle_mark_loss(context->bundle);

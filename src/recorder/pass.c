@@ -91,8 +91,12 @@ report_loss(Pass *pass)
   uint64_t total = 0;
   for (uint32_t cpu = 0; cpu < pass->context.n_cpus; cpu++)
     total += pass->context.lost_by_cpu[cpu];
-  if (total != pass->reported_loss)
-    tacho_output_report(pass->context.output, TACHO_REPORT(EVENTS_LOST), total, NULL);
+  if (total == pass->reported_loss)
+    return;
+
+  /* The counts so far, in case the recorder does not live to write the final ones. */
+  write_statistics(pass, PFTRACE__FTRACE_STATS__PHASE__END_OF_TRACE);
+  tacho_output_report(pass->context.output, TACHO_REPORT(EVENTS_LOST), total, NULL);
   pass->reported_loss = total;
 }
 

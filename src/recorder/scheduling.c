@@ -1,21 +1,17 @@
 #include "recorder/scheduling.h"
 
-enum {
-  STATE_RUNNABLE = 0,
-  STATE_SLEEPING = 1,
-};
-
 void
 tacho_scheduling_begin(TachoScheduling *scheduling, bool compact, uint64_t time)
 {
-  *scheduling = (TachoScheduling){ .compact = compact, .running_since = time };
+  /* Whoever is first seen to leave the CPU has been on it from the start. */
+  *scheduling = (TachoScheduling){ .compact = compact, .arrival = { time, TACHO_UNKNOWN_TID } };
 }
 
 void
 tacho_scheduling_note_loss(TachoScheduling *scheduling)
 {
   scheduling->knows_running = false;
-  scheduling->running_since = 0;
+  scheduling->arrival.time = 0;
 }
 
 void
@@ -23,25 +19,59 @@ tacho_scheduling_end(TachoScheduling *scheduling, TachoBundle *bundle, uint64_t 
 {
   /* The kernel's hotplug thread would otherwise seem to run for as long as the CPU is away. */
   if (scheduling->knows_running && scheduling->running.tid != 0)
-    tacho_bundle_add_switch(bundle, time, &scheduling->running, STATE_SLEEPING, NULL);
+    tacho_bundle_add_switch(bundle, time, &scheduling->running, TACHO_PREV_STATE_SLEEPING, NULL);
   tacho_scheduling_note_loss(scheduling);
 }
 
-void
-tacho_scheduling_note_switch_in(TachoScheduling *scheduling, uint64_t time, bool is_idle)
+static bool
+has_pending_switch(const TachoScheduling *scheduling)
 {
-  if (!scheduling->knows_running || (scheduling->running.tid == 0 && !is_idle))
-    scheduling->running_since = time;
+  return scheduling->knows_running && scheduling->arrival.time != 0 &&
+         scheduling->arrival.tid != TACHO_UNKNOWN_TID && scheduling->arrival.tid != scheduling->running.tid;
 }
 
-static void
-write_plain(TachoBundle *bundle, uint64_t time, const TachoBundleThread *previous, int64_t previous_state,
-            const TachoBundleThread *next)
+uint64_t
+tacho_scheduling_pending_time(const TachoScheduling *scheduling)
 {
-  Pftrace__SchedSwitch *message = tacho_bundle_add_switch(bundle, time, previous, previous_state, next);
-  if (previous != NULL)
-    TACHO_SET(*message, prev_prio, previous->priority);
-  TACHO_SET(*message, next_prio, next->priority);
+  return has_pending_switch(scheduling) ? scheduling->arrival.time : UINT64_MAX;
+}
+
+static Pftrace__SchedSwitch *
+write_arrival(TachoScheduling *scheduling, TachoBundle *bundle, const TachoBundleThread *thread)
+{
+  const TachoBundleThread *previous = scheduling->knows_running ? &scheduling->running : NULL;
+  int64_t state = TACHO_PREV_STATE_RUNNABLE;
+  if (previous != NULL && previous->tid != 0)
+    state = scheduling->arrival.preempted_other ? TACHO_PREV_STATE_PREEMPTED
+                                                : TACHO_PREV_STATE_SLEEPING_OR_BLOCKED;
+
+  Pftrace__SchedSwitch *message =
+      tacho_bundle_add_switch(bundle, scheduling->arrival.time, previous, state, thread);
+  scheduling->knows_running = true;
+  scheduling->running = *thread;
+  scheduling->arrival.time = 0;
+  return message;
+}
+
+void
+tacho_scheduling_note_switch_out(TachoScheduling *scheduling, bool preempted)
+{
+  scheduling->was_preempted = preempted;
+}
+
+void
+tacho_scheduling_note_switch_in(TachoScheduling *scheduling, TachoBundle *bundle, uint64_t time, int32_t tid)
+{
+  /* A missing switch waits for its thread's sched_switch, which has the name and the priority. */
+  if (has_pending_switch(scheduling))
+    write_arrival(scheduling, bundle, &(TachoBundleThread){ .tid = scheduling->arrival.tid });
+
+  scheduling->arrival.time = time;
+  scheduling->arrival.tid = tid;
+  scheduling->arrival.preempted_other = scheduling->was_preempted;
+
+  if (tid == 0 && has_pending_switch(scheduling))
+    write_arrival(scheduling, bundle, &(TachoBundleThread){ .tid = 0 });
 }
 
 void
@@ -50,25 +80,22 @@ tacho_scheduling_write_switch(TachoScheduling *scheduling, TachoBundle *bundle, 
                               const TachoBundleThread *next)
 {
   bool follows_on = scheduling->knows_running && scheduling->running.tid == previous->tid;
-  if (!follows_on && scheduling->running_since != 0 && scheduling->running_since < time) {
-    write_plain(bundle, scheduling->running_since, NULL, STATE_RUNNABLE, previous);
+  if (!follows_on && scheduling->arrival.time != 0 && scheduling->arrival.time < time) {
+    Pftrace__SchedSwitch *message = write_arrival(scheduling, bundle, previous);
+    TACHO_SET(*message, next_prio, previous->priority);
     follows_on = true;
   }
 
-  /* After a gap, the plain form keeps a reader from charging the gap to the wrong thread. */
-  if (follows_on && scheduling->compact)
+  if (follows_on && scheduling->compact) {
     tacho_bundle_add_compact_switch(bundle, time, previous_state, next);
-  else
-    write_plain(bundle, time, previous, previous_state, next);
+  } else {
+    /* After a gap, the plain form keeps a reader from charging the gap to the wrong thread. */
+    Pftrace__SchedSwitch *message = tacho_bundle_add_switch(bundle, time, previous, previous_state, next);
+    TACHO_SET(*message, prev_prio, previous->priority);
+    TACHO_SET(*message, next_prio, next->priority);
+  }
 
   scheduling->knows_running = true;
   scheduling->running = *next;
-  scheduling->running_since = 0;
-  scheduling->reports_leaving_idle |= previous->tid == 0;
-}
-
-uint64_t
-tacho_scheduling_pending_time(const TachoScheduling *scheduling)
-{
-  return scheduling->knows_running && scheduling->running_since != 0 ? scheduling->running_since : UINT64_MAX;
+  scheduling->arrival.time = 0;
 }

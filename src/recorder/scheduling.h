@@ -1,27 +1,50 @@
-/* Writes one CPU's switches and wakeups. The compact form leaves out who was running, so this keeps
- * track of that, and fills in the switches that the kernel does not deliver. Times are trace time. */
+/* Writes one CPU's switches. The compact form leaves out who was running, so this keeps track of it.
+ *
+ * Some kernels silently drop tracepoint samples, those of the idle task above all. Perf's own
+ * records of switches arrive even so, and fill in what is missing. Times are trace time. */
 #pragma once
 
 #include "recorder/bundle.h"
 
+/* prev_state as in Linux 4.14 and later. */
+enum {
+  TACHO_PREV_STATE_RUNNABLE = 0,
+  TACHO_PREV_STATE_SLEEPING = 0x1,
+  /* Both bits: perf's records do not say which of the two it is. */
+  TACHO_PREV_STATE_SLEEPING_OR_BLOCKED = 0x1 | 0x2,
+  TACHO_PREV_STATE_DEAD = 0x10,
+  TACHO_PREV_STATE_PREEMPTED = 0x100,
+};
+
+enum {
+  TACHO_UNKNOWN_TID = -1
+};
+
 typedef struct {
   bool compact;
-  /* Whether a reader of what was written knows who is running. */
+  /* Who is running according to what was written, if that says. */
   bool knows_running;
   TachoBundleThread running;
-  /* When the thread that is really running got the CPU, where no sched_switch said so; else 0. */
-  uint64_t running_since;
-  /* A sched_switch away from the idle task has been seen. */
-  bool reports_leaving_idle;
+
+  /* From perf's last record of a switch since the last sched_switch; `time` is 0 if there is none. */
+  struct {
+    uint64_t time;
+    int32_t tid;
+    bool preempted_other;
+  } arrival;
+  bool was_preempted;
 } TachoScheduling;
 
-/* Every switch from this time on will be delivered. */
+/* Events are recorded from this time on. */
 void tacho_scheduling_begin(TachoScheduling *scheduling, bool compact, uint64_t time);
-/* No more are delivered: the CPU is going offline. */
+/* The CPU has gone offline. */
 void tacho_scheduling_end(TachoScheduling *scheduling, TachoBundle *bundle, uint64_t time);
 void tacho_scheduling_note_loss(TachoScheduling *scheduling);
-/* Perf's own record of a switch, which arrives even where tracepoints are silent in the idle task. */
-void tacho_scheduling_note_switch_in(TachoScheduling *scheduling, uint64_t time, bool is_idle);
+
+/* Perf's two records of a switch, which follow its sched_switch. */
+void tacho_scheduling_note_switch_out(TachoScheduling *scheduling, bool preempted);
+void tacho_scheduling_note_switch_in(TachoScheduling *scheduling, TachoBundle *bundle, uint64_t time,
+                                     int32_t tid);
 
 void tacho_scheduling_write_switch(TachoScheduling *scheduling, TachoBundle *bundle, uint64_t time,
                                    const TachoBundleThread *previous, int64_t previous_state,
@@ -34,5 +57,5 @@ tacho_scheduling_implies_waker(const TachoScheduling *scheduling, int32_t tid)
   return scheduling->compact && scheduling->knows_running && scheduling->running.tid == tid;
 }
 
-/* The time of a switch that is known of but cannot be written yet, or UINT64_MAX. */
+/* The time of a switch that is known of but not yet written, or UINT64_MAX. */
 uint64_t tacho_scheduling_pending_time(const TachoScheduling *scheduling);

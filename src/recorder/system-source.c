@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "recorder/cpus.h"
@@ -17,7 +16,6 @@ typedef struct {
   TachoScheduling scheduling;
   /* Records before `start` come from while the events were being switched on, one by one. */
   uint64_t start, last_record;
-  bool wants_switch_records;
 } Cpu;
 
 typedef struct {
@@ -144,10 +142,11 @@ drain_cpu(SystemSource *self, uint32_t number, uint64_t until)
 
     if (record->type == PERF_RECORD_SAMPLE) {
       write_sample(self, cpu, sample_payload(record), &stamp);
-    } else if (record->type == PERF_RECORD_SWITCH_CPU_WIDE && !(record->misc & PERF_RECORD_MISC_SWITCH_OUT)) {
-      /* Tasks outside a pid namespace also have the id 0 here; the last such record still counts. */
-      tacho_scheduling_note_switch_in(&cpu->scheduling, cpu->last_record,
-                                      stamp.tid == 0 && context->has_kernel_ids);
+    } else if (record->type == PERF_RECORD_SWITCH_CPU_WIDE && (record->misc & PERF_RECORD_MISC_SWITCH_OUT)) {
+      tacho_scheduling_note_switch_out(&cpu->scheduling, record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
+    } else if (record->type == PERF_RECORD_SWITCH_CPU_WIDE) {
+      tacho_scheduling_note_switch_in(&cpu->scheduling, context->bundle, cpu->last_record,
+                                      context->has_kernel_ids ? stamp.tid : TACHO_UNKNOWN_TID);
     } else if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_THROTTLE) {
       context->lost_by_cpu[number] += record->type == PERF_RECORD_LOST ? tacho_record_lost_count(record) : 1;
       tacho_bundle_mark_loss(context->bundle);
@@ -155,11 +154,6 @@ drain_cpu(SystemSource *self, uint32_t number, uint64_t until)
     }
   }
   tacho_ring_release(ring);
-
-  if (cpu->wants_switch_records && cpu->scheduling.reports_leaving_idle) {
-    ioctl(ring->fds[0], PERF_EVENT_IOC_DISABLE, 0);
-    cpu->wants_switch_records = false;
-  }
   return ring->tail != first_position;
 }
 
@@ -168,7 +162,6 @@ begin_cpu(SystemSource *self, uint32_t number, uint64_t time)
 {
   Cpu *cpu = &self->cpus[number];
   cpu->start = time;
-  cpu->wants_switch_records = true;
   tacho_scheduling_begin(&cpu->scheduling, self->context->settings->compact_sched,
                          tacho_clock_to_trace(&self->context->clock, time));
 }
@@ -184,7 +177,6 @@ follow_hotplug(SystemSource *self, uint32_t number)
   Cpu *cpu = &self->cpus[number];
   drain_cpu(self, number, UINT64_MAX);
   tacho_scheduling_end(&cpu->scheduling, context->bundle, cpu->last_record + 1);
-  cpu->wants_switch_records = false;
   if (!tacho_rings_reopen(rings, number))
     return;
 
@@ -303,8 +295,7 @@ load_tracepoints(SystemSource *self, int tracefs, TachoFailure *failure)
 static bool
 open_events(SystemSource *self, TachoFailure *failure)
 {
-  /* Some kernels drop the tracepoint samples of the idle task, and with them the start of a slice.
-   * This event makes up for that, on each CPU until it is seen to be needless. */
+  /* The first is for perf's own records of switches: see scheduling.h. */
   struct perf_event_attr events[1 + TACHO_MAX_EVENTS];
   events[0] = tacho_rings_event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
   events[0].context_switch = self->sched_switch != NULL;
