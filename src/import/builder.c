@@ -27,7 +27,7 @@ tacho_builder_new(void)
   builder->loss = tacho_loss_new();
   builder->processes.log = tacho_task_log_new();
   tacho_signals_init(&builder->polled);
-  builder->first_ts = INT64_MAX;
+  builder->first_ts = builder->first_event = INT64_MAX;
   builder->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_cpu_events_free);
   builder->queues = g_ptr_array_new_with_free_func(free_queue);
   builder->busy_cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -158,18 +158,20 @@ gather_totals(TachoBuilder *builder)
     for (TachoKind kind = 0; kind < TACHO_KIND_COUNT; kind++)
       builder->tally.of[kind] += events->tally.of[kind];
     builder->out_of_memory |= events->out_of_memory;
-    if (events->first_ts != INT64_MAX && events->last_ts >= tracing_start(builder)) {
-      tacho_builder_cover(builder, MAX(events->first_ts, tracing_start(builder)));
-      tacho_builder_cover(builder, events->last_ts);
-    }
+    builder->first_event = MIN(builder->first_event, MAX(events->first_plain_ts, tracing_start(builder)));
   }
+  builder->trace->has_wakeups = builder->tally.of[TACHO_KIND_WAKEUP] > 0;
+}
 
-  TachoTrace *trace = builder->trace;
-  trace->has_wakeups = builder->tally.of[TACHO_KIND_WAKEUP] > 0;
-  if (builder->first_ts != INT64_MAX) {
-    trace->start = builder->first_ts;
-    trace->end = MAX(builder->last_ts, builder->first_ts + 1);
-  }
+static void
+set_bounds(TachoBuilder *builder, int64_t first_replayed)
+{
+  builder->first_event = MIN(builder->first_event, first_replayed);
+  const int64_t start = MIN(builder->first_ts, builder->first_event);
+  if (start == INT64_MAX)
+    return;
+  builder->trace->start = start;
+  builder->trace->end = MAX(MAX(builder->last_ts, builder->latest_event), start + 1);
 }
 
 TachoTrace *
@@ -183,12 +185,15 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
 
   bool enough_memory = !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows);
   if (enough_memory)
-    tacho_replay(trace, builder->cpus, builder->processes.log, builder->data_start, cancellable);
+    set_bounds(builder,
+               tacho_replay(trace, builder->cpus, builder->processes.log, builder->data_start, cancellable));
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
 
   uint64_t lost_ranges;
-  if (!enough_memory || !tacho_cpu_tracks_complete(trace, builder->cpus, &builder->polled, &lost_ranges)) {
+  if (!enough_memory ||
+      !tacho_cpu_tracks_complete(trace, builder->cpus, &builder->polled,
+                                 MAX(builder->first_event, builder->data_start), &lost_ranges)) {
     tacho_set_out_of_memory_error(error);
     return NULL;
   }

@@ -16,13 +16,14 @@ typedef struct {
   int64_t data_start;    /* from here on every CPU's events are there */
   int64_t first_ts;      /* of the data outside the bundles; INT64_MAX without any */
   int64_t last_ts;
+  int64_t first_event; /* and of the kernel events */
+  int64_t latest_event;
   bool out_of_memory;
 
   GPtrArray *cpus;   /* TachoCpuEvents by CPU number, or NULL */
   GPtrArray *queues; /* likewise, a GArray of the TachoBundle that wait to be decoded */
   GArray *busy_cpus; /* the numbers of those that have any */
   size_t queued_bytes;
-  int64_t latest_event;
 } TachoBuilder;
 
 TachoBuilder *tacho_builder_new(void);

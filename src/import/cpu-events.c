@@ -13,7 +13,7 @@ tacho_cpu_events_new(TachoCpu *cpu)
   events->tasks = tacho_task_log_new();
   tacho_signals_init(&events->signals);
   events->spans.rows.columns = span_columns;
-  events->first_ts = INT64_MAX;
+  events->first_plain_ts = INT64_MAX;
   return events;
 }
 
@@ -41,9 +41,9 @@ void
 tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t data_start)
 {
   TachoCpu *cpu = events->cpu;
-  /* Compact switches before the data starts make no slices, but tell who is running when it does. */
+  /* Before the data starts these make no slices, but compact ones tell who is running when it does. */
   order_rows(events, &cpu->sched.switches.rows, tracing_start);
-  order_rows(events, &cpu->sched.wakeups.rows, data_start);
+  order_rows(events, &cpu->sched.wakeups.rows, tracing_start);
   order_rows(events, &events->tasks->rows, data_start);
   order_rows(events, &events->signals.rows, data_start);
   order_rows(events, &events->spans.rows, 0);

@@ -38,7 +38,7 @@ typedef struct {
   bool loss_pending; /* and no event has followed it yet */
   bool has_waking;
 
-  int64_t first_ts; /* INT64_MAX without events */
+  int64_t first_plain_ts; /* of the events that are not compact; INT64_MAX without any */
   int64_t last_ts;
   TachoTally tally;
   bool out_of_memory;

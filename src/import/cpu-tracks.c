@@ -5,6 +5,7 @@
 typedef struct {
   TachoTrace *trace;
   const GPtrArray *cpus;
+  int64_t kernel_start;
   atomic_uint_fast64_t lost_ranges;
   atomic_bool out_of_memory;
 } Completion;
@@ -75,21 +76,32 @@ find_sched_gaps(const TachoTrace *trace, TachoSched *sched, const TachoGaps *los
   return ok;
 }
 
+static uint32_t
+highest_khz(const TachoCpu *cpu)
+{
+  uint32_t highest = 0;
+  for (uint32_t row = 0; row < cpu->frequency.rows.count; row++)
+    highest = MAX(highest, cpu->frequency.value[row]);
+  return highest;
+}
+
 static bool
-find_frequency_gaps(const TachoTrace *trace, TachoCpu *cpu, const TachoGaps *lost)
+find_frequency_gaps(const TachoTrace *trace, int64_t kernel_start, TachoCpu *cpu, const TachoGaps *lost)
 {
   const TachoSeries *frequency = &cpu->frequency;
-  bool ok = true, ever_read = false;
-  for (uint32_t row = 0; row < frequency->rows.count; row++) {
-    ever_read |= frequency->value[row] != TACHO_OFFLINE_KHZ;
+  /* Polling also gives 0 without cpufreq. A CPU that was at work all the same was not offline. */
+  const bool zero_means_offline =
+      highest_khz(cpu) > 0 || (cpu->sched.switches.rows.count == 0 && cpu->idle.rows.count == 0);
+  /* The first idle event tells the state before it, but only as far back as the kernel was logging. */
+  const int64_t first_known = MIN(kernel_start, tacho_series_next_change(frequency, 0));
+  bool ok = cpu->idle.rows.count == 0 ||
+            tacho_gaps_append(&cpu->frequency_gaps, trace->start, first_known, TACHO_GAP_UNKNOWN);
+
+  for (uint32_t row = 0; row < frequency->rows.count && zero_means_offline; row++)
     if (frequency->value[row] == TACHO_OFFLINE_KHZ)
       ok &=
           tacho_gaps_append(&cpu->frequency_gaps, frequency->rows.ts[row],
                             MIN(tacho_series_next_change(frequency, row + 1), trace->end), TACHO_GAP_OFFLINE);
-  }
-  /* Polling also gives 0 without cpufreq. A CPU that was at work all the same was not offline. */
-  if (!ever_read && (cpu->sched.switches.rows.count > 0 || cpu->idle.rows.count > 0))
-    tacho_rows_clear(&cpu->frequency_gaps.rows);
   return ok && tacho_gaps_overlay(&cpu->frequency_gaps, lost) &&
          tacho_gaps_overlay(&cpu->frequency_gaps, &trace->suspends);
 }
@@ -116,7 +128,8 @@ complete_cpu(uint32_t number, void *data)
   TachoGaps lost;
   tacho_gaps_init(&lost);
   ok = ok && (events == NULL || find_lost_ranges(trace, events, &lost)) &&
-       find_sched_gaps(trace, &cpu->sched, &lost) && find_frequency_gaps(trace, cpu, &lost);
+       find_sched_gaps(trace, &cpu->sched, &lost) &&
+       find_frequency_gaps(trace, completion->kernel_start, cpu, &lost);
   atomic_fetch_add(&completion->lost_ranges, lost.rows.count);
   tacho_rows_clear(&lost.rows);
   if (!ok)
@@ -131,14 +144,14 @@ note_what_is_there(TachoTrace *trace)
     trace->has_sched |= cpu->sched.switches.rows.count > 0;
     trace->has_frequency |=
         cpu->frequency.rows.count > 0 || cpu->idle.rows.count > 0 || cpu->max_limit.rows.count > 0;
-    for (uint32_t row = 0; row < cpu->frequency.rows.count; row++)
-      trace->highest_khz = MAX(trace->highest_khz, cpu->frequency.value[row]);
+    const uint32_t khz = highest_khz(cpu);
+    trace->highest_khz = MAX(trace->highest_khz, khz);
   }
 }
 
 bool
 tacho_cpu_tracks_complete(TachoTrace *trace, const GPtrArray *cpus, TachoSignals *polled,
-                          uint64_t *lost_ranges)
+                          int64_t kernel_start, uint64_t *lost_ranges)
 {
   TachoSeries suspend_steps;
   tacho_series_init(&suspend_steps);
@@ -152,7 +165,7 @@ tacho_cpu_tracks_complete(TachoTrace *trace, const GPtrArray *cpus, TachoSignals
   if (!ok)
     return false;
 
-  Completion completion = { .trace = trace, .cpus = cpus };
+  Completion completion = { .trace = trace, .cpus = cpus, .kernel_start = kernel_start };
   tacho_parallel_for(trace->cpus->len, complete_cpu, &completion);
   note_what_is_there(trace);
   *lost_ranges = atomic_load(&completion.lost_ranges);

@@ -345,6 +345,8 @@ decode_event(Decoder *decoder, TachoWire message)
   }
   if (payload.number == 0 || !take_time(decoder, ns, &event.ts))
     return;
+  if (event.ts >= decoder->tracing_start)
+    decoder->events->first_plain_ts = MIN(decoder->events->first_plain_ts, event.ts);
 
   /* Only a hypervisor's events come without a pid. */
   if (!has_pid) {
@@ -421,7 +423,7 @@ add_span(Decoder *decoder)
 {
   TachoCpuEvents *events = decoder->events;
   TachoBundleSpans *spans = &events->spans;
-  events->first_ts = MIN(events->first_ts, decoder->first_ts);
+
   events->last_ts = MAX(events->last_ts, decoder->last_ts);
   if (!tacho_rows_reserve(&spans->rows, 1)) {
     check_memory(decoder, false);

@@ -34,6 +34,7 @@ typedef struct {
   TachoThreads threads;
   TachoStateNumbering numbering;
   int64_t data_start;
+  int64_t first_ts;
   bool has_waking;
 } Replay;
 
@@ -41,6 +42,13 @@ static inline TachoThreadId
 resolve(Replay *replay, TachoTaskRef task)
 {
   return tacho_threads_resolve(&replay->threads, task, TACHO_NAME_FROM_KERNEL);
+}
+
+static inline bool
+is_in_data(Replay *replay, int64_t ts)
+{
+  replay->first_ts = MIN(replay->first_ts, ts);
+  return ts >= replay->data_start;
 }
 
 static inline void
@@ -71,7 +79,7 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
   source->current = next;
   source->current_slot = next_task.slot;
   /* Like Perfetto, take a CPU's first compact switch only as the previous thread of the second. */
-  if (prev == TACHO_NO_THREAD || ts < replay->data_start)
+  if (prev == TACHO_NO_THREAD || !is_in_data(replay, ts))
     return;
 
   const uint32_t kept = source->switches_kept++;
@@ -100,7 +108,7 @@ replay_wakeup(Replay *replay, Source *source, uint32_t row)
   const TachoTaskId waker_task = wakeups->waker[row];
   const TachoThreadId waker =
       waker_task == TACHO_NO_TASK ? source->current : resolve(replay, source->tasks[waker_task]);
-  if (waker == TACHO_NO_THREAD)
+  if (waker == TACHO_NO_THREAD || !is_in_data(replay, wakeups->rows.ts[row]))
     return;
   const TachoThreadId thread = resolve(replay, source->tasks[wakeups->thread[row]]);
   TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, thread);
@@ -192,11 +200,11 @@ state_numbering(const TachoTrace *trace)
                                                    : NULL);
 }
 
-void
+int64_t
 tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log, int64_t data_start,
              GCancellable *cancellable)
 {
-  Replay replay = { .numbering = state_numbering(trace), .data_start = data_start };
+  Replay replay = { .numbering = state_numbering(trace), .data_start = data_start, .first_ts = INT64_MAX };
   tacho_threads_init(&replay.threads, trace);
 
   g_autofree Source *sources = g_new0(Source, cpus->len + 1);
@@ -232,4 +240,5 @@ tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *proce
     g_free(sources[i].tasks);
   }
   tacho_threads_clear(&replay.threads);
+  return replay.first_ts;
 }

@@ -5,6 +5,7 @@
 #include "import/cpu-events.h"
 
 /* `cpus` holds TachoCpuEvents by CPU number, or NULL. They and `process_log` are in time order already.
- * Switches before `data_start` make no slices. Returns early when cancelled. */
-void tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log,
-                  int64_t data_start, GCancellable *cancellable);
+ * Events before `data_start` are not kept. Returns the time of the first one that could be told who it
+ * is about, or INT64_MAX. Stops early when cancelled. */
+int64_t tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log,
+                     int64_t data_start, GCancellable *cancellable);
