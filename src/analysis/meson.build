@@ -2,6 +2,8 @@ analysis_dep = declare_dependency(
   link_with: static_library(
     'tacho-analysis',
     'export.c',
+    'load.c',
+    'search.c',
     'slice.c',
     'summary.c',
     'table-writer.c',

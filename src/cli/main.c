@@ -14,6 +14,7 @@ static const struct {
   { "record", tacho_cli_record, N_("Record this machine") },
   { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
+  { "render", tacho_cli_render, N_("Draw the timeline into a PNG, SVG or PDF file") },
 };
 
 static TachoExit

@@ -3,6 +3,7 @@ cli_sources = files(
   'export.c',
   'info.c',
   'main.c',
+  'render.c',
   'record.c',
 )
-cli_deps = [analysis_dep, import_dep, target_dep]
+cli_deps = [analysis_dep, import_dep, timeline_dep, target_dep]

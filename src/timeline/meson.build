@@ -1,0 +1,26 @@
+timeline_deps = [analysis_dep, cairo_dep, pango_dep, math_dep]
+timeline_dep = declare_dependency(
+  link_with: static_library(
+    'tacho-timeline',
+    'canvas.c',
+    'frequency-layout.c',
+    'frequency-track.c',
+    'gap-marks.c',
+    'hover.c',
+    'overlay.c',
+    'overview.c',
+    'parts.c',
+    'picture-cache.c',
+    'render.c',
+    'ruler.c',
+    'sched-track.c',
+    'selection.c',
+    'theme.c',
+    'timeline.c',
+    'typesetter.c',
+    'viewport.c',
+    c_args: strict_c_args,
+    dependencies: timeline_deps,
+  ),
+  dependencies: timeline_deps,
+)

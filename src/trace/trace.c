@@ -101,7 +101,7 @@ void
 tacho_set_out_of_memory_error(GError **error)
 {
   g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-                      _("There is not enough memory to load this trace"));
+                      _("There is not enough memory for a trace of this size"));
 }
 
 typedef struct {

@@ -1,0 +1,19 @@
+/* How busy the whole system was over the trace, for the overview. */
+#pragma once
+
+#include "trace/trace.h"
+
+#define TACHO_LOAD_BINS 2048
+
+#define TACHO_LOAD_UNKNOWN (-1.0F)
+
+typedef struct {
+  float share[TACHO_LOAD_BINS]; /* of all CPUs' time, in equal parts of the trace */
+} TachoLoad;
+
+/* Needs the trace's indexes. */
+TachoLoad *tacho_load_measure(const TachoTrace *trace);
+
+void tacho_load_measure_async(TachoTrace *trace, GCancellable *cancellable, GAsyncReadyCallback callback,
+                              gpointer user_data);
+TachoLoad *tacho_load_measure_finish(GAsyncResult *result, GError **error);

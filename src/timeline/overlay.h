@@ -1,0 +1,29 @@
+/* What is drawn over the tracks and changes often: hover, selection, marks and the overview's window.
+ * It is a list of shapes, so that no track is painted again for it. */
+#pragma once
+
+#include "timeline/timeline.h"
+#include "trace/format.h"
+
+typedef enum {
+  TACHO_SHAPE_RECTANGLE,
+  TACHO_SHAPE_DOT,
+  TACHO_SHAPE_ARROWHEAD, /* pointing right */
+  TACHO_SHAPE_TAG,       /* text on a rounded patch */
+} TachoShapeKind;
+
+typedef struct {
+  TachoShapeKind kind;
+  TachoBox box;
+  TachoBox clip;
+  TachoColor color;
+  float alpha;
+  TachoText text;
+} TachoShape;
+
+/* A GArray of TachoShape, from the bottom up. */
+GArray *tacho_overlay_lay_out(const TachoTimeline *timeline, TachoTypesetter *typesetter);
+
+/* `cr` has the timeline's own coordinates. */
+void tacho_shape_paint(const TachoShape *shape, const TachoTheme *theme, TachoTypesetter *typesetter,
+                       cairo_t *cr);

@@ -1,0 +1,133 @@
+#include "timeline/picture-cache.h"
+
+#include "timeline/hover.h"
+
+/* All that a part's picture depends on. What it does not depend on stays 0. */
+typedef struct {
+  const TachoTheme *theme;
+  int scale;
+  int width;
+  int height;
+  TachoViewport view;
+  bool is_ready;
+  bool fits_own_range;
+  TachoThreadId highlight;
+  uint32_t matches_serial;
+} Inputs;
+
+typedef struct {
+  Inputs inputs;
+  gpointer picture;
+  GDestroyNotify free_picture;
+  bool in_view;
+} Entry;
+
+struct TachoPictureCache {
+  TachoPictureFunc make_picture;
+  GDestroyNotify free_picture;
+  GHashTable *entries;
+};
+
+static void
+free_entry(gpointer data)
+{
+  Entry *entry = data;
+  entry->free_picture(entry->picture);
+  g_free(entry);
+}
+
+TachoPictureCache *
+tacho_picture_cache_new(TachoPictureFunc make_picture, GDestroyNotify free_picture)
+{
+  TachoPictureCache *cache = g_new(TachoPictureCache, 1);
+  *cache =
+      (TachoPictureCache){ make_picture, free_picture, g_hash_table_new_full(NULL, NULL, NULL, free_entry) };
+  return cache;
+}
+
+void
+tacho_picture_cache_free(TachoPictureCache *cache)
+{
+  g_hash_table_unref(cache->entries);
+  g_free(cache);
+}
+
+static Inputs
+inputs_of(const TachoTimeline *timeline, const TachoPart *part)
+{
+  Inputs inputs = { timeline->style.theme, timeline->style.scale, part->box.width, part->box.height };
+  if (part->kind == TACHO_PART_OVERVIEW)
+    inputs.is_ready = timeline->load != NULL;
+  if (part->kind == TACHO_PART_RULER)
+    inputs.view = timeline->view;
+  if (part->kind != TACHO_PART_TRACK || part->is_gutter)
+    return inputs;
+
+  const TachoTrack *track = tacho_timeline_track(timeline, part->track);
+  const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
+  inputs.view = timeline->view;
+  inputs.is_ready = tacho_track_is_ready(track);
+  inputs.fits_own_range = track->fits_own_range;
+  inputs.highlight = track->kind == TACHO_TRACK_SCHED ? hovered : hovered != TACHO_NO_THREAD;
+  inputs.matches_serial = track->kind == TACHO_TRACK_SCHED ? timeline->matches_serial : 0;
+  return inputs;
+}
+
+static bool
+inputs_equal(const Inputs *a, const Inputs *b)
+{
+  return a->theme == b->theme && a->scale == b->scale && a->width == b->width && a->height == b->height &&
+         tacho_viewport_equal(&a->view, &b->view) && a->is_ready == b->is_ready &&
+         a->fits_own_range == b->fits_own_range && a->highlight == b->highlight &&
+         a->matches_serial == b->matches_serial;
+}
+
+static gpointer
+paint(const TachoPictureCache *cache, const TachoTimeline *timeline, const TachoPart *part,
+      TachoTypesetter *typesetter)
+{
+  const int scale = timeline->style.scale;
+  cairo_surface_t *image =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, part->box.width * scale, part->box.height * scale);
+  cairo_surface_set_device_scale(image, scale, scale);
+  cairo_t *cr = cairo_create(image);
+  tacho_part_paint(timeline, part, typesetter, cr, 0, 0);
+  cairo_destroy(cr);
+  cairo_surface_flush(image);
+  gpointer picture = cache->make_picture(image);
+  cairo_surface_destroy(image);
+  return picture;
+}
+
+static gboolean
+has_left_view(gpointer key, gpointer value, gpointer user_data)
+{
+  Entry *entry = value;
+  const bool was_in_view = entry->in_view;
+  entry->in_view = false;
+  return !was_in_view;
+}
+
+GArray *
+tacho_picture_cache_update(TachoPictureCache *cache, const TachoTimeline *timeline,
+                           TachoTypesetter *typesetter)
+{
+  g_autoptr(GArray) parts = tacho_parts_list(timeline);
+  GArray *placed = g_array_sized_new(FALSE, FALSE, sizeof(TachoPlacedPicture), parts->len);
+  for (guint i = 0; i < parts->len; i++) {
+    const TachoPart *part = &g_array_index(parts, TachoPart, i);
+    const gpointer key = GUINT_TO_POINTER(part->track << 8 | part->kind << 1 | part->is_gutter);
+    const Inputs inputs = inputs_of(timeline, part);
+    Entry *entry = g_hash_table_lookup(cache->entries, key);
+    if (entry == NULL || !inputs_equal(&entry->inputs, &inputs)) {
+      entry = g_new(Entry, 1);
+      *entry = (Entry){ inputs, paint(cache, timeline, part, typesetter), cache->free_picture };
+      g_hash_table_replace(cache->entries, key, entry);
+    }
+    entry->in_view = true;
+    const TachoPlacedPicture picture = { part->box, entry->picture };
+    g_array_append_val(placed, picture);
+  }
+  g_hash_table_foreach_remove(cache->entries, has_left_view, NULL);
+  return placed;
+}

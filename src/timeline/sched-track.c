@@ -1,0 +1,123 @@
+#include "timeline/sched-track.h"
+
+#include "timeline/gap-marks.h"
+#include "timeline/hover.h"
+
+enum {
+  SLICE_MARGIN = 2,
+  LABEL_PADDING = 4,
+  NARROWEST_LABEL_LINES = 2,
+  NARROWEST_WITH_EDGE = 4,
+};
+
+/* Of the full height, for a bucket that is all but idle. */
+#define LOWEST_BAR 0.25F
+
+GArray *
+tacho_sched_track_lay_out(const TachoViewport *view, const TachoSched *sched)
+{
+  GArray *bars = g_array_sized_new(FALSE, FALSE, sizeof(TachoSliceBar), (guint)(view->width * view->scale));
+  const TachoSpan visible = tacho_viewport_span(view);
+  const int64_t width = tacho_viewport_bucket_width(view);
+  const int last_column = view->width * view->scale - 1;
+  uint32_t last_whole = TACHO_NO_ROW;
+
+  TachoSchedCursor from = tacho_sched_advance(sched, &(TachoSchedCursor){ 0 },
+                                              tacho_viewport_bucket_start(view, width, visible.start));
+  for (TachoSchedCursor to; from.time < visible.end; from = to) {
+    /* Buckets in which nothing changes are taken in one step. */
+    const int64_t steady_until =
+        tacho_viewport_bucket_start(view, width, tacho_sched_next_change(sched, &from));
+    to = tacho_sched_advance(sched, &from, MAX(from.time + width, steady_until));
+    const int64_t busy = to.busy - from.busy;
+    const uint32_t row = busy > 0 ? tacho_sched_longest(sched, &from, &to) : TACHO_NO_ROW;
+    if (row == TACHO_NO_ROW)
+      continue;
+
+    const int64_t start = sched->switches.rows.ts[row], end = tacho_sched_slice_end(sched, row);
+    const bool is_wide = end - start >= 2 * width || width == 1;
+    if (is_wide && row != last_whole) {
+      const TachoSliceBar slice = { tacho_viewport_column(view, start), tacho_viewport_column(view, end), row,
+                                    false, 1 };
+      g_array_append_val(bars, slice);
+      last_whole = row;
+    }
+    if (!is_wide || busy > MIN(end, to.time) - MAX(start, from.time)) {
+      const int left = MIN(tacho_viewport_column(view, from.time), last_column);
+      const TachoSliceBar bucket = { left, MAX(tacho_viewport_column(view, to.time), left + 1), row, true,
+                                     (float)busy / (float)(to.time - from.time) };
+      g_array_append_val(bars, bucket);
+    }
+  }
+  return bars;
+}
+
+static TachoColor
+color_of(const TachoTimeline *timeline, TachoThreadId hovered, TachoThreadId thread)
+{
+  const TachoTrace *trace = timeline->trace;
+  const TachoTheme *theme = timeline->style.theme;
+  const TachoColor own = tacho_theme_thread_color(theme, trace, thread);
+  if (hovered == TACHO_NO_THREAD)
+    return timeline->matches == NULL || timeline->matches[thread] ? own : theme->muted;
+  if (thread == hovered)
+    return own;
+  const TachoProcess *process = tacho_trace_process_of(trace, thread);
+  return process != NULL && process == tacho_trace_process_of(trace, hovered)
+             ? tacho_color_mix(theme->muted, own, 0.45)
+             : theme->muted;
+}
+
+/* The thread first, since it is what tells neighbours apart when the end is cut off. */
+static char *
+dup_slice_label(const TachoTrace *trace, TachoThreadId thread)
+{
+  const TachoProcess *process = tacho_trace_process_of(trace, thread);
+  g_autofree char *thread_label = tacho_thread_dup_label(trace, thread);
+  g_autofree char *process_label = tacho_process_dup_label(trace, thread);
+  if (process == NULL || strcmp(thread_label, process_label) == 0)
+    return g_steal_pointer(&thread_label);
+  return g_strjoin(" · ", thread_label, process_label, NULL);
+}
+
+static void
+paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThreadId thread, TachoColor color,
+            TachoCanvas *canvas)
+{
+  const TachoTheme *theme = timeline->style.theme;
+  const int scale = canvas->scale, top = SLICE_MARGIN * scale, bottom = canvas->height - top;
+  tacho_canvas_fill(canvas, bar->left, top, bar->right, bottom, color);
+  if (bar->left > 0 && bar->right - bar->left >= NARROWEST_WITH_EDGE * scale)
+    tacho_canvas_fill(canvas, bar->left, top, bar->left + scale, bottom,
+                      theme->high_contrast ? theme->text
+                                           : tacho_color_mix(color, theme->dark ? 0xffffff : 0x000000, 0.2));
+
+  const TachoBox box = { bar->left / scale + LABEL_PADDING, 0,
+                         (bar->right - bar->left) / scale - 2 * LABEL_PADDING, canvas->height / scale };
+  if (box.width >= NARROWEST_LABEL_LINES * timeline->style.line_height) {
+    g_autofree char *label = dup_slice_label(timeline->trace, thread);
+    tacho_canvas_text(canvas, box, label, theme->on_slice, TACHO_TEXT_START);
+  }
+}
+
+void
+tacho_sched_track_paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canvas)
+{
+  const TachoSched *sched = &track->cpu->sched;
+  const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
+  g_autoptr(GArray) bars = tacho_sched_track_lay_out(&timeline->view, sched);
+  const int bottom = canvas->height - SLICE_MARGIN * canvas->scale;
+  const float full_height = (float)(bottom - SLICE_MARGIN * canvas->scale);
+
+  for (guint i = 0; i < bars->len; i++) {
+    const TachoSliceBar *bar = &g_array_index(bars, TachoSliceBar, i);
+    const TachoThreadId thread = sched->switches.thread[bar->row];
+    const TachoColor color = color_of(timeline, hovered, thread);
+    const int height = (int)(full_height * (LOWEST_BAR + (1 - LOWEST_BAR) * bar->busy_share) + 0.5F);
+    if (bar->is_bucket)
+      tacho_canvas_fill(canvas, bar->left, bottom - height, bar->right, bottom, color);
+    else
+      paint_slice(timeline, bar, thread, color, canvas);
+  }
+  tacho_gap_marks_paint(&timeline->view, &sched->gaps, timeline->style.theme, canvas);
+}

@@ -1,0 +1,48 @@
+/* The timeline's colours. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* 0xRRGGBB. Painters mix their colours beforehand, so that filling is a plain store. */
+typedef uint32_t TachoColor;
+
+typedef struct {
+  bool dark;
+  bool high_contrast;
+  TachoColor background;
+  TachoColor gutter;
+  TachoColor heading;
+  TachoColor grid;
+  TachoColor border;
+  TachoColor text;
+  TachoColor dim_text;
+  TachoColor muted;    /* what is not highlighted */
+  TachoColor on_slice; /* text on any thread's colour */
+  TachoColor accent;
+  TachoColor warning;
+  TachoColor error;
+} TachoTheme;
+
+const TachoTheme *tacho_theme_get(bool dark, bool high_contrast);
+
+/* A hue for the process and a shade for the thread. */
+TachoColor tacho_theme_thread_color(const TachoTheme *theme, const TachoTrace *trace, TachoThreadId thread);
+TachoColor tacho_theme_cpu_color(const TachoTheme *theme, uint32_t cpu);
+TachoColor tacho_theme_gap_color(const TachoTheme *theme, TachoGapKind kind);
+
+/* `amount` 0 gives `from`, and 1 gives `to`. */
+static inline TachoColor
+tacho_color_mix(TachoColor from, TachoColor to, double amount)
+{
+  const uint32_t weight = (uint32_t)(amount * 256);
+  const uint32_t red_blue = ((from & 0xff00ff) * (256 - weight) + (to & 0xff00ff) * weight) >> 8;
+  const uint32_t green = ((from & 0xff00) * (256 - weight) + (to & 0xff00) * weight) >> 8;
+  return (red_blue & 0xff00ff) | (green & 0xff00);
+}
+
+/* Red is channel 0. The result is from 0 to 1. */
+static inline float
+tacho_color_channel(TachoColor color, unsigned channel)
+{
+  return (float)(color >> (16 - 8 * channel) & 0xff) / 255;
+}
