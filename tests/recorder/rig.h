@@ -1,0 +1,40 @@
+/* What the tests of recording share. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* A folder that every user can write to, removed with its files. */
+typedef char RigFolder;
+RigFolder *rig_folder_new(void);
+void rig_folder_free(RigFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RigFolder, rig_folder_free)
+
+unsigned rig_count_files(const char *folder);
+/* Returns the path of a new executable file. */
+char *rig_write_program(const char *folder, const char *name, const char *contents, gssize length);
+
+/* Meson names the programs in the environment. */
+const char *rig_program(const char *variable);
+
+/* These mark the test as skipped and return true, if this user cannot record in that way. */
+bool rig_skip_without_system_rights(void);
+bool rig_skip_without_command_rights(void);
+bool rig_skip_in_pid_namespace(void);
+
+TachoTrace *rig_import(const char *path);
+bool rig_has_problem(const TachoTrace *trace, const char *key);
+/* The last thread with that id or name, or TACHO_NO_THREAD. */
+TachoThreadId rig_find_tid(const TachoTrace *trace, int32_t tid);
+TachoThreadId rig_find_thread(const TachoTrace *trace, const char *name);
+int64_t rig_cpu_time(const TachoTrace *trace, TachoThreadId thread);
+
+/* Time so far that falls inside a thread's slices but is not accounted to it: interrupts, and what
+ * the host of a virtual machine takes. Summed over the CPUs. */
+int64_t rig_stolen_time(void);
+/* Compares a trace's CPU time with the kernel's, given the stolen time before the work began. */
+void rig_assert_cpu_time(int64_t traced, int64_t accounted, int64_t stolen_before);
+/* The same for each line that `workload threads` printed, with names and the process. */
+void rig_assert_workers(const TachoTrace *trace, const char *printed, int64_t stolen_before);
+
+/* Where TRACE_PROCESSOR names Perfetto's trace_processor, it must find no error in the trace. */
+void rig_assert_perfetto_accepts(const char *path);

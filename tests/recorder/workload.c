@@ -1,0 +1,112 @@
+/* Known work for the recorder to find.
+ *
+ *   workload threads   three threads spin in bursts; each prints "NAME TID CPU_NS" as the kernel counts it
+ *   workload storm N   two threads wake each other N times
+ *   workload spin      prints a line, then never sleeps until its standard input ends */
+#include <inttypes.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  N_WORKERS = 3,
+  N_BURSTS = 10,
+  BURST_NS = 5 * 1000 * 1000,
+  PAUSE_US = 10 * 1000,
+};
+
+static sem_t ping, pong;
+static long n_rounds;
+
+static int64_t
+cpu_time(void)
+{
+  struct timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return (int64_t)time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
+}
+
+static void *
+work_in_bursts(void *data)
+{
+  const int number = *(const int *)data;
+  char name[32];
+  snprintf(name, sizeof name, "worker-%d", number);
+  pthread_setname_np(pthread_self(), name);
+
+  for (int64_t burst = 1; burst <= N_BURSTS; burst++) {
+    usleep(PAUSE_US);
+    while (cpu_time() < burst * number * BURST_NS)
+      continue;
+  }
+  printf("%s %d %" PRId64 "\n", name, gettid(), cpu_time());
+  return NULL;
+}
+
+static void
+run_threads(void)
+{
+  pthread_t threads[N_WORKERS];
+  int numbers[N_WORKERS];
+  for (int i = 0; i < N_WORKERS; i++) {
+    numbers[i] = i + 1;
+    pthread_create(&threads[i], NULL, work_in_bursts, &numbers[i]);
+  }
+  for (int i = 0; i < N_WORKERS; i++)
+    pthread_join(threads[i], NULL);
+}
+
+static void *
+answer(void *data)
+{
+  for (long i = 0; i < n_rounds; i++) {
+    sem_wait(&ping);
+    sem_post(&pong);
+  }
+  return data;
+}
+
+static void
+run_storm(void)
+{
+  sem_init(&ping, 0, 0);
+  sem_init(&pong, 0, 0);
+  pthread_t partner;
+  pthread_create(&partner, NULL, answer, NULL);
+  for (long i = 0; i < n_rounds; i++) {
+    sem_post(&ping);
+    sem_wait(&pong);
+  }
+  pthread_join(partner, NULL);
+}
+
+static void
+run_spin(void)
+{
+  puts("spinning");
+  fflush(stdout);
+  struct pollfd input = { STDIN_FILENO, POLLIN };
+  while (poll(&input, 1, 0) == 0)
+    continue;
+}
+
+int
+main(int argc, char **argv)
+{
+  if (argc == 2 && strcmp(argv[1], "threads") == 0) {
+    run_threads();
+  } else if (argc == 3 && strcmp(argv[1], "storm") == 0) {
+    n_rounds = strtol(argv[2], NULL, 10);
+    run_storm();
+  } else if (argc == 2 && strcmp(argv[1], "spin") == 0) {
+    run_spin();
+  } else {
+    return 2;
+  }
+  return 0;
+}
