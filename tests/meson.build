@@ -12,3 +12,4 @@ test_env = environment(
 
 subdir('recorder')
 subdir('target')
+subdir('shared-traces')
