@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <stdio.h>
+#include <termios.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
@@ -126,6 +127,12 @@ run(TachoRecording *recording, GError **error)
   return tacho_recording_run_finish(recording, result, error);
 }
 
+static bool
+terminal_echoes(struct termios *settings)
+{
+  return tcgetattr(STDIN_FILENO, settings) == 0 && (settings->c_lflag & ECHO);
+}
+
 static TachoExit
 explain_failure(const GError *error, const TachoRecordingRequest *request)
 {
@@ -161,8 +168,16 @@ tacho_cli_record(int argc, char **argv)
   if (shows_progress)
     g_signal_connect(recording, "notify::elapsed-ns", G_CALLBACK(show_progress), NULL);
 
+  struct termios before;
+  struct termios after;
+  const bool echoed = terminal_echoes(&before);
   g_autoptr(GError) error = NULL;
   const bool saved = run(recording, &error);
+  /* Ctrl+C at pkexec's password prompt leaves the echo off. */
+  if (!saved && echoed && !terminal_echoes(&after) && tcgetpgrp(STDIN_FILENO) == getpgrp()) {
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &before);
+    fputc('\n', stderr);
+  }
   if (shows_progress)
     fputs(CLEAR_LINE, stderr);
   if (!saved)

@@ -66,8 +66,8 @@ tacho_tracepoint_parse(TachoTracepoint *tracepoint, const char *format)
   static const char no_print_format[] = "print fmt: \"\"\n";
   const char *print_format = strstr(format, "print fmt:");
   size_t length = print_format != NULL ? (size_t)(print_format - format) : strlen(format);
-  char *layout = memcpy(tacho_allocate(length + sizeof no_print_format, 1), format, length);
-  memcpy(layout + length, no_print_format, sizeof no_print_format);
+  char *layout = tacho_allocate(length + sizeof no_print_format, 1);
+  snprintf(layout, length + sizeof no_print_format, "%.*s%s", (int)length, format, no_print_format);
 
   tep_set_loglevel(TEP_LOG_NONE);
   struct tep_handle *parser = tep_alloc();

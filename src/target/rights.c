@@ -45,6 +45,9 @@ tacho_rights_explain_pkexec(int wait_status, const char *messages, GError **erro
   else if (strstr(messages, "authentication agent") != NULL)
     REFUSE(error, _("Recording the whole system needs administrator rights, and this session has no polkit "
                     "authentication agent to ask for a password."));
+  else if (strstr(messages, "No session for cookie") != NULL)
+    REFUSE(error, _("Recording the whole system needs administrator rights, and pkexec’s own password prompt "
+                    "does not work in this session; use sudo."));
   else if (strstr(messages, "Not authorized") != NULL)
     REFUSE(error, _("Recording the whole system needs administrator rights, and you were not authorised."));
   else if (strstr(messages, "Error getting authority") != NULL)

@@ -152,6 +152,7 @@ test_refusals(Fixture *f, gconstpointer data)
     { 127, "Error executing command as another user: No authentication agent found.",
       "no polkit authentication" },
     { 127, "Error getting authority: Error initializing authority: Could not connect", "is not running" },
+    { 127, "PolicyKit1.Error.Failed: No session for cookie\nNot authorized", "use sudo" },
     { 127, "pkexec must be setuid root", "pkexec must be setuid root" },
   };
 
