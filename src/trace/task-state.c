@@ -70,6 +70,9 @@ tacho_task_state_describe(TachoTaskState state)
     return C_("thread state", "Exited");
   if (state & (TACHO_STATE_STOPPED | TACHO_STATE_TRACED))
     return C_("thread state", "Stopped");
+  /* A recording of one command cannot tell these two apart, and sets both. */
+  if (state & TACHO_STATE_UNINTERRUPTIBLE && state & TACHO_STATE_SLEEPING)
+    return C_("thread state", "Sleeping or blocked");
   if (state & TACHO_STATE_UNINTERRUPTIBLE)
     return C_("thread state", "Uninterruptible sleep");
   if (state & TACHO_STATE_SLEEPING)

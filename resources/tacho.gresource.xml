@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/tacho/Tacho">
+    <file>details-panel.ui</file>
+    <file>record-page.ui</file>
+    <file>search-bar.ui</file>
+    <file>start-page.ui</file>
+    <file>style.css</file>
+    <file>timeline-view.ui</file>
+    <file>trace-page.ui</file>
+    <file>window.ui</file>
+    <file alias="gtk/help-overlay.ui">shortcuts.ui</file>
+    <!-- So that the application has its icon before it is installed. -->
+    <file alias="icons/scalable/apps/org.tacho.Tacho.svg">hicolor/scalable/apps/org.tacho.Tacho.svg</file>
+  </gresource>
+</gresources>

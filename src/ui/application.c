@@ -1,0 +1,120 @@
+#include "config.h"
+
+#include "ui/application.h"
+
+#include "tacho-resources.h"
+#include "ui/window.h"
+
+#include <glib/gi18n.h>
+
+struct _TachoApplication {
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(TachoApplication, tacho_application, ADW_TYPE_APPLICATION)
+
+static const struct {
+  const char *action;
+  const char *accelerators[4];
+} shortcuts[] = {
+  { "app.quit", { "<Control>q" } },
+  { "win.open", { "<Control>o" } },
+  { "win.record", { "<Control>r" } },
+  { "win.close-tab", { "<Control>w" } },
+  { "win.find", { "<Control>f" } },
+  { "win.show-info", { "<Control>i" } },
+  { "win.export('png')", { "<Control>e" } },
+  { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
+  { "win.zoom-out", { "<Control>minus", "<Control>KP_Subtract" } },
+  { "win.zoom-all", { "<Control>0", "<Control>KP_0" } },
+};
+
+static TachoWindow *
+present_window(GApplication *application)
+{
+  GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
+  if (window == NULL)
+    window = g_object_new(TACHO_TYPE_WINDOW, "application", application, NULL);
+  gtk_window_present(window);
+  return TACHO_WINDOW(window);
+}
+
+static void
+tacho_application_activate(GApplication *application)
+{
+  present_window(application);
+}
+
+static void
+tacho_application_open(GApplication *application, GFile **files, int count, const char *hint)
+{
+  TachoWindow *window = present_window(application);
+  for (int i = 0; i < count; i++)
+    tacho_window_open(window, files[i]);
+}
+
+static int
+tacho_application_handle_local_options(GApplication *application, GVariantDict *options)
+{
+  if (!g_variant_dict_contains(options, "version"))
+    return -1;
+  g_print("tacho %s\n", TACHO_VERSION);
+  return EXIT_SUCCESS;
+}
+
+/* Closing the windows, unlike g_application_quit(), lets a recording finish its file. */
+static void
+on_quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+  for (const GList *window = windows; window != NULL; window = window->next)
+    gtk_window_close(window->data);
+}
+
+static void
+on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_show_about_dialog(gtk_application_get_active_window(application), "program-name", "Tacho",
+                        "logo-icon-name", TACHO_APPLICATION_ID, "version", TACHO_VERSION, "comments",
+                        _("Record and explore Perfetto traces"), "license-type", GTK_LICENSE_APACHE_2_0,
+                        "modal", TRUE, NULL);
+}
+
+static void
+tacho_application_startup(GApplication *application)
+{
+  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about } };
+  G_APPLICATION_CLASS(tacho_application_parent_class)->startup(application);
+  gtk_window_set_default_icon_name(TACHO_APPLICATION_ID);
+  g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
+  for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), shortcuts[i].action,
+                                          shortcuts[i].accelerators);
+}
+
+static void
+tacho_application_class_init(TachoApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS(klass);
+  application_class->startup = tacho_application_startup;
+  application_class->activate = tacho_application_activate;
+  application_class->open = tacho_application_open;
+  application_class->handle_local_options = tacho_application_handle_local_options;
+  tacho_register_resource();
+}
+
+static void
+tacho_application_init(TachoApplication *self)
+{
+  g_set_application_name("Tacho");
+  g_application_add_main_option(G_APPLICATION(self), "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
+                                _("Print the version"), NULL);
+  g_application_set_option_context_parameter_string(G_APPLICATION(self), _("[FILE…]"));
+}
+
+TachoApplication *
+tacho_application_new(void)
+{
+  return g_object_new(TACHO_TYPE_APPLICATION, "application-id", TACHO_APPLICATION_ID, "flags",
+                      G_APPLICATION_HANDLES_OPEN, NULL);
+}

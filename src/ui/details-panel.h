@@ -1,0 +1,12 @@
+/* The strip under the timeline that describes the selected slice or range. */
+#pragma once
+
+#include "ui/timeline-view.h"
+
+#include <adwaita.h>
+
+#define TACHO_TYPE_DETAILS_PANEL (tacho_details_panel_get_type())
+G_DECLARE_FINAL_TYPE(TachoDetailsPanel, tacho_details_panel, TACHO, DETAILS_PANEL, AdwBin)
+
+/* Shows the view's selection, or hides when there is none. The view must outlive the panel's use. */
+void tacho_details_panel_show(TachoDetailsPanel *self, TachoTimelineView *view);

@@ -1,0 +1,10 @@
+/* Asks where to save the view, saves it in the background, and reports in toasts. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+#include <adwaita.h>
+
+/* `ending` is "png", "svg" or "pdf". The user can still type another of them. */
+void tacho_export_view(const TachoTimeline *timeline, GFile *trace_file, const char *ending,
+                       AdwToastOverlay *toasts);

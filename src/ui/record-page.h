@@ -1,0 +1,10 @@
+/* Records this machine: the choices, the running recording, and what is left when rights are refused.
+ * Closing the page stops a recording and keeps it.
+ *
+ * Signal "recorded" (GFile *trace, const char *const *warnings): a recording has been saved. */
+#pragma once
+
+#include <adwaita.h>
+
+#define TACHO_TYPE_RECORD_PAGE (tacho_record_page_get_type())
+G_DECLARE_FINAL_TYPE(TachoRecordPage, tacho_record_page, TACHO, RECORD_PAGE, AdwBin)

@@ -1,0 +1,30 @@
+/* The widget that shows a TachoTimeline. Its input is in timeline-pointer.c and timeline-keys.c.
+ *
+ * Signal "selection-changed": another slice or range is selected, or none. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+#include <gtk/gtk.h>
+
+#define TACHO_TYPE_TIMELINE_VIEW (tacho_timeline_view_get_type())
+G_DECLARE_FINAL_TYPE(TachoTimelineView, tacho_timeline_view, TACHO, TIMELINE_VIEW, GtkWidget)
+
+/* The trace has something to draw, or is NULL. */
+void tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace);
+
+/* NULL without a trace. Whoever changes the timeline then calls tacho_timeline_view_changed(). */
+TachoTimeline *tacho_timeline_view_get_timeline(TachoTimelineView *self);
+void tacho_timeline_view_changed(TachoTimelineView *self);
+
+/* Where the pointer is. While it is dragging it hovers nothing. */
+void tacho_timeline_view_set_pointer(TachoTimelineView *self, double x, double y, bool hovers);
+void tacho_timeline_view_unset_pointer(TachoTimelineView *self);
+
+/* At the pointer if it is over the timeline, else at the selection if it is in view, else at the middle. */
+void tacho_timeline_view_zoom(TachoTimelineView *self, double factor);
+
+void tacho_timeline_view_go_to_slice(TachoTimelineView *self, TachoSliceRef slice);
+
+/* The menu is for the focused track. */
+void tacho_timeline_view_show_menu(TachoTimelineView *self, double x, double y);

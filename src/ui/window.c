@@ -1,0 +1,286 @@
+#include "ui/window.h"
+
+#include "ui/export-view.h"
+#include "ui/file-dialogs.h"
+#include "ui/record-page.h"
+#include "ui/start-page.h"
+#include "ui/trace-page.h"
+
+#include <glib/gi18n.h>
+
+#define ZOOM_STEP 2.0
+
+struct _TachoWindow {
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *title;
+  GtkWidget *trace_buttons;
+  AdwToastOverlay *toasts;
+  GtkStack *stack;
+  GtkWidget *start_page;
+  AdwTabView *tabs;
+  GtkWidget *drop_hint;
+
+  GtkWidget *record_page; /* kept while its tab is closed, and with it the user's choices */
+};
+
+G_DEFINE_FINAL_TYPE(TachoWindow, tacho_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static TachoTracePage *
+current_trace_page(TachoWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page(self->tabs);
+  GtkWidget *page = tab != NULL ? adw_tab_page_get_child(tab) : NULL;
+  return TACHO_IS_TRACE_PAGE(page) ? TACHO_TRACE_PAGE(page) : NULL;
+}
+
+static GSimpleAction *
+find_action(TachoWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+}
+
+static void
+update_actions(TachoWindow *self)
+{
+  static const char *const timeline_actions[] = { "zoom-in", "zoom-out", "zoom-all", "find" };
+  TachoTracePage *page = current_trace_page(self);
+  const TachoTracePageState state = page != NULL ? tacho_trace_page_get_state(page) : TACHO_PAGE_NO_TRACE;
+  const bool shows_info = page != NULL && tacho_trace_page_get_show_info(page);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(timeline_actions); i++)
+    g_simple_action_set_enabled(find_action(self, timeline_actions[i]),
+                                state >= TACHO_PAGE_INDEXING && !shows_info);
+  g_simple_action_set_enabled(find_action(self, "export"), state == TACHO_PAGE_READY);
+  g_simple_action_set_enabled(find_action(self, "show-info"), state != TACHO_PAGE_NO_TRACE);
+  g_simple_action_set_state(find_action(self, "show-info"), g_variant_new_boolean(shows_info));
+  gtk_widget_set_visible(self->trace_buttons, state != TACHO_PAGE_NO_TRACE);
+}
+
+static void
+on_selected_page(TachoWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page(self->tabs);
+  TachoTracePage *page = current_trace_page(self);
+  g_autofree char *folder = page != NULL ? tacho_file_dup_folder(tacho_trace_page_get_file(page)) : NULL;
+  const char *title = tab != NULL ? adw_tab_page_get_title(tab) : g_get_application_name();
+
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  adw_window_title_set_title(self->title, title);
+  adw_window_title_set_subtitle(self->title, folder != NULL ? folder : "");
+  gtk_stack_set_visible_child(self->stack, tab != NULL ? GTK_WIDGET(self->tabs) : self->start_page);
+  update_actions(self);
+  if (tab != NULL)
+    gtk_widget_grab_focus(adw_tab_page_get_child(tab));
+}
+
+static AdwTabPage *
+add_tab(TachoWindow *self, GtkWidget *page, const char *title)
+{
+  AdwTabPage *tab = adw_tab_view_append(self->tabs, page);
+  adw_tab_page_set_title(tab, title);
+  adw_tab_view_set_selected_page(self->tabs, tab);
+  /* The first tab is selected as it is appended, before it has its title. */
+  on_selected_page(self);
+  return tab;
+}
+
+static void
+add_trace_tab(TachoWindow *self, GFile *file, const char *const *warnings)
+{
+  GtkWidget *page = tacho_trace_page_new(file, warnings);
+  g_autofree char *name = tacho_file_dup_name(file);
+  g_autofree char *folder = tacho_file_dup_folder(file);
+  g_autofree char *tooltip = g_markup_printf_escaped("%s/%s", folder, name);
+  g_signal_connect_object(page, "state-changed", G_CALLBACK(update_actions), self, G_CONNECT_SWAPPED);
+  adw_tab_page_set_tooltip(add_tab(self, page, name), tooltip);
+}
+
+void
+tacho_window_open(TachoWindow *self, GFile *file)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
+    AdwTabPage *tab = adw_tab_view_get_nth_page(self->tabs, i);
+    GtkWidget *page = adw_tab_page_get_child(tab);
+    if (TACHO_IS_TRACE_PAGE(page) && g_file_equal(tacho_trace_page_get_file(TACHO_TRACE_PAGE(page)), file)) {
+      adw_tab_view_set_selected_page(self->tabs, tab);
+      tacho_trace_page_refresh(TACHO_TRACE_PAGE(page));
+      return;
+    }
+  }
+  add_trace_tab(self, file, NULL);
+}
+
+static void
+on_traces_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr(GListModel) files = tacho_choose_finish(result);
+  for (guint i = 0; files != NULL && i < g_list_model_get_n_items(files); i++) {
+    g_autoptr(GFile) file = g_list_model_get_item(files, i);
+    tacho_window_open(TACHO_WINDOW(window), file);
+  }
+}
+
+static void
+on_open(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tacho_choose_traces_async(self, on_traces_chosen, NULL);
+}
+
+static void
+on_open_uri(GSimpleAction *action, GVariant *uri, gpointer self)
+{
+  g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
+  tacho_window_open(self, file);
+}
+
+static AdwTabPage *
+record_tab(TachoWindow *self)
+{
+  return gtk_widget_get_parent(self->record_page) != NULL
+             ? adw_tab_view_get_page(self->tabs, self->record_page)
+             : NULL;
+}
+
+static void
+on_recorded(TachoWindow *self, GFile *file, const char *const *warnings)
+{
+  add_trace_tab(self, file, warnings);
+  if (record_tab(self) != NULL)
+    adw_tab_view_close_page(self->tabs, record_tab(self));
+}
+
+static void
+on_record(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoWindow *self = user_data;
+  if (self->record_page == NULL) {
+    self->record_page = g_object_ref_sink(g_object_new(TACHO_TYPE_RECORD_PAGE, NULL));
+    g_signal_connect_swapped(self->record_page, "recorded", G_CALLBACK(on_recorded), self);
+  }
+  if (record_tab(self) != NULL)
+    adw_tab_view_set_selected_page(self->tabs, record_tab(self));
+  else
+    add_tab(self, self->record_page, C_("tab title", "Record"));
+}
+
+static void
+on_close_tab(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoWindow *self = user_data;
+  AdwTabPage *tab = adw_tab_view_get_selected_page(self->tabs);
+  if (tab != NULL)
+    adw_tab_view_close_page(self->tabs, tab);
+  else
+    gtk_window_close(GTK_WINDOW(self));
+}
+
+static void
+on_find(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tacho_trace_page_find(current_trace_page(self));
+}
+
+static void
+on_show_info(GSimpleAction *action, GVariant *state, gpointer self)
+{
+  tacho_trace_page_set_show_info(current_trace_page(self), g_variant_get_boolean(state));
+}
+
+static void
+on_export(GSimpleAction *action, GVariant *ending, gpointer user_data)
+{
+  TachoWindow *self = user_data;
+  TachoTracePage *page = current_trace_page(self);
+  tacho_export_view(tacho_timeline_view_get_timeline(tacho_trace_page_get_view(page)),
+                    tacho_trace_page_get_file(page), g_variant_get_string(ending, NULL), self->toasts);
+}
+
+static void
+zoom(TachoWindow *self, double factor)
+{
+  tacho_timeline_view_zoom(tacho_trace_page_get_view(current_trace_page(self)), factor);
+}
+
+static void
+on_zoom_in(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  zoom(self, ZOOM_STEP);
+}
+
+static void
+on_zoom_out(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  zoom(self, 1 / ZOOM_STEP);
+}
+
+static void
+on_zoom_all(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  zoom(self, 1 / (double)TACHO_TIME_MAX);
+}
+
+static gboolean
+on_drop(TachoWindow *self, const GValue *value, double x, double y)
+{
+  for (const GSList *file = g_value_get_boxed(value); file != NULL; file = file->next)
+    tacho_window_open(self, file->data);
+  return TRUE;
+}
+
+static void
+on_drag_changed(TachoWindow *self, GParamSpec *property, GtkDropTarget *target)
+{
+  gtk_widget_set_visible(self->drop_hint, gtk_drop_target_get_current_drop(target) != NULL);
+}
+
+static void
+tacho_window_dispose(GObject *object)
+{
+  TachoWindow *self = TACHO_WINDOW(object);
+  if (self->record_page != NULL)
+    g_signal_handlers_disconnect_by_data(self->record_page, self);
+  g_clear_object(&self->record_page);
+  if (self->tabs != NULL)
+    g_signal_handlers_disconnect_by_data(self->tabs, self);
+  self->tabs = NULL;
+  G_OBJECT_CLASS(tacho_window_parent_class)->dispose(object);
+}
+
+static void
+tacho_window_class_init(TachoWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = tacho_window_dispose;
+
+  g_type_ensure(TACHO_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, trace_buttons);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, stack);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, start_page);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, tabs);
+  gtk_widget_class_bind_template_child(widget_class, TachoWindow, drop_hint);
+  gtk_widget_class_bind_template_callback(widget_class, on_selected_page);
+}
+
+static void
+tacho_window_init(TachoWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", on_open },          { "open-uri", on_open_uri, "s" },
+    { "record", on_record },      { "close-tab", on_close_tab },
+    { "find", on_find },          { "show-info", NULL, NULL, "false", on_show_info },
+    { "export", on_export, "s" }, { "zoom-in", on_zoom_in },
+    { "zoom-out", on_zoom_out },  { "zoom-all", on_zoom_all },
+  };
+  g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+  gtk_widget_init_template(GTK_WIDGET(self));
+  on_selected_page(self);
+
+  GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
+  g_signal_connect_swapped(drop, "notify::current-drop", G_CALLBACK(on_drag_changed), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drop));
+}
