@@ -88,15 +88,15 @@ paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThread
   const int scale = canvas->scale, top = SLICE_MARGIN * scale, bottom = canvas->height - top;
   tacho_canvas_fill(canvas, bar->left, top, bar->right, bottom, color);
   if (bar->left > 0 && bar->right - bar->left >= NARROWEST_WITH_EDGE * scale)
-    tacho_canvas_fill(canvas, bar->left, top, bar->left + scale, bottom,
-                      theme->high_contrast ? theme->text
-                                           : tacho_color_mix(color, theme->dark ? 0xffffff : 0x000000, 0.2));
+    tacho_canvas_fill(
+        canvas, bar->left, top, bar->left + scale, bottom,
+        tacho_color_mix(color, tacho_color_for_text_on(color), theme->high_contrast ? 1 : 0.22));
 
   const TachoBox box = { bar->left / scale + LABEL_PADDING, 0,
                          (bar->right - bar->left) / scale - 2 * LABEL_PADDING, canvas->height / scale };
   if (box.width >= NARROWEST_LABEL_LINES * timeline->style.line_height) {
     g_autofree char *label = dup_slice_label(timeline->trace, thread);
-    tacho_canvas_text(canvas, box, label, theme->on_slice, TACHO_TEXT_START);
+    tacho_canvas_text(canvas, box, label, tacho_color_for_text_on(color), TACHO_TEXT_START);
   }
 }
 

@@ -10,6 +10,7 @@ enum {
 /* Successive CPUs turn by this much, which never brings two close together. */
 #define GOLDEN_ANGLE 137.508
 #define FIRST_CPU_HUE 255.0
+#define SHADE_STEP 0.035
 
 static const TachoTheme themes[] = {
   { .background = 0xffffff,
@@ -20,7 +21,6 @@ static const TachoTheme themes[] = {
     .text = 0x2e2e2e,
     .dim_text = 0x666666,
     .muted = 0xd0d0d0,
-    .on_slice = 0x151515,
     .accent = 0x1c71d8,
     .warning = 0x9c5d03,
     .error = 0xc01c28 },
@@ -33,7 +33,6 @@ static const TachoTheme themes[] = {
     .text = 0xf2f2f2,
     .dim_text = 0xa8a8a8,
     .muted = 0x464646,
-    .on_slice = 0xffffff,
     .accent = 0x78aeed,
     .warning = 0xf8c34c,
     .error = 0xff8a76 },
@@ -46,7 +45,6 @@ static const TachoTheme themes[] = {
     .text = 0x000000,
     .dim_text = 0x333333,
     .muted = 0xb8b8b8,
-    .on_slice = 0x000000,
     .accent = 0x12519e,
     .warning = 0x7a4700,
     .error = 0x9b0f1a },
@@ -60,7 +58,6 @@ static const TachoTheme themes[] = {
     .text = 0xffffff,
     .dim_text = 0xdedede,
     .muted = 0x555555,
-    .on_slice = 0xffffff,
     .accent = 0x99c1f1,
     .warning = 0xf9e06b,
     .error = 0xffa696 },
@@ -80,7 +77,7 @@ encode_srgb(double linear)
                           (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055));
 }
 
-/* In OKLCH all hues of one lightness look equally light, so one text colour reads well on them all. */
+/* In OKLCH all hues of one lightness look equally light, so no process stands out. */
 static TachoColor
 from_oklch(double lightness, double chroma, double hue_degrees)
 {
@@ -102,11 +99,11 @@ make_thread_colors(gpointer unused)
 {
   static ThreadColors colors;
   for (size_t theme = 0; theme < G_N_ELEMENTS(themes); theme++) {
-    const double darkest = themes[theme].dark ? 0.455 : themes[theme].high_contrast ? 0.62 : 0.68;
-    const double step = themes[theme].dark ? 0.028 : 0.035;
+    /* High contrast moves away from the background. */
+    const double darkest = !themes[theme].high_contrast ? 0.67 : themes[theme].dark ? 0.72 : 0.61;
     for (int hue = 0; hue < HUES; hue++)
       for (int shade = 0; shade < SHADES; shade++)
-        colors.of[theme][hue][shade] = from_oklch(darkest + step * shade, 0.125, 360.0 * hue / HUES);
+        colors.of[theme][hue][shade] = from_oklch(darkest + SHADE_STEP * shade, 0.125, 360.0 * hue / HUES);
   }
   return &colors;
 }
@@ -137,4 +134,15 @@ tacho_theme_gap_color(const TachoTheme *theme, TachoGapKind kind)
   if (kind == TACHO_GAP_LOST)
     return theme->error;
   return kind == TACHO_GAP_SUSPENDED ? theme->accent : theme->dim_text;
+}
+
+TachoColor
+tacho_color_for_text_on(TachoColor backdrop)
+{
+  static const float weights[] = { 0.2126F, 0.7152F, 0.0722F };
+  float luminance = 0;
+  for (unsigned channel = 0; channel < G_N_ELEMENTS(weights); channel++)
+    luminance += weights[channel] * powf((tacho_color_channel(backdrop, channel) + 0.055F) / 1.055F, 2.4F);
+  /* Where black and white have the same contrast, by the WCAG's measure. */
+  return luminance > 0.179F ? 0x000000 : 0xffffff;
 }

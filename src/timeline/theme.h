@@ -16,8 +16,7 @@ typedef struct {
   TachoColor border;
   TachoColor text;
   TachoColor dim_text;
-  TachoColor muted;    /* what is not highlighted */
-  TachoColor on_slice; /* text on any thread's colour */
+  TachoColor muted; /* what is not highlighted */
   TachoColor accent;
   TachoColor warning;
   TachoColor error;
@@ -29,6 +28,9 @@ const TachoTheme *tacho_theme_get(bool dark, bool high_contrast);
 TachoColor tacho_theme_thread_color(const TachoTheme *theme, const TachoTrace *trace, TachoThreadId thread);
 TachoColor tacho_theme_cpu_color(const TachoTheme *theme, uint32_t cpu);
 TachoColor tacho_theme_gap_color(const TachoTheme *theme, TachoGapKind kind);
+
+/* Black or white, whichever reads better. */
+TachoColor tacho_color_for_text_on(TachoColor backdrop);
 
 /* `amount` 0 gives `from`, and 1 gives `to`. */
 static inline TachoColor

@@ -2,6 +2,10 @@
 
 #include "analysis/summary.h"
 
+enum {
+  WIDEST_LINE_CHARS = 40
+};
+
 static GtkWidget *
 new_row(const char *title)
 {
@@ -26,9 +30,12 @@ new_value_row(const TachoFact *fact)
 {
   GtkWidget *row = new_row(fact->label);
   GtkWidget *value =
-      g_object_new(GTK_TYPE_LABEL, "label", fact->text, "selectable", TRUE, "focusable", FALSE, "wrap", TRUE,
-                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT,
-                   "max-width-chars", 42, "margin-top", 6, "margin-bottom", 6, NULL);
+      g_object_new(GTK_TYPE_LABEL, "label", fact->text, "selectable", TRUE, "focusable", FALSE, NULL);
+  /* A label that may wrap does so whenever the row has the height for it, so only long ones may. */
+  if (g_utf8_strlen(fact->text, -1) > WIDEST_LINE_CHARS)
+    g_object_set(value, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 1.0, "justify",
+                 GTK_JUSTIFY_RIGHT, "width-chars", WIDEST_LINE_CHARS, "margin-top", 6, "margin-bottom", 6,
+                 NULL);
   gtk_widget_add_css_class(value, "numeric");
   adw_action_row_add_suffix(ADW_ACTION_ROW(row), value);
   gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, fact->text, -1);
