@@ -13,3 +13,4 @@ test_env = environment(
 subdir('recorder')
 subdir('target')
 subdir('shared-traces')
+subdir('desktop')
