@@ -7,10 +7,18 @@ test_env = environment(
     'GIO_USE_VFS': 'local',
     'GSETTINGS_BACKEND': 'memory',
     'LC_ALL': 'C.UTF-8',
+    'TACHO_CLI': tacho_cli.full_path(),
   },
 )
 
+subdir('support')
 subdir('recorder')
 subdir('target')
+subdir('trace')
+subdir('import')
+subdir('analysis')
+subdir('timeline')
+subdir('ui')
+subdir('cli')
 subdir('shared-traces')
 subdir('desktop')

@@ -1,5 +1,3 @@
-recording_env.set('TACHO_CLI', tacho_cli.full_path())
-
 foreach name : ['recording', 'record-command']
   test(
     name,

@@ -1,0 +1,61 @@
+#include "support/scratch.h"
+
+#include <locale.h>
+#include <unistd.h>
+
+static void
+init(int *argc, char ***argv, const char *option)
+{
+  static char **arguments;
+  arguments = g_new0(char *, *argc + 2);
+  arguments[0] = (*argv)[0];
+  arguments[1] = (char *)"--seed=R02S00000000000000000000000000000001";
+  memcpy(arguments + 2, *argv + 1, (*argc - 1) * sizeof *arguments);
+  *argc += 1;
+  *argv = arguments;
+  setlocale(LC_ALL, "");
+  g_test_init(argc, argv, option, NULL);
+}
+
+void
+test_init(int *argc, char ***argv)
+{
+  init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS);
+}
+
+void
+test_init_for_gtk(int *argc, char ***argv)
+{
+  init(argc, argv, NULL);
+}
+
+const char *
+scratch_path(const char *name)
+{
+  g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
+  char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+  g_test_queue_free(path);
+  return path;
+}
+
+const char *
+scratch_write(const char *name, const void *data, size_t size)
+{
+  g_autoptr(GError) error = NULL;
+  const char *path = scratch_path(name);
+  /* Without a rename, GLib 2.74 does not truncate. */
+  unlink(path);
+  g_file_set_contents_full(path, size > 0 ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_assert_no_error(error);
+  return path;
+}
+
+GBytes *
+read_file(const char *path)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GError) error = NULL;
+  GBytes *bytes = g_file_load_bytes(file, NULL, NULL, &error);
+  g_assert_no_error(error);
+  return bytes;
+}

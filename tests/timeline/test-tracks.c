@@ -1,0 +1,435 @@
+/* What the tracks draw, and what hovering them says. */
+#include "timeline/frequency-layout.h"
+#include "timeline/gap-marks.h"
+#include "timeline/overlay.h"
+#include "timeline/picture-cache.h"
+#include "timeline/scene.h"
+#include "timeline/sched-track.h"
+#include "timeline/selection.h"
+
+#include <math.h>
+
+#define FREQUENCY TACHO_TRACK_FREQUENCY
+#define SCHED TACHO_TRACK_SCHED
+#define BACKGROUND (tacho_theme_get(false, false)->background)
+
+static bool
+images_equal(cairo_surface_t *a, cairo_surface_t *b)
+{
+  return memcmp(cairo_image_surface_get_data(a), cairo_image_surface_get_data(b),
+                (size_t)cairo_image_surface_get_stride(a) * cairo_image_surface_get_height(a)) == 0;
+}
+
+static void
+assert_scale_label(const TachoTimeline *timeline, uint32_t cpu, const char *expected)
+{
+  g_autofree char *label = tacho_frequency_dup_scale_label(
+      timeline->trace, tacho_timeline_track(timeline, tacho_timeline_find_track(timeline, FREQUENCY, cpu)));
+  g_assert_cmpstr(label, ==, expected);
+}
+
+static void
+test_frequency_without_idle(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_frequency(bytes, 0, 0, 600000);
+  put_frequency(bytes, 0, 20 * MS, 1804800);
+  put_switch(bytes, 0, 100 * MS, 7, SLEEPING, 0);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  const TachoCpu *cpu = tacho_trace_cpu(timeline->trace, 0);
+
+  g_autoptr(GArray) steps = tacho_frequency_lay_out(&timeline->view, &cpu->frequency, &cpu->idle);
+  for (guint i = 0; i < steps->len; i++)
+    g_assert_cmpfloat(g_array_index(steps, TachoFrequencyStep, i).active_share, ==, 1);
+  g_assert_cmpint(g_array_index(steps, TachoFrequencyStep, steps->len - 1).right, ==, SCENE_WIDTH);
+  g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 99 * MS), !=, BACKGROUND);
+  assert_scale_label(timeline, 0, "2.5 GHz");
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 5 * MS, "600,000 kHz\nLasts 20 ms");
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 55 * MS,
+                       "1,804,800 kHz\nLasts 80 ms, to the end of the trace");
+}
+
+static void
+test_idle_without_frequency(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_idle(bytes, 0, 0, 0);
+  put_idle(bytes, 0, 5 * MS, TACHO_NOT_IDLE);
+  put_idle(bytes, 0, 9 * MS, 2);
+  put_idle(bytes, 0, 30 * MS, TACHO_NOT_IDLE);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 2 * MS + 1), ==, BACKGROUND);
+  g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 7 * MS), !=, BACKGROUND);
+  assert_scale_label(timeline, 0, NULL);
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 2 * MS, "Frequency unknown (Idle: 1)");
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 7 * MS, "Frequency unknown");
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 20 * MS, "Frequency unknown (Idle: 3)");
+}
+
+static void
+test_frequency_set_by_another_cpu(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_frequency(bytes, 1, 20 * MS, 300000);
+  put_frequency(bytes, 2, 30 * MS, 2841600);
+  put_frequency(bytes, 2, 60 * MS, 710400);
+  put_slice(bytes, 3, 0, 100 * MS, 7);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  assert_scale_label(timeline, 1, "5 GHz");
+  assert_scale_label(timeline, 3, NULL);
+  scene_assert_tooltip(timeline, FREQUENCY, 2, 10 * MS, "Frequency unknown");
+  scene_assert_tooltip(timeline, FREQUENCY, 2, 40 * MS, "2,841,600 kHz\nLasts 30 ms");
+  scene_assert_tooltip(timeline, FREQUENCY, 3, 40 * MS, "Frequency unknown");
+  g_assert_cmphex(scene_color(timeline, FREQUENCY, 3, 15 * MS), ==, BACKGROUND);
+
+  tacho_timeline_shape_track(timeline, tacho_timeline_find_track(timeline, FREQUENCY, 2), true, true);
+  assert_scale_label(timeline, 2, "710.4 MHz to 2.842 GHz");
+}
+
+static void
+test_scale_rounds_up_to_a_quarter(void)
+{
+  g_assert_cmpuint(tacho_frequency_round_up(1804800), ==, 2500000);
+  g_assert_cmpuint(tacho_frequency_round_up(2841600), ==, 5000000);
+  g_assert_cmpuint(tacho_frequency_round_up(600000), ==, 750000);
+  g_assert_cmpuint(tacho_frequency_round_up(1000000), ==, 1000000);
+}
+
+static void
+test_polled_steps_and_offline(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_polled(bytes, 0, 600000, 1200000);
+  put_polled(bytes, 50 * MS, 600000, 0);
+  put_polled(bytes, 100 * MS, 700000, 2400000);
+  put_polled(bytes, 150 * MS, 700000, 2400000);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  scene_assert_tooltip(timeline, FREQUENCY, 0, 70 * MS, "600,000 kHz\nLasts 100 ms");
+  scene_assert_tooltip(timeline, FREQUENCY, 1, 70 * MS, "Offline\nLasts 50 ms");
+
+  g_autoptr(GArray) marks =
+      tacho_gap_marks_lay_out(&timeline->view, &tacho_trace_cpu(timeline->trace, 1)->frequency_gaps);
+  g_assert_cmpuint(marks->len, ==, 1);
+  g_assert_cmpint(g_array_index(marks, TachoGapMark, 0).left, ==, 333);
+  g_assert_cmpint(g_array_index(marks, TachoGapMark, 0).right, ==, 667);
+}
+
+static void
+test_limits_are_drawn_and_told(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_frequency(bytes, 0, 0, 600000);
+  put_frequency(bytes, 0, 100 * MS, 2000000);
+  put_frequency(bytes, 0, 120 * MS, 2000000);
+  g_autoptr(TachoTimeline) without = scene_new(bytes);
+  Pftrace__CpuFrequencyLimits limits = { MESSAGE(cpu_frequency_limits), SET(min_freq, 300000),
+                                         SET(max_freq, 1500000), SET(cpu_id, 0) };
+  put_event(bytes, 0, 50 * MS, 0, (Pftrace__FtraceEvent){ .cpu_frequency_limits = &limits });
+  g_autoptr(TachoTimeline) with = scene_new(bytes);
+  g_assert_false(images_equal(scene_paint(without, FREQUENCY, 0), scene_paint(with, FREQUENCY, 0)));
+  scene_assert_tooltip(with, FREQUENCY, 0, 70 * MS, "600,000 kHz\nLasts 100 ms\nLimits: 300 MHz to 1.5 GHz");
+}
+
+static TachoTimeline *
+an_hour(int64_t spike_at)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_frequency(bytes, 0, 0, 300000);
+  put_frequency(bytes, 1, 0, 2400000);
+  put_switch(bytes, 0, 0, 7, SLEEPING, 0);
+  put_frequency(bytes, 0, 3600 * SECOND, 300000);
+  if (spike_at > 0) {
+    put_frequency(bytes, 0, spike_at, 2400000);
+    put_frequency(bytes, 0, spike_at + US, 300000);
+    put_slice(bytes, 0, spike_at, US, 7);
+  }
+  return scene_new(bytes);
+}
+
+static void
+test_a_microsecond_shows_at_every_zoom(void)
+{
+  static const int64_t places[] = { 1800 * SECOND, 1234567890123, 3600 * SECOND - 2 * US };
+  for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+    g_autoptr(TachoTimeline) flat = an_hour(0);
+    g_autoptr(TachoTimeline) spiked = an_hour(places[i]);
+    for (int scale = 1; scale <= 2; scale++) {
+      for (int64_t reach = 3600 * SECOND; reach > US; reach /= 11) {
+        tacho_timeline_set_style(flat, (TachoStyle){ flat->style.theme, scale, flat->style.line_height });
+        tacho_timeline_set_style(spiked, flat->style);
+        tacho_viewport_show(&flat->view, (TachoSpan){ T0 + places[i] - reach, T0 + places[i] + reach });
+        spiked->view = flat->view;
+        g_assert_false(images_equal(scene_paint(flat, FREQUENCY, 0), scene_paint(spiked, FREQUENCY, 0)));
+        g_assert_false(images_equal(scene_paint(flat, SCHED, 0), scene_paint(spiked, SCHED, 0)));
+        scene_assert_tooltip(spiked, SCHED, 0, places[i] + US / 2, "worker-7 [7]\n1 µs");
+      }
+    }
+  }
+}
+
+static bool
+bars_cover(const GArray *bars, int left, int right)
+{
+  for (guint i = 0; i < bars->len; i++)
+    if (g_array_index(bars, TachoSliceBar, i).right >= left &&
+        g_array_index(bars, TachoSliceBar, i).left <= right)
+      return true;
+  return false;
+}
+
+/* At random zooms: the list is no longer than the view is wide, and still leaves nothing out. */
+static void
+test_draw_lists_hold_everything(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(1, 6000);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  const TachoCpu *cpu = tacho_trace_cpu(timeline->trace, 0);
+  TachoViewport *view = &timeline->view;
+  for (int round = 0; round < 60; round++) {
+    tacho_viewport_show(view, view->bounds);
+    tacho_viewport_zoom(view, exp(round / 5.0), g_test_rand_double_range(0, SCENE_WIDTH));
+    const TachoSpan visible = tacho_viewport_span(view);
+    g_autoptr(GArray) bars = tacho_sched_track_lay_out(view, &cpu->sched);
+    g_autoptr(GArray) steps = tacho_frequency_lay_out(view, &cpu->frequency, &cpu->idle);
+    g_assert_cmpuint(MAX(bars->len, steps->len), <=, SCENE_WIDTH + 2);
+
+    for (uint32_t row = 0; row < cpu->sched.switches.rows.count; row++) {
+      const int64_t start = MAX(cpu->sched.switches.rows.ts[row], visible.start),
+                    end = MIN(tacho_sched_slice_end(&cpu->sched, row), visible.end);
+      if (start < end && tacho_sched_busy_time(&cpu->sched, start, end) > 0)
+        g_assert_true(bars_cover(bars, tacho_viewport_column(view, start), tacho_viewport_column(view, end)));
+    }
+    for (uint32_t row = tacho_rows_count_before(&cpu->frequency.rows, visible.start, 0);
+         tacho_series_next_change(&cpu->frequency, row) < visible.end; row++) {
+      const int x = tacho_viewport_column(view, cpu->frequency.rows.ts[row]);
+      bool is_drawn = false;
+      for (const TachoFrequencyStep *step = (TachoFrequencyStep *)steps->data;
+           step < (TachoFrequencyStep *)steps->data + steps->len; step++)
+        is_drawn |= step->left <= x && x <= step->right && step->range.lowest <= cpu->frequency.value[row] &&
+                    cpu->frequency.value[row] <= step->range.highest;
+      g_assert_true(is_drawn);
+    }
+  }
+}
+
+static void
+test_panning_only_shifts_the_picture(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(1, 6000);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  const TachoSched *sched = &tacho_trace_cpu(timeline->trace, 0)->sched;
+  tacho_viewport_zoom(&timeline->view, 3.3, 400);
+  g_autoptr(GArray) before = tacho_sched_track_lay_out(&timeline->view, sched);
+  tacho_viewport_pan(&timeline->view, 17.3);
+  g_autoptr(GArray) after = tacho_sched_track_lay_out(&timeline->view, sched);
+
+  int compared = 0;
+  for (const TachoSliceBar *bar = (TachoSliceBar *)before->data;
+       bar < (TachoSliceBar *)before->data + before->len; bar++) {
+    if (bar->left < 30 || bar->right > SCENE_WIDTH - 10)
+      continue;
+    bool is_shifted = false;
+    for (const TachoSliceBar *moved = (TachoSliceBar *)after->data;
+         moved < (TachoSliceBar *)after->data + after->len; moved++)
+      is_shifted |= moved->left == bar->left - 17 && moved->right == bar->right - 17 &&
+                    moved->row == bar->row && moved->busy_share == bar->busy_share;
+    g_assert_true(is_shifted);
+    compared++;
+  }
+  g_assert_cmpint(compared, >, 100);
+}
+
+static TachoTimeline *
+three_threads(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_thread(bytes, 0, 11, "<b>a&b</b>", 10, "%s%n");
+  put_thread(bytes, 0, 12, "渲染\n线程", 10, "%s%n");
+  put_frequency(bytes, 0, 0, 2000000);
+  put_slice(bytes, 0, 0, 30 * MS, 11);
+  put_waking(bytes, 0, 20 * MS, 11, 12);
+  put_slice(bytes, 1, 30 * MS, 30 * MS, 12);
+  put_slice(bytes, 1, 70 * MS, 30 * MS, 11);
+  put_slice(bytes, 0, 70 * MS, 30 * MS, 20);
+  return scene_new(bytes);
+}
+
+static void
+test_names_show_literally(void)
+{
+  g_autoptr(TachoTimeline) timeline = three_threads();
+  scene_assert_tooltip(timeline, SCHED, 0, 15 * MS, "<b>a&b</b> [11]\n%s%n [10]\n30 ms");
+  scene_assert_tooltip(timeline, SCHED, 1, 45 * MS, "渲染\\x0a线程 [12]\n%s%n [10]\n30 ms");
+  scene_assert_tooltip(timeline, SCHED, 0, 45 * MS, NULL);
+  g_assert_cmpstr(pango_layout_get_text(tacho_typesetter_shape(scene_typesetter(), "<b>a&b</b>", false, 500)),
+                  ==, "<b>a&b</b>");
+}
+
+static void
+test_hover_highlights_the_thread(void)
+{
+  g_autoptr(TachoTimeline) timeline = three_threads();
+  const TachoColor muted = timeline->style.theme->muted;
+  const TachoColor thread = scene_color(timeline, SCHED, 1, 95 * MS),
+                   sibling = scene_color(timeline, SCHED, 1, 55 * MS);
+  const TachoColor frequency = scene_color(timeline, FREQUENCY, 0, 55 * MS);
+  g_assert_cmphex(thread, !=, sibling);
+
+  scene_hover(timeline, SCHED, 0, 15 * MS);
+  g_assert_cmphex(scene_color(timeline, SCHED, 1, 95 * MS), ==, thread);
+  g_assert_cmphex(scene_color(timeline, SCHED, 1, 55 * MS), !=, sibling);
+  g_assert_cmphex(scene_color(timeline, SCHED, 1, 55 * MS), !=, muted);
+  g_assert_cmphex(scene_color(timeline, SCHED, 0, 95 * MS), ==, muted);
+  const TachoColor grey = scene_color(timeline, FREQUENCY, 0, 55 * MS);
+  g_assert_cmphex(grey, ==, (grey & 0xff) * 0x010101);
+
+  tacho_timeline_clear_hover(timeline);
+  g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 55 * MS), ==, frequency);
+}
+
+static TachoShape
+only_shape(const TachoTimeline *timeline, TachoShapeKind kind)
+{
+  g_autoptr(GArray) shapes = tacho_overlay_lay_out(timeline, scene_typesetter());
+  TachoShape found = { 0 };
+  int count = 0;
+  for (guint i = 0; i < shapes->len; i++) {
+    if (g_array_index(shapes, TachoShape, i).kind == kind) {
+      found = g_array_index(shapes, TachoShape, i);
+      count++;
+    }
+  }
+  g_assert_cmpint(count, ==, 1);
+  return found;
+}
+
+static void
+test_overlay_shows_the_step_and_the_waker(void)
+{
+  g_autoptr(TachoTimeline) timeline = three_threads();
+  const TachoBox waker_track =
+      tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, SCHED, 0));
+  scene_hover(timeline, FREQUENCY, 0, 50 * MS);
+  TachoBox dot = only_shape(timeline, TACHO_SHAPE_DOT).box;
+  g_assert_cmpint(dot.x + dot.width / 2, ==, waker_track.x);
+
+  scene_hover(timeline, SCHED, 1, 45 * MS);
+  tacho_timeline_select_slice(timeline, tacho_timeline_hovered_slice(timeline));
+  dot = only_shape(timeline, TACHO_SHAPE_DOT).box;
+  g_assert_cmpint(dot.x + dot.width / 2, ==, waker_track.x + 200);
+  g_assert_cmpint(dot.y + dot.height / 2, ==, waker_track.y + waker_track.height / 2);
+  g_assert_cmpint(only_shape(timeline, TACHO_SHAPE_ARROWHEAD).box.y, >, waker_track.y + waker_track.height);
+  g_assert_cmpstr(only_shape(timeline, TACHO_SHAPE_TAG).text.text, ==, "10 ms");
+}
+
+static void
+test_a_track_without_its_index_waits(void)
+{
+  g_autoptr(TachoTimeline) timeline = three_threads();
+  cairo_surface_t *ready = scene_paint(timeline, SCHED, 0);
+  atomic_store(&((TachoCpu *)tacho_trace_cpu(timeline->trace, 0))->sched_indexed, false);
+  g_assert_false(images_equal(ready, scene_paint(timeline, SCHED, 0)));
+  scene_assert_tooltip(timeline, SCHED, 0, 15 * MS, NULL);
+  scene_assert_tooltip(timeline, SCHED, 1, 85 * MS, "<b>a&b</b> [11]\n%s%n [10]\n30 ms");
+}
+
+static int pictures_painted;
+
+static gpointer
+count_picture(cairo_surface_t *image)
+{
+  pictures_painted++;
+  return NULL;
+}
+
+static int
+paint_frame(TachoPictureCache *cache, const TachoTimeline *timeline)
+{
+  pictures_painted = 0;
+  g_array_unref(tacho_picture_cache_update(cache, timeline, scene_typesetter()));
+  return pictures_painted;
+}
+
+static void
+test_only_visible_changes_are_painted(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(176, 20);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  g_autoptr(TachoPictureCache) cache = tacho_picture_cache_new(count_picture, g_free);
+  const int track_height = tacho_timeline_track(timeline, 1)->height;
+  g_assert_cmpuint(timeline->tracks->len, >, 352);
+  g_assert_cmpint(paint_frame(cache, timeline), <=, 2 * (timeline->height / track_height + 2));
+  g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
+
+  tacho_timeline_set_scroll(timeline, track_height);
+  g_assert_cmpint(paint_frame(cache, timeline), ==, 2);
+  g_assert_true(tacho_timeline_step(timeline, 1));
+  paint_frame(cache, timeline);
+  tacho_timeline_select_range(timeline, T0, T0 + US);
+  g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
+
+  tacho_timeline_set_scroll(timeline, INT32_MAX);
+  paint_frame(cache, timeline);
+  scene_hover(timeline, FREQUENCY, tacho_timeline_track(timeline, timeline->tracks->len - 1)->cpu->number,
+              100 * MS);
+  g_assert_cmpuint(timeline->hover.track, ==, timeline->tracks->len - 1);
+  g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
+}
+
+static double
+luminance(TachoColor color)
+{
+  double linear[3];
+  for (unsigned channel = 0; channel < 3; channel++) {
+    const double value = tacho_color_channel(color, channel);
+    linear[channel] = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+  }
+  return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
+}
+
+static void
+assert_readable(TachoColor text, TachoColor backdrop)
+{
+  const double a = luminance(text) + 0.05, b = luminance(backdrop) + 0.05;
+  g_assert_cmpfloat(MAX(a, b) / MIN(a, b), >=, 4.5);
+}
+
+static void
+test_text_is_readable_in_every_theme(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(40, 60);
+  g_autoptr(TachoTrace) trace = trace_load(bytes);
+  for (int style = 0; style < 4; style++) {
+    const TachoTheme *theme = tacho_theme_get(style & 1, style & 2);
+    assert_readable(theme->dim_text, theme->heading);
+    assert_readable(theme->dim_text, theme->gutter);
+    assert_readable(theme->background, theme->accent);
+    assert_readable(theme->background, theme->warning);
+    for (TachoThreadId thread = 1; thread < trace->threads->len; thread++) {
+      const TachoColor color = tacho_theme_thread_color(theme, trace, thread);
+      assert_readable(tacho_color_for_text_on(color), color);
+    }
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/tracks/frequency-without-idle", test_frequency_without_idle);
+  g_test_add_func("/tracks/idle-without-frequency", test_idle_without_frequency);
+  g_test_add_func("/tracks/frequency-set-by-another-cpu", test_frequency_set_by_another_cpu);
+  g_test_add_func("/tracks/scale-rounds-up-to-a-quarter", test_scale_rounds_up_to_a_quarter);
+  g_test_add_func("/tracks/polled-steps-and-offline", test_polled_steps_and_offline);
+  g_test_add_func("/tracks/limits-are-drawn-and-told", test_limits_are_drawn_and_told);
+  g_test_add_func("/tracks/a-microsecond-shows-at-every-zoom", test_a_microsecond_shows_at_every_zoom);
+  g_test_add_func("/tracks/draw-lists-hold-everything", test_draw_lists_hold_everything);
+  g_test_add_func("/tracks/panning-only-shifts-the-picture", test_panning_only_shifts_the_picture);
+  g_test_add_func("/tracks/names-show-literally", test_names_show_literally);
+  g_test_add_func("/tracks/hover-highlights-the-thread", test_hover_highlights_the_thread);
+  g_test_add_func("/tracks/overlay-shows-the-step-and-the-waker", test_overlay_shows_the_step_and_the_waker);
+  g_test_add_func("/tracks/a-track-without-its-index-waits", test_a_track_without_its_index_waits);
+  g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
+  g_test_add_func("/tracks/text-is-readable-in-every-theme", test_text_is_readable_in_every_theme);
+  return g_test_run();
+}

@@ -1,0 +1,9 @@
+foreach name : ['indexes', 'format']
+  test(
+    'trace-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

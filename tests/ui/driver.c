@@ -1,0 +1,201 @@
+#include "ui/driver.h"
+
+#include "ui/application.h"
+
+#include <gdk/x11/gdkx.h>
+
+static GApplication *application;
+
+int
+driver_run(void)
+{
+  application = G_APPLICATION(tacho_application_new());
+  g_assert_true(g_application_register(application, NULL, NULL));
+  g_assert_false(g_application_get_is_remote(application));
+  g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
+  return g_test_run();
+}
+
+void
+driver_wait(gint64 deadline, const char *what)
+{
+  if (g_get_monotonic_time() > deadline)
+    g_error("Gave up waiting at %s", what);
+  if (!g_main_context_iteration(NULL, FALSE))
+    g_usleep(2000);
+}
+
+static gboolean
+count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer frames_left)
+{
+  return --*(int *)frames_left > 0;
+}
+
+/* Until the input sent so far has been handled, and the window laid out again. */
+static void
+settle(void)
+{
+  gdk_display_sync(gdk_display_get_default());
+  for (int turns = 0; turns < 100 && g_main_context_iteration(NULL, FALSE);)
+    turns++;
+  g_autoptr(GtkWindow) window = gtk_application_get_active_window(GTK_APPLICATION(application));
+  if (window == NULL)
+    return;
+  int frames_left = 2;
+  const guint tick =
+      gtk_widget_add_tick_callback(g_object_ref(GTK_WIDGET(window)), count_frame, &frames_left, NULL);
+  wait_until(frames_left == 0 || !gtk_widget_get_mapped(GTK_WIDGET(window)));
+  gtk_widget_remove_tick_callback(GTK_WIDGET(window), tick);
+}
+
+void
+driver_spawn(const char *const *argv)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GSubprocess) process = g_subprocess_newv(argv, G_SUBPROCESS_FLAGS_NONE, &error);
+  g_assert_no_error(error);
+  wait_until(g_subprocess_get_identifier(process) == NULL);
+  g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+  settle();
+}
+
+void
+send_input(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *words = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *line = g_strconcat("xdotool ", words, NULL);
+  g_auto(GStrv) argv = g_strsplit(line, " ", -1);
+  driver_spawn((const char *const *)argv);
+}
+
+void
+type_text(const char *text)
+{
+  driver_spawn((const char *const[]){ "xdotool", "type", "--delay", "2", "--", text, NULL });
+}
+
+static unsigned long
+xid_of(GtkNative *native)
+{
+  return gdk_x11_surface_get_xid(gtk_native_get_surface(native));
+}
+
+static void
+focus_window(GtkWindow *window)
+{
+  wait_until(gtk_widget_get_mapped(GTK_WIDGET(window)));
+  settle();
+  send_input("windowfocus %lu", xid_of(GTK_NATIVE(window)));
+  wait_until(gtk_window_is_active(window));
+}
+
+static void
+close_windows(gpointer unused)
+{
+  for (GList *windows; (windows = gtk_application_get_windows(GTK_APPLICATION(application))) != NULL;)
+    gtk_window_destroy(windows->data);
+  settle();
+}
+
+GtkWindow *
+driver_new_window(void)
+{
+  close_windows(NULL);
+  send_input("mousemove 0 0");
+  g_application_activate(application);
+  g_test_queue_destroy(close_windows, NULL);
+  GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
+  focus_window(window);
+  return window;
+}
+
+void
+move_to(gpointer widget, double x, double y)
+{
+  settle();
+  GtkNative *native = gtk_widget_get_native(widget);
+  double margin_x, margin_y;
+  gtk_native_get_surface_transform(native, &margin_x, &margin_y);
+  g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &x, &y));
+  send_input("mousemove --window %lu %d %d", xid_of(native), (int)(x + margin_x), (int)(y + margin_y));
+}
+
+void
+click(gpointer widget)
+{
+  settle();
+  move_to(widget, gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0);
+  send_input("click 1");
+}
+
+static GtkWidget *
+find(GtkWidget *widget, GType type, const char *pattern)
+{
+  if (!gtk_widget_get_mapped(widget))
+    return NULL;
+  if (G_TYPE_CHECK_INSTANCE_TYPE(widget, type) &&
+      (pattern == NULL || g_pattern_match_simple(pattern, gtk_label_get_text(GTK_LABEL(widget)))))
+    return widget;
+  GtkWidget *found = NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling(child))
+    found = find(child, type, pattern);
+  return found;
+}
+
+gpointer
+find_widget(gpointer root, GType type)
+{
+  return find(root, type, NULL);
+}
+
+GtkWidget *
+find_label(gpointer root, const char *pattern)
+{
+  return find(root, GTK_TYPE_LABEL, pattern);
+}
+
+const char *
+find_value(gpointer root, const char *pattern)
+{
+  GtkWidget *label = find_label(root, pattern);
+  return label != NULL ? gtk_label_get_text(GTK_LABEL(gtk_widget_get_next_sibling(label))) : NULL;
+}
+
+void
+click_label(gpointer root, const char *pattern)
+{
+  wait_until(find_label(root, pattern) != NULL);
+  click(find_label(root, pattern));
+}
+
+static GtkWindow *
+find_chooser(void)
+{
+  GListModel *windows = gtk_window_get_toplevels();
+  for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+    g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
+    if (GTK_IS_FILE_CHOOSER(window) && gtk_widget_get_mapped(window))
+      return GTK_WINDOW(window);
+  }
+  return NULL;
+}
+
+void
+choose_file(const char *path)
+{
+  wait_until(find_chooser() != NULL);
+  GtkWindow *chooser = find_chooser(), *parent = gtk_window_get_transient_for(chooser);
+  focus_window(chooser);
+  send_input("key ctrl+l ctrl+a");
+  /* Set and not typed, since completion would race with the keys. */
+  wait_until(GTK_IS_EDITABLE(gtk_window_get_focus(chooser)));
+  gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(chooser)), path);
+  wait_until(gtk_widget_is_sensitive(gtk_window_get_default_widget(chooser)));
+  send_input("key Return");
+  wait_until(find_chooser() == NULL);
+  focus_window(parent);
+}

@@ -1,0 +1,40 @@
+/* Runs the real application in this process, and uses it through the X server as a person would. */
+#pragma once
+
+#include "support/scratch.h"
+
+#include <adwaita.h>
+
+/* Starts the application, runs the tests, and returns their status. */
+int driver_run(void);
+
+/* A new window with the keyboard focus, in place of the one before. It is closed when the test ends. */
+GtkWindow *driver_new_window(void);
+
+/* Runs the main loop until the condition holds. The limit is there for failures; it times nothing. */
+#define wait_until(condition)                                                                                \
+  for (const gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)             \
+  driver_wait(deadline_, G_STRLOC ": " #condition)
+
+void driver_wait(gint64 deadline, const char *what);
+
+/* Runs a program to its end, with the main loop running. It must succeed. */
+void driver_spawn(const char *const *argv);
+
+/* Arguments for xdotool, such as "key ctrl+o". */
+void send_input(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void type_text(const char *text);
+void move_to(gpointer widget, double x, double y);
+void click(gpointer widget);
+
+/* These see only what is on screen. A pattern may have * and ?. NULL when there is none. */
+gpointer find_widget(gpointer root, GType type);
+GtkWidget *find_label(gpointer root, const char *pattern);
+/* The text of the label after the one that matches. */
+const char *find_value(gpointer root, const char *pattern);
+
+/* Waits for the label, and clicks it. */
+void click_label(gpointer root, const char *pattern);
+
+/* Waits for a file chooser, types the path into it and accepts. */
+void choose_file(const char *path);

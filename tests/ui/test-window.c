@@ -1,0 +1,290 @@
+/* The real window, driven with the pointer and the keyboard. */
+#include "support/trace-writer.h"
+#include "ui/driver.h"
+#include "ui/trace-page.h"
+#include "ui/window.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static GByteArray *
+two_threads(void)
+{
+  GByteArray *bytes = trace_new();
+  put_thread(bytes, 0, 11, "<b>a&b</b>", 10, "app");
+  put_frequency(bytes, 1, 0, 600000);
+  put_frequency(bytes, 1, 40 * MS, 1804800);
+  put_idle(bytes, 1, 0, TACHO_NOT_IDLE);
+  put_idle(bytes, 1, 60 * MS, 1);
+  put_slice(bytes, 0, 0, 100 * MS, 7);
+  put_slice(bytes, 1, 0, 10 * MS, 8);
+  put_waking(bytes, 0, 42 * MS, 7, 11);
+  put_slice(bytes, 1, 45 * MS, 15 * MS, 11);
+  return bytes;
+}
+
+static TachoTimelineView *
+wait_for_timeline(GtkWindow *window)
+{
+  wait_until(find_widget(window, TACHO_TYPE_TRACE_PAGE) != NULL &&
+             tacho_trace_page_get_state(find_widget(window, TACHO_TYPE_TRACE_PAGE)) == TACHO_PAGE_READY);
+  wait_until(find_widget(window, TACHO_TYPE_TIMELINE_VIEW) != NULL);
+  return find_widget(window, TACHO_TYPE_TIMELINE_VIEW);
+}
+
+static void
+open_path(GtkWindow *window, const char *path)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  tacho_window_open(TACHO_WINDOW(window), file);
+}
+
+static TachoTimelineView *
+open_two_threads(GtkWindow *window)
+{
+  g_autoptr(GByteArray) bytes = two_threads();
+  open_path(window, trace_save(bytes));
+  return wait_for_timeline(window);
+}
+
+static void
+point_at(TachoTimelineView *view, TachoTrackKind kind, uint32_t cpu, int64_t at)
+{
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  wait_until(timeline->width > 0);
+  const TachoBox box = tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, kind, cpu));
+  move_to(view, box.x + tacho_viewport_x(&timeline->view, T0 + at), box.y + box.height / 2.0);
+}
+
+static void
+test_open_zoom_hover_and_select(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  const char *path = trace_save(bytes);
+  click_label(window, "Open…");
+  choose_file(path);
+  TachoTimelineView *view = wait_for_timeline(window);
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  g_assert_cmpstr(gtk_window_get_title(window), ==, "trace.pftrace");
+
+  point_at(view, TACHO_TRACK_FREQUENCY, 1, 65 * MS);
+  send_input("keydown ctrl click 4 click 4 keyup ctrl");
+  wait_until(timeline->view.duration < 60 * MS);
+  g_assert_cmpint(ABS(timeline->hover.time - (T0 + 65 * MS)), <, MS);
+  g_assert_cmpstr(find_value(view, "1,804,800 kHz (Idle: 2)"), ==, "Lasts 60 ms, to the end of the trace");
+
+  point_at(view, TACHO_TRACK_SCHED, 1, 50 * MS);
+  wait_until(find_label(view, "<b>a&b</b> [11]") != NULL);
+  g_assert_cmpstr(find_value(view, "<b>a&b</b> [11]"), ==, "app [10]\n15 ms");
+  send_input("click 1");
+  wait_until(find_label(window, "<b>a&b</b> [11] on CPU 1") != NULL);
+  g_assert_cmpstr(find_value(window, "Process"), ==, "app [10]");
+  g_assert_cmpstr(find_value(window, "Start"), ==, "0.045000000 s");
+  g_assert_cmpstr(find_value(window, "Duration"), ==, "15 ms");
+  g_assert_cmpstr(find_value(window, "Priority"), ==, "120 (nice 0)");
+  g_assert_cmpstr(find_value(window, "End state"), ==, "Sleeping (S)");
+  g_assert_cmpstr(find_value(window, "Woken by"), ==, "worker-7 [7] on CPU 0");
+  g_assert_cmpstr(find_value(window, "Waited for a CPU"), ==, "3 ms");
+
+  click_label(window, "Go to Waker");
+  wait_until(timeline->slice.cpu == 0);
+  g_assert_null(find_label(view, "*"));
+}
+
+static void
+test_keys(void)
+{
+  GtkWindow *window = driver_new_window();
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(open_two_threads(window));
+  send_input("keydown w");
+  wait_until(timeline->view.duration < 10 * MS);
+  send_input("keyup w key ctrl+0 ctrl+plus ctrl+plus Home");
+  wait_until(timeline->view.origin == T0 && timeline->view.duration < 30 * MS);
+  send_input("key d");
+  wait_until(timeline->view.origin > T0);
+  send_input("key End");
+  wait_until(tacho_viewport_span(&timeline->view).end == T0 + 100 * MS);
+
+  send_input("key ctrl+0 Down period");
+  wait_until(find_label(window, "<b>a&b</b> [11] on CPU 1") != NULL);
+  send_input("key comma f m");
+  wait_until(find_label(window, "worker-8 [8] on CPU 1") != NULL && timeline->marks->len == 1);
+  g_assert_cmpfloat(timeline->view.duration, ==, 20 * MS);
+  send_input("key Escape Down t");
+  wait_until(tacho_timeline_track(timeline, timeline->focus)->is_tall);
+  g_assert_null(find_label(window, "Woken by"));
+
+  send_input("key ctrl+f");
+  type_text("APP");
+  send_input("key Return");
+  wait_until(find_label(window, "1 of 1") != NULL && find_label(window, "<b>a&b</b> [11] on CPU 1") != NULL);
+  send_input("key Escape");
+  wait_until(timeline->matches == NULL);
+}
+
+static void
+test_dragging(void)
+{
+  GtkWindow *window = driver_new_window();
+  TachoTimelineView *view = open_two_threads(window);
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  point_at(view, TACHO_TRACK_SCHED, 0, 20 * MS);
+  send_input("mousedown 1");
+  point_at(view, TACHO_TRACK_SCHED, 1, 40 * MS);
+  send_input("mouseup 1");
+  wait_until(find_label(window, "Selected Range") != NULL);
+  g_assert_cmpint(ABS(timeline->range.end - timeline->range.start - 20 * MS), <, MS);
+
+  send_input("key f");
+  wait_until(timeline->view.duration < 30 * MS);
+  const int64_t origin = timeline->view.origin;
+  point_at(view, TACHO_TRACK_SCHED, 0, 35 * MS);
+  send_input("keydown shift mousedown 1");
+  point_at(view, TACHO_TRACK_SCHED, 0, 25 * MS);
+  send_input("mouseup 1 keyup shift");
+  g_assert_cmpint(ABS(timeline->view.origin - origin - 10 * MS), <, MS);
+}
+
+static void
+test_wheel_scrolls_many_cpus(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = trace_random(176, 20);
+  open_path(window, trace_save(bytes));
+  TachoTimelineView *view = wait_for_timeline(window);
+  point_at(view, TACHO_TRACK_SCHED, 3, 10 * MS);
+  send_input("click 5 click 5");
+  wait_until(tacho_timeline_view_get_timeline(view)->scroll > 50);
+}
+
+static void
+test_second_start_opens_tabs_here(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  const char *first = scratch_write("one <&>.pftrace", bytes->data, bytes->len), *second = trace_save(bytes);
+  driver_spawn((const char *const[]){ g_getenv("TACHO"), first, second, first, NULL });
+  wait_for_timeline(window);
+  g_assert_cmpint(adw_tab_view_get_n_pages(find_widget(window, ADW_TYPE_TAB_VIEW)), ==, 2);
+  g_assert_cmpstr(gtk_window_get_title(window), ==, "one <&>.pftrace");
+
+  send_input("key ctrl+w");
+  wait_for_timeline(window);
+  send_input("key ctrl+w");
+  click_label(window, "one <&>.pftrace");
+  wait_for_timeline(window);
+}
+
+static void
+test_bad_files_say_why(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_path(window, scratch_write("a&b", "", 0));
+  wait_until(find_label(window, "Could Not Open “a&b”") != NULL &&
+             find_label(window, "The file is empty") != NULL);
+
+  g_autoptr(GByteArray) bytes = trace_new();
+  open_path(window, scratch_write("a&b", bytes->data, bytes->len));
+  wait_until(find_label(window, "This trace holds no events*") != NULL);
+
+  g_autoptr(GByteArray) cut = two_threads();
+  open_path(window, scratch_write("cut", cut->data, cut->len - 4));
+  wait_for_timeline(window);
+  wait_until(find_label(window, "The file is cut off*") != NULL);
+  click_label(window, "Details");
+  wait_until(find_label(window, "Problems") != NULL && find_label(window, "Linux 6.1.0") != NULL);
+}
+
+/* A pipe keeps the import waiting for as long as the test likes. */
+static void
+test_cancel_while_loading(void)
+{
+  GtkWindow *window = driver_new_window();
+  const char *path = scratch_path("pipe");
+  g_assert_cmpint(mkfifo(path, 0600), ==, 0);
+  const int pipe = open(path, O_RDWR | O_CLOEXEC);
+  open_path(window, path);
+  wait_until(find_label(window, "Opening “pipe”…") != NULL);
+  GtkWidget *page = find_widget(window, TACHO_TYPE_TRACE_PAGE);
+  g_object_add_weak_pointer(G_OBJECT(page), (gpointer *)&page);
+  click_label(window, "Cancel");
+  wait_until(find_label(window, "Open…") != NULL);
+  close(pipe);
+  wait_until(page == NULL);
+}
+
+static void
+test_export(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_two_threads(window);
+  const char *path = scratch_path("<view>.svg");
+  send_input("key ctrl+e");
+  choose_file(path);
+  wait_until(find_label(window, "Saved “<view>.svg”") != NULL);
+  g_autoptr(GBytes) svg = read_file(path);
+  assert_contains(g_bytes_get_data(svg, NULL), "</svg>");
+}
+
+static guint
+count_recordings(void)
+{
+  g_autofree char *folder = g_build_filename(g_get_home_dir(), "Traces", NULL);
+  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+  guint count = 0;
+  while (files != NULL && g_dir_read_name(files) != NULL)
+    count++;
+  return count;
+}
+
+static void
+test_record(void)
+{
+  GtkWindow *window = driver_new_window();
+  click_label(window, "Record…");
+  click_label(window, "Until Stopped");
+  click_label(window, "Command to Run*");
+  type_text("no-such-program");
+  send_input("key Return");
+  wait_until(find_label(window, "*“no-such-program”*") != NULL);
+  if (geteuid() != 0) {
+    g_test_skip("Recording the system would ask for a password");
+    return;
+  }
+
+  click_label(window, "Command to Run*");
+  send_input("key ctrl+a BackSpace Return");
+  wait_until(find_label(window, "Recording") != NULL || find_label(window, "No Permission*") != NULL);
+  if (find_label(window, "Recording") == NULL) {
+    g_test_skip("This kernel refuses even root its tracepoints");
+    return;
+  }
+  click_label(window, "Cancel");
+  click_label(window, "Start Recording");
+  wait_until(find_label(window, "0:01") != NULL && find_label(window, "*kB") != NULL);
+  click_label(window, "Stop");
+
+  const TachoTrace *trace = tacho_timeline_view_get_timeline(wait_for_timeline(window))->trace;
+  g_assert_true(trace->has_sched);
+  g_assert_cmpint(trace->end - trace->start, >, SECOND / 2);
+  g_assert_true(g_pattern_match_simple("trace-2*.pftrace", gtk_window_get_title(window)));
+  g_assert_cmpuint(count_recordings(), ==, 1);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init_for_gtk(&argc, &argv);
+  g_test_add_func("/window/open-zoom-hover-and-select", test_open_zoom_hover_and_select);
+  g_test_add_func("/window/keys", test_keys);
+  g_test_add_func("/window/dragging", test_dragging);
+  g_test_add_func("/window/wheel-scrolls-many-cpus", test_wheel_scrolls_many_cpus);
+  g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
+  g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);
+  g_test_add_func("/window/cancel-while-loading", test_cancel_while_loading);
+  g_test_add_func("/window/export", test_export);
+  g_test_add_func("/window/record", test_record);
+  return driver_run();
+}
