@@ -69,15 +69,24 @@ color_of(const TachoTimeline *timeline, TachoThreadId hovered, TachoThreadId thr
 }
 
 /* The thread first, since it is what tells neighbours apart when the end is cut off. */
-static char *
-dup_slice_label(const TachoTrace *trace, TachoThreadId thread)
+static void
+paint_label(const TachoTimeline *timeline, TachoThreadId thread, TachoBox box, TachoColor color,
+            TachoCanvas *canvas)
 {
-  const TachoProcess *process = tacho_trace_process_of(trace, thread);
-  g_autofree char *thread_label = tacho_thread_dup_label(trace, thread);
-  g_autofree char *process_label = tacho_process_dup_label(trace, thread);
-  if (process == NULL || strcmp(thread_label, process_label) == 0)
-    return g_steal_pointer(&thread_label);
-  return g_strjoin(" · ", thread_label, process_label, NULL);
+  const int line = timeline->style.line_height;
+  g_autofree char *first = tacho_thread_dup_label(timeline->trace, thread);
+  g_autofree char *second = tacho_process_dup_label(timeline->trace, thread);
+  if (second == NULL || strcmp(first, second) == 0) {
+    tacho_canvas_text(canvas, box, first, color, TACHO_TEXT_START);
+  } else if (box.height < 2 * (line + SLICE_MARGIN)) {
+    g_autofree char *both = g_strjoin(" · ", first, second, NULL);
+    tacho_canvas_text(canvas, box, both, color, TACHO_TEXT_START);
+  } else {
+    tacho_canvas_text(canvas, (TachoBox){ box.x, box.height / 2 - line, box.width, line }, first, color,
+                      TACHO_TEXT_START);
+    tacho_canvas_text(canvas, (TachoBox){ box.x, box.height / 2, box.width, line }, second, color,
+                      TACHO_TEXT_START);
+  }
 }
 
 static void
@@ -94,10 +103,8 @@ paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThread
 
   const TachoBox box = { bar->left / scale + LABEL_PADDING, 0,
                          (bar->right - bar->left) / scale - 2 * LABEL_PADDING, canvas->height / scale };
-  if (box.width >= NARROWEST_LABEL_LINES * timeline->style.line_height) {
-    g_autofree char *label = dup_slice_label(timeline->trace, thread);
-    tacho_canvas_text(canvas, box, label, tacho_color_for_text_on(color), TACHO_TEXT_START);
-  }
+  if (box.width >= NARROWEST_LABEL_LINES * timeline->style.line_height)
+    paint_label(timeline, thread, box, tacho_color_for_text_on(color), canvas);
 }
 
 void

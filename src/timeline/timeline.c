@@ -7,7 +7,8 @@
 enum {
   DEFAULT_LINE_HEIGHT = 15,
   GUTTER_LINES = 9,
-  TALL_FACTOR = 3,
+  MOST_STRETCH = 2,
+  TALL_EXTRA = 2,
 };
 
 static void
@@ -61,22 +62,36 @@ add_clusters(TachoTimeline *timeline, TachoTrackKind kind)
 }
 
 static int
-track_height(const TachoTrack *track, int line_height)
+least_height(const TachoTrack *track, int line_height)
 {
   if (track->kind == TACHO_TRACK_HEADING)
     return line_height + 8;
-  const int height = track->kind == TACHO_TRACK_SCHED ? line_height + 11 : 2 * line_height + 6;
-  return track->is_tall ? TALL_FACTOR * height : height;
+  return track->kind == TACHO_TRACK_SCHED ? line_height + 11 : 2 * line_height + 6;
+}
+
+static double
+stretch_factor(const TachoTimeline *timeline)
+{
+  int headings = 0, others = 0;
+  for (uint32_t index = 0; index < timeline->tracks->len; index++) {
+    const TachoTrack *track = tacho_timeline_track(timeline, index);
+    *(track->kind == TACHO_TRACK_HEADING ? &headings : &others) +=
+        least_height(track, timeline->style.line_height);
+  }
+  return CLAMP((double)(timeline->style.room - headings) / MAX(others, 1), 1, MOST_STRETCH);
 }
 
 static void
 arrange(TachoTimeline *timeline)
 {
+  const double stretch = stretch_factor(timeline);
   int y = 0;
   for (uint32_t index = 0; index < timeline->tracks->len; index++) {
     TachoTrack *track = tacho_timeline_track(timeline, index);
     track->y = y;
-    track->height = track_height(track, timeline->style.line_height);
+    track->height = least_height(track, timeline->style.line_height);
+    if (track->kind != TACHO_TRACK_HEADING)
+      track->height = (int)(track->height * (track->is_tall ? stretch + TALL_EXTRA : stretch));
     y += track->height;
   }
   timeline->view.width = tacho_timeline_tracks_box(timeline).width;

@@ -38,6 +38,7 @@ typedef struct {
   const TachoTheme *theme;
   int scale;
   int line_height;
+  int room; /* the tracks of a small machine grow towards this height together */
 } TachoStyle;
 
 typedef struct {

@@ -12,7 +12,9 @@
 #include <glib/gi18n.h>
 
 enum {
-  TOOLTIP_OFFSET = 16
+  TOOLTIP_OFFSET = 16,
+  /* The window's bars, the overview, the ruler and the details panel. */
+  LINES_AROUND_TRACKS = 17,
 };
 
 struct _TachoTimelineView {
@@ -88,8 +90,12 @@ update_style(TachoTimelineView *self)
   AdwStyleManager *styles = adw_style_manager_get_default();
   const TachoTheme *theme =
       tacho_theme_get(adw_style_manager_get_dark(styles), adw_style_manager_get_high_contrast(styles));
+  const int line_height = tacho_typesetter_line_height(self->typesetter);
+  /* By the window and not by this widget, or the tracks would jump when a panel opens. */
+  const int room = gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) -
+                   LINES_AROUND_TRACKS * line_height;
   tacho_timeline_set_style(self->timeline, (TachoStyle){ theme, gtk_widget_get_scale_factor(GTK_WIDGET(self)),
-                                                         tacho_typesetter_line_height(self->typesetter) });
+                                                         line_height, room });
 }
 
 static void
