@@ -1,4 +1,5 @@
 # In the order that data flows: a folder includes only folders above it.
+subdir('base')
 subdir('proto')
 subdir('setup')
 subdir('target')

@@ -95,8 +95,11 @@ export_series(const TachoTrace *trace, int64_t from, int64_t to, const TachoTabl
   TachoTable *table = tacho_table_new(shape, trace);
   for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
     const TachoRows *rows = &series_of(trace, cpu)->rows;
-    for (CpuRow record = { cpu, tacho_rows_count_before(rows, from, 0) };
-         record.row < rows->count && rows->ts[record.row] <= to; record.row++)
+    const uint32_t before = tacho_rows_count_before(rows, from, 0);
+    const bool reaches_in =
+        before > 0 && from <= trace->end && (before == rows->count || rows->ts[before] > from);
+    for (CpuRow record = { cpu, before - reaches_in }; record.row < rows->count && rows->ts[record.row] <= to;
+         record.row++)
       g_array_append_val(table->records, record);
   }
   return table;

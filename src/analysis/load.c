@@ -14,8 +14,9 @@ active_until(const TachoSeries *idle, int64_t time)
 }
 
 static float
-measure_bin(const TachoTrace *trace, int64_t start, int64_t end)
+measure_bin(const TachoTrace *trace, int64_t start, int64_t end, uint8_t *why_unknown)
 {
+  *why_unknown = TACHO_GAP_UNKNOWN;
   double busy = 0, whole = 0;
   bool is_known = false;
   for (uint32_t number = 0; number < trace->cpus->len; number++) {
@@ -25,8 +26,10 @@ measure_bin(const TachoTrace *trace, int64_t start, int64_t end)
     whole += (double)(end - start);
     const TachoGaps *gaps = trace->has_sched ? &cpu->sched.gaps : &cpu->frequency_gaps;
     const uint32_t gap = tacho_gaps_find(gaps, start);
-    if (gap != TACHO_NO_ROW && gaps->end[gap] >= end)
+    if (gap != TACHO_NO_ROW && gaps->end[gap] >= end) {
+      *why_unknown = MAX(*why_unknown, gaps->kind[gap]);
       continue;
+    }
     is_known = true;
     busy += (double)(trace->has_sched ? tacho_sched_busy_time(&cpu->sched, start, end)
                                       : active_until(&cpu->idle, end) - active_until(&cpu->idle, start));
@@ -40,7 +43,8 @@ tacho_load_measure(const TachoTrace *trace)
   TachoLoad *load = g_new(TachoLoad, 1);
   for (int bin = 0; bin < TACHO_LOAD_BINS; bin++) {
     const int64_t start = bin_edge(trace, bin);
-    load->share[bin] = measure_bin(trace, start, MAX(bin_edge(trace, bin + 1), start + 1));
+    load->share[bin] =
+        measure_bin(trace, start, MAX(bin_edge(trace, bin + 1), start + 1), &load->why_unknown[bin]);
   }
   return load;
 }

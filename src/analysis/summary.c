@@ -1,7 +1,7 @@
 #include "analysis/summary.h"
 
+#include "base/format.h"
 #include "trace/clusters.h"
-#include "trace/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/table-writer.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 enum {
   FLUSH_SIZE = 64 * 1024,

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
+#include "base/format.h"
 #include "import/import.h"
-#include "trace/format.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>

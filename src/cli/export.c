@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "analysis/export.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 
@@ -34,6 +35,9 @@ tacho_cli_export(int argc, char **argv)
     return TACHO_EXIT_FAILED;
   if (!tacho_cli_range_resolve(&range, trace))
     return TACHO_EXIT_USAGE;
+  if (range.from > trace->end || range.to < trace->start)
+    tacho_cli_warn(_("%s: --from and --to cover none of the trace, which lasts %s"), path,
+                   tacho_format_duration(trace->end - trace->start).text);
   g_autoptr(TachoTable) table = export(trace, range.from, range.to);
   return tacho_cli_print_table(table, format);
 }

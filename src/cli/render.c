@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
 #include "analysis/summary.h"
+#include "base/format.h"
 #include "timeline/render.h"
-#include "trace/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "import/importer.h"
 
+#include "base/format.h"
 #include "import/inflate.h"
 #include "import/packets.h"
 #include "import/payloads.h"
-#include "trace/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "import/kinds.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 

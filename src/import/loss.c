@@ -1,7 +1,7 @@
 #include "import/loss.h"
 
+#include "base/format.h"
 #include "proto/trace.pb-c.h"
-#include "trace/format.h"
 
 #include <glib/gi18n.h>
 

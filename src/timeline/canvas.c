@@ -5,6 +5,7 @@
 enum {
   HATCH_SPACING = 8,
   LABEL_PADDING = 4,
+  SCALE_CORNER_LINES = 4,
 };
 
 void
@@ -134,6 +135,14 @@ tacho_canvas_label(TachoCanvas *canvas, TachoBox box, const char *text, TachoCol
   cairo_rectangle(canvas->cr, patch.x, patch.y, patch.width, patch.height);
   cairo_fill(canvas->cr);
   tacho_canvas_text(canvas, patch, text, color, TACHO_TEXT_CENTER | (flags & TACHO_TEXT_BOLD));
+}
+
+TachoBox
+tacho_canvas_label_room(const TachoCanvas *canvas, int left, int right)
+{
+  const int x =
+      MAX(left / canvas->scale, SCALE_CORNER_LINES * tacho_typesetter_line_height(canvas->typesetter));
+  return (TachoBox){ x, 0, right / canvas->scale - x, canvas->height / canvas->scale };
 }
 
 void

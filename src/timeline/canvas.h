@@ -51,6 +51,9 @@ int tacho_canvas_text(TachoCanvas *canvas, TachoBox box, const char *text, Tacho
 void tacho_canvas_label(TachoCanvas *canvas, TachoBox box, const char *text, TachoColor color,
                         TachoColor backdrop, TachoTextFlags flags);
 
+/* Where a label for these device pixels may go: clear of the corner in which a track has its scale. */
+TachoBox tacho_canvas_label_room(const TachoCanvas *canvas, int left, int right);
+
 /* The whole canvas, hatched, saying "Loading…". */
 void tacho_canvas_show_loading(TachoCanvas *canvas, const TachoTheme *theme);
 

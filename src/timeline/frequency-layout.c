@@ -1,6 +1,6 @@
 #include "timeline/frequency-layout.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 

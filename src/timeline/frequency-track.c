@@ -57,11 +57,10 @@ paint_stroke(const Painter *painter, const TachoFrequencyStep *step, TachoColor 
 }
 
 static void
-paint_line(const Painter *painter, const GArray *steps, TachoColor color)
+paint_levels(const Painter *painter, const GArray *steps, TachoColor color)
 {
   for (guint i = 0; i < steps->len; i++) {
     const TachoFrequencyStep *step = &g_array_index(steps, TachoFrequencyStep, i);
-    paint_stroke(painter, step, color);
     if (step->khz > 0) {
       const int y = y_of(painter, step->khz);
       tacho_canvas_fill(painter->canvas, step->left, y, step->right, y + painter->thickness, color);
@@ -95,7 +94,7 @@ say_where_unknown(const Painter *painter, const GArray *steps, bool has_any)
   for (guint i = 0; i < steps->len && g_array_index(steps, TachoFrequencyStep, i).khz == 0; i++)
     unknown_until = g_array_index(steps, TachoFrequencyStep, i).right;
   TachoCanvas *canvas = painter->canvas;
-  const TachoBox box = { 0, 0, unknown_until / canvas->scale, canvas->height / canvas->scale };
+  const TachoBox box = tacho_canvas_label_room(canvas, 0, unknown_until);
   tacho_canvas_label(
       canvas, box, has_any ? _("Frequency unknown") : _("Frequency unknown: the trace has none for this CPU"),
       painter->theme->dim_text, painter->theme->background, TACHO_TEXT_CENTER);
@@ -116,11 +115,14 @@ tacho_frequency_track_paint(const TachoTimeline *timeline, const TachoTrack *tra
   g_autofree char *scale_label = tacho_frequency_dup_scale_label(timeline->trace, track);
 
   paint_areas(&painter, steps, cpu->idle.rows.count > 0, color);
-  paint_line(&painter, steps, color);
-  paint_limit(&painter, view, &cpu->min_limit, is_grey ? grey : theme->dim_text);
-  paint_limit(&painter, view, &cpu->max_limit, is_grey ? grey : theme->error);
+  paint_levels(&painter, steps, color);
+  paint_limit(&painter, view, &cpu->policy->min_limit, is_grey ? grey : theme->dim_text);
+  paint_limit(&painter, view, &cpu->policy->max_limit, is_grey ? grey : theme->error);
   say_where_unknown(&painter, steps, scale_label != NULL);
   tacho_gap_marks_paint(view, &cpu->frequency_gaps, theme, canvas);
+  /* Over the gaps, or one would hide a spike at its edge. */
+  for (guint i = 0; i < steps->len; i++)
+    paint_stroke(&painter, &g_array_index(steps, TachoFrequencyStep, i), color);
   if (scale_label != NULL)
     tacho_canvas_label(canvas, (TachoBox){ 0, 0, view->width, timeline->style.line_height }, scale_label,
                        theme->dim_text, theme->background, TACHO_TEXT_START);

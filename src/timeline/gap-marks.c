@@ -37,7 +37,7 @@ tacho_gap_mark_paint(const TachoGapMark *mark, const TachoTheme *theme, TachoCan
     return;
   }
   const TachoColor backdrop = tacho_color_mix(theme->background, color, is_quiet ? 0.03 : 0.1);
-  const TachoBox box = { mark->left / scale, 0, (mark->right - mark->left) / scale, canvas->height / scale };
+  const TachoBox box = tacho_canvas_label_room(canvas, mark->left, mark->right);
   tacho_canvas_fill(canvas, mark->left, 0, mark->right, canvas->height, backdrop);
   tacho_canvas_hatch(canvas, mark->left, mark->right,
                      tacho_color_mix(backdrop, color,

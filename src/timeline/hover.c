@@ -1,6 +1,6 @@
 #include "timeline/hover.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 
@@ -11,16 +11,14 @@ find_slice(const TachoViewport *view, const TachoSched *sched, int64_t time)
 {
   const int64_t width = tacho_viewport_bucket_width(view);
   const uint32_t exact = tacho_rows_find(&sched->switches.rows, time);
-  const uint32_t gap = tacho_gaps_find(&sched->gaps, time);
-  if (gap != TACHO_NO_ROW && sched->gaps.end[gap] - sched->gaps.rows.ts[gap] >= width)
-    return TACHO_NO_ROW;
-  if (exact != TACHO_NO_ROW && sched->switches.thread[exact] != TACHO_IDLE_THREAD &&
+  if (exact != TACHO_NO_ROW && tacho_gaps_find(&sched->gaps, time) == TACHO_NO_ROW &&
+      sched->switches.thread[exact] != TACHO_IDLE_THREAD &&
       tacho_sched_slice_end(sched, exact) - sched->switches.rows.ts[exact] >= width)
     return exact;
 
-  /* A bucket is painted from the nearest pixel edge, so the pointer's own may be the one beside it. */
+  /* A bar one pixel wide is hard to hit, so the buckets beside the pointer's count too. */
   const int64_t start = tacho_viewport_bucket_start(view, width, time);
-  for (int64_t reach = 0; reach <= (width > 1 ? width : 0); reach += width) {
+  for (int64_t reach = 0; reach <= (width > 1 ? 2 * width * view->scale : 0); reach += width) {
     const TachoSchedCursor from = tacho_sched_advance(sched, &(TachoSchedCursor){ 0 }, start - reach);
     const TachoSchedCursor to = tacho_sched_advance(sched, &from, start + width + reach);
     if (to.busy > from.busy)
@@ -158,13 +156,13 @@ describe_frequency(const TachoTimeline *timeline, const TachoCpu *cpu)
         text, step.end < timeline->trace->end ? _("Lasts %s") : _("Lasts %s, to the end of the trace"),
         tacho_format_duration(step.end - step.start).text);
   }
-  const uint32_t low = tacho_rows_find(&cpu->min_limit.rows, time),
-                 high = tacho_rows_find(&cpu->max_limit.rows, time);
+  const uint32_t low = tacho_rows_find(&cpu->policy->min_limit.rows, time),
+                 high = tacho_rows_find(&cpu->policy->max_limit.rows, time);
   if (low != TACHO_NO_ROW && high != TACHO_NO_ROW) {
     g_string_append_c(text, '\n');
     g_string_append_printf(text, _("Limits: %s to %s"),
-                           tacho_format_frequency(cpu->min_limit.value[low]).text,
-                           tacho_format_frequency(cpu->max_limit.value[high]).text);
+                           tacho_format_frequency(cpu->policy->min_limit.value[low]).text,
+                           tacho_format_frequency(cpu->policy->max_limit.value[high]).text);
   }
   return g_string_free(text, FALSE);
 }

@@ -12,6 +12,7 @@ enum {
   ARROWHEAD = 8,
   TAG_PADDING = 6,
   OUTLINE = 2,
+  ARROW_ABOVE_BOTTOM = 5, /* under the names of the slices that it passes */
 };
 
 typedef struct {
@@ -169,7 +170,7 @@ add_selected_slice(Layout *layout)
       (TachoBox){ left - OUTLINE, track.y, right - left + 2 * OUTLINE, track.height - TACHO_TRACK_BORDER },
       OUTLINE, layout->theme->text);
   if (tacho_slice_has_cause(&slice))
-    add_wait_arrow(layout, &slice, left - OUTLINE, track.y + track.height / 2);
+    add_wait_arrow(layout, &slice, left - OUTLINE, track.y + track.height - ARROW_ABOVE_BOTTOM);
 }
 
 static void

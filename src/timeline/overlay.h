@@ -2,8 +2,8 @@
  * It is a list of shapes, so that no track is painted again for it. */
 #pragma once
 
+#include "base/format.h"
 #include "timeline/timeline.h"
-#include "trace/format.h"
 
 typedef enum {
   TACHO_SHAPE_RECTANGLE,

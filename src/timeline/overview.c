@@ -103,7 +103,11 @@ tacho_overview_paint(const TachoTimeline *timeline, TachoCanvas *canvas)
     if (share == TACHO_LOAD_UNKNOWN)
       continue;
     if (unknown_from < x)
-      tacho_gap_mark_paint(&(TachoGapMark){ unknown_from, x, TACHO_GAP_UNKNOWN }, theme, canvas);
+      tacho_gap_mark_paint(
+          &(TachoGapMark){
+              unknown_from, x,
+              timeline->load->why_unknown[(unknown_from + x - 1) / 2 * TACHO_LOAD_BINS / canvas->width] },
+          theme, canvas);
     unknown_from = x + 1;
     tacho_canvas_fill(canvas, x, canvas->height - (int)ceilf(full_height * share), x + 1, canvas->height,
                       color);

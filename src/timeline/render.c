@@ -1,5 +1,6 @@
 #include "timeline/render.h"
 
+#include "base/files.h"
 #include "timeline/overlay.h"
 #include "timeline/parts.h"
 
@@ -108,12 +109,7 @@ render(TachoTimeline *timeline, GFile *file, TachoImageFormat format, GCancellab
   }
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
-  /* GIO writes a new file in place, so a full disk would leave half an image. */
-  const char *path = g_file_peek_path(file);
-  if (path != NULL && !g_file_test(path, G_FILE_TEST_EXISTS))
-    return g_file_set_contents(path, bytes->str, (gssize)bytes->len, error);
-  return g_file_replace_contents(file, bytes->str, bytes->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                 cancellable, error);
+  return tacho_file_save(file, bytes->str, bytes->len, error);
 }
 
 gboolean

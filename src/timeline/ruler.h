@@ -1,8 +1,8 @@
 /* The time axis. Times count from the trace's start. */
 #pragma once
 
+#include "base/format.h"
 #include "timeline/timeline.h"
-#include "trace/format.h"
 
 /* Zoomed in, the ticks count from a round base, so that their labels stay short. */
 typedef struct {

@@ -3,6 +3,8 @@
 #include "timeline/gap-marks.h"
 #include "timeline/hover.h"
 
+#include <math.h>
+
 enum {
   SLICE_MARGIN = 2,
   LABEL_PADDING = 4,
@@ -11,7 +13,7 @@ enum {
 };
 
 /* Of the full height, for a bucket that is all but idle. */
-#define LOWEST_BAR 0.25F
+#define LOWEST_BAR 0.35F
 
 GArray *
 tacho_sched_track_lay_out(const TachoViewport *view, const TachoSched *sched)
@@ -42,7 +44,7 @@ tacho_sched_track_lay_out(const TachoViewport *view, const TachoSched *sched)
       g_array_append_val(bars, slice);
       last_whole = row;
     }
-    if (!is_wide || busy > MIN(end, to.time) - MAX(start, from.time)) {
+    if (!is_wide || busy != MIN(end, to.time) - MAX(start, from.time)) {
       const int left = MIN(tacho_viewport_column(view, from.time), last_column);
       const TachoSliceBar bucket = { left, MAX(tacho_viewport_column(view, to.time), left + 1), row, true,
                                      (float)busy / (float)(to.time - from.time) };
@@ -116,15 +118,19 @@ tacho_sched_track_paint(const TachoTimeline *timeline, const TachoTrack *track, 
   const int bottom = canvas->height - SLICE_MARGIN * canvas->scale;
   const float full_height = (float)(bottom - SLICE_MARGIN * canvas->scale);
 
+  /* Gaps cover the slices that span them, but not the buckets, which hold only time that was charged. */
   for (guint i = 0; i < bars->len; i++) {
     const TachoSliceBar *bar = &g_array_index(bars, TachoSliceBar, i);
     const TachoThreadId thread = sched->switches.thread[bar->row];
-    const TachoColor color = color_of(timeline, hovered, thread);
-    const int height = (int)(full_height * (LOWEST_BAR + (1 - LOWEST_BAR) * bar->busy_share) + 0.5F);
-    if (bar->is_bucket)
-      tacho_canvas_fill(canvas, bar->left, bottom - height, bar->right, bottom, color);
-    else
-      paint_slice(timeline, bar, thread, color, canvas);
+    if (!bar->is_bucket)
+      paint_slice(timeline, bar, thread, color_of(timeline, hovered, thread), canvas);
   }
   tacho_gap_marks_paint(&timeline->view, &sched->gaps, timeline->style.theme, canvas);
+  for (guint i = 0; i < bars->len; i++) {
+    const TachoSliceBar *bar = &g_array_index(bars, TachoSliceBar, i);
+    const int height = (int)lroundf(full_height * (LOWEST_BAR + (1 - LOWEST_BAR) * bar->busy_share));
+    if (bar->is_bucket)
+      tacho_canvas_fill(canvas, bar->left, bottom - height, bar->right, bottom,
+                        color_of(timeline, hovered, sched->switches.thread[bar->row]));
+  }
 }

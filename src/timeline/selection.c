@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-#define MARK_REACH 4.0 /* pixels */
+/* In pixels. */
+#define MARK_REACH 4.0
+#define NARROWEST_TARGET 3.0
+#define TARGET_WIDTH 120.0
 
 void
 tacho_timeline_select_slice(TachoTimeline *timeline, TachoSliceRef slice)
@@ -90,6 +93,21 @@ tacho_timeline_zoom_to_selection(TachoTimeline *timeline)
   tacho_viewport_show(&timeline->view, (TachoSpan){ span.start - margin, span.end + margin });
   tacho_timeline_reveal_selection(timeline);
   return true;
+}
+
+void
+tacho_timeline_go_to_slice(TachoTimeline *timeline, TachoSliceRef slice)
+{
+  TachoViewport *view = &timeline->view;
+  TachoSpan span;
+  tacho_timeline_select_slice(timeline, slice);
+  tacho_timeline_get_selection(timeline, &span);
+  const double width = (double)MAX(span.end - span.start, 1) * view->width / view->duration;
+  if (width < NARROWEST_TARGET) {
+    tacho_viewport_zoom(view, TARGET_WIDTH / width, 0);
+    tacho_viewport_center(view, span.start);
+  }
+  tacho_timeline_reveal_selection(timeline);
 }
 
 static bool

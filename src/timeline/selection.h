@@ -16,5 +16,8 @@ bool tacho_timeline_step(TachoTimeline *timeline, int direction);
 void tacho_timeline_reveal_selection(TachoTimeline *timeline);
 bool tacho_timeline_zoom_to_selection(TachoTimeline *timeline);
 
+/* Selects and reveals it, zooming in if it is too narrow to see. */
+void tacho_timeline_go_to_slice(TachoTimeline *timeline, TachoSliceRef slice);
+
 /* Marks the selection, or else the time under the pointer or in the middle; again, removes that mark. */
 void tacho_timeline_toggle_mark(TachoTimeline *timeline);

@@ -259,8 +259,9 @@ tacho_track_is_ready(const TachoTrack *track)
 {
   if (track->kind == TACHO_TRACK_HEADING)
     return true;
-  return atomic_load(track->kind == TACHO_TRACK_SCHED ? &track->cpu->sched_indexed
-                                                      : &track->cpu->frequency_indexed);
+  if (track->kind == TACHO_TRACK_SCHED)
+    return atomic_load(&track->cpu->sched_indexed);
+  return atomic_load(&track->cpu->frequency_indexed) && atomic_load(&track->cpu->policy->frequency_indexed);
 }
 
 TachoBox

@@ -1,8 +1,12 @@
 #include "trace/clusters.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
+
+enum {
+  TWIN_WITHIN_NS = 5000000
+};
 
 static const struct {
   uint32_t id;
@@ -58,22 +62,33 @@ assign_by_size(TachoTrace *trace, CpuSize size_of)
   }
 }
 
-/* The kernel reports a change for each CPU of a policy in turn, so a trace can begin or end between two
- * reports: one series may have a value more at either end. */
+/* The kernel reports a change for each CPU of a policy in turn. A few reports may lack their twin, since a
+ * trace can begin or end between them. */
 static bool
 change_together(const TachoSeries *a, const TachoSeries *b)
 {
-  if (a->rows.count == 0 || b->rows.count == 0)
-    return false;
-  for (uint32_t skip = 0; skip < 3; skip++) {
-    const uint32_t skip_a = skip == 1, skip_b = skip == 2;
-    const uint32_t left_a = a->rows.count - skip_a, left_b = b->rows.count - skip_b;
-    const uint32_t common = MIN(left_a, left_b);
-    if (common > skip_a + skip_b && MAX(left_a, left_b) - common <= 1 &&
-        memcmp(a->value + skip_a, b->value + skip_b, common * sizeof *a->value) == 0)
-      return true;
+  uint64_t twins = 0;
+  for (uint32_t in_a = 0, in_b = 0; in_a < a->rows.count && in_b < b->rows.count;) {
+    const int64_t lag = b->rows.ts[in_b] - a->rows.ts[in_a];
+    const bool is_twin = a->value[in_a] == b->value[in_b] && ABS(lag) <= TWIN_WITHIN_NS;
+    twins += is_twin;
+    in_a += is_twin || lag >= 0;
+    in_b += is_twin || lag < 0;
   }
-  return false;
+  const uint64_t singles = (uint64_t)a->rows.count + b->rows.count - 2 * twins;
+  return twins > singles && singles <= MAX(twins / 10, 2);
+}
+
+static void
+share_limits(TachoTrace *trace)
+{
+  for (uint32_t number = 1; number < trace->cpus->len; number++) {
+    TachoCpu *cpu = g_ptr_array_index(trace->cpus, number);
+    const TachoCpu *before = tacho_trace_cpu(trace, number - 1);
+    if (cpu->max_limit.rows.count == 0 && before->policy->max_limit.rows.count > 0 &&
+        cpu->cluster == before->cluster && change_together(&cpu->frequency, &before->frequency))
+      cpu->policy = before->policy;
+  }
 }
 
 static void
@@ -104,6 +119,7 @@ tacho_clusters_assign(TachoTrace *trace)
   trace->clusters_from_cpu_info = assign_by_size(trace, capacity_of) || assign_by_size(trace, max_khz_of);
   if (!trace->clusters_from_cpu_info)
     assign_by_shared_frequency(trace);
+  share_limits(trace);
 }
 
 char *

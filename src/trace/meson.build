@@ -3,7 +3,6 @@ trace_dep = declare_dependency(
     'tacho-trace',
     'clusters.c',
     'cpu-sched.c',
-    'format.c',
     'gaps.c',
     'parallel.c',
     'range-index.c',
@@ -14,8 +13,8 @@ trace_dep = declare_dependency(
     'trace.c',
     c_args: strict_c_args,
     include_directories: project_includes,
-    dependencies: gio_dep,
+    dependencies: base_dep,
   ),
   include_directories: project_includes,
-  dependencies: gio_dep,
+  dependencies: base_dep,
 )

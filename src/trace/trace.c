@@ -74,6 +74,7 @@ tacho_trace_add_cpu(TachoTrace *trace, uint32_t number)
     TachoCpu *cpu = g_new0(TachoCpu, 1);
     cpu->number = trace->cpus->len;
     cpu->cluster = TACHO_NO_CLUSTER;
+    cpu->policy = cpu;
     tacho_sched_init(&cpu->sched);
     tacho_series_init(&cpu->frequency);
     tacho_series_init(&cpu->min_limit);

@@ -38,11 +38,13 @@ typedef struct {
   uint32_t arm_revision;
 } TachoCpuInfo;
 
-typedef struct {
+typedef struct TachoCpu {
   uint32_t number;
   bool present; /* the trace mentions it */
   TachoCpuInfo info;
   uint32_t cluster;
+  const struct TachoCpu
+      *policy; /* whose frequency limits apply: the kernel reports them for one CPU of a policy */
 
   TachoSched sched;
   TachoSeries frequency;

@@ -1,18 +1,19 @@
 #include "ui/details-panel.h"
 
+#include "base/format.h"
 #include "timeline/selection.h"
-#include "trace/format.h"
 
 #include <glib/gi18n.h>
 
 enum {
-  WIDEST_VALUE_CHARS = 40
+  WIDEST_VALUE_CHARS = 36
 };
 
 struct _TachoDetailsPanel {
   AdwBin parent_instance;
 
   GtkLabel *title;
+  GtkLabel *timestamp;
   GtkButton *cause_button;
   GtkFlowBox *fields;
 
@@ -88,12 +89,14 @@ tacho_details_panel_show(TachoDetailsPanel *self, TachoTimelineView *view)
   for (GtkWidget *field; (field = gtk_widget_get_first_child(GTK_WIDGET(self->fields))) != NULL;)
     gtk_flow_box_remove(self->fields, field);
 
-  TachoSpan span;
+  TachoSpan span = { 0, 0 };
   const bool has_selection = timeline != NULL && tacho_timeline_get_selection(timeline, &span);
   if (has_selection && timeline->slice.row != TACHO_NO_ROW)
     show_slice(self, timeline->trace, timeline->slice);
   else if (has_selection)
     show_range(self, timeline->trace, span);
+  g_autofree char *timestamp = g_strdup_printf("@%" G_GINT64_FORMAT, span.start);
+  gtk_label_set_text(self->timestamp, timestamp);
   gtk_widget_set_visible(GTK_WIDGET(self->cause_button), self->cause.row != TACHO_NO_ROW);
   gtk_widget_set_visible(GTK_WIDGET(self), has_selection);
 }
@@ -124,6 +127,7 @@ tacho_details_panel_class_init(TachoDetailsPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/details-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, title);
+  gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, timestamp);
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, cause_button);
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, fields);
   gtk_widget_class_bind_template_callback(widget_class, on_go_to_cause);

@@ -5,9 +5,12 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  SUCCESS_SECONDS = 3
+};
+
 typedef struct {
   TachoTimeline *timeline;
-  TachoImageFormat format;
   AdwToastOverlay *toasts;
   AdwToast *working;
   GCancellable *cancellable;
@@ -28,6 +31,18 @@ export_free(Export *export)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
 static void
+report(const Export *export, const GError *error)
+{
+  g_autofree char *markup =
+      error == NULL ? g_markup_printf_escaped(_("Saved “%s”"), export->name)
+                    : g_markup_printf_escaped(_("Could not save “%s”: %s"), export->name, error->message);
+  AdwToast *toast = adw_toast_new(markup);
+  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_set_timeout(toast, error != NULL ? 0 : SUCCESS_SECONDS);
+  adw_toast_overlay_add_toast(export->toasts, toast);
+}
+
+static void
 on_rendered(GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr(Export) export = user_data;
@@ -36,15 +51,8 @@ on_rendered(GObject *source, GAsyncResult *result, gpointer user_data)
   g_application_release(g_application_get_default());
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-
   adw_toast_dismiss(export->working);
-  g_autofree char *markup =
-      error == NULL ? g_markup_printf_escaped(_("Saved “%s”"), export->name)
-                    : g_markup_printf_escaped(_("Could not save “%s”: %s"), export->name, error->message);
-  AdwToast *toast = adw_toast_new(markup);
-  if (error != NULL)
-    adw_toast_set_timeout(toast, 0);
-  adw_toast_overlay_add_toast(export->toasts, toast);
+  report(export, error);
 }
 
 static void
@@ -56,7 +64,12 @@ on_destination_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
     return;
   g_autoptr(GFile) file = g_list_model_get_item(files, 0);
   export->name = tacho_file_dup_name(file);
-  tacho_image_format_for_name(export->name, &export->format, NULL);
+  g_autoptr(GError) error = NULL;
+  TachoImageFormat format;
+  if (!tacho_image_format_for_name(export->name, &format, &error)) {
+    report(export, error);
+    return;
+  }
 
   g_autofree char *markup = g_markup_printf_escaped(_("Saving “%s”…"), export->name);
   export->working = adw_toast_new(markup);
@@ -68,8 +81,7 @@ on_destination_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
 
   g_application_hold(g_application_get_default());
   Export *running = g_steal_pointer(&export);
-  tacho_timeline_render_async(running->timeline, file, running->format, running->cancellable, on_rendered,
-                              running);
+  tacho_timeline_render_async(running->timeline, file, format, running->cancellable, on_rendered, running);
 }
 
 void
@@ -86,7 +98,6 @@ tacho_export_view(const TachoTimeline *timeline, GFile *trace_file, const char *
   *export = (Export){ .timeline = tacho_timeline_copy(timeline),
                       .toasts = g_object_ref(toasts),
                       .cancellable = g_cancellable_new() };
-  tacho_image_format_for_name(name, &export->format, NULL);
-  tacho_choose_destination_async(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(toasts))), _("Export View"), name,
-                                 on_destination_chosen, export);
+  tacho_choose_destination_async(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(toasts))),
+                                 _("Export View as PNG, SVG or PDF"), name, on_destination_chosen, export);
 }

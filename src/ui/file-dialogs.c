@@ -1,6 +1,6 @@
 #include "ui/file-dialogs.h"
 
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 

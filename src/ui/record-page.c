@@ -37,6 +37,8 @@ struct _TachoRecordPage {
   TachoRecording *recording;
   GCancellable *cancellable;
   int64_t duration_ns;
+  TachoRecordingState shown_state;
+  int64_t shown_seconds;
 };
 
 G_DEFINE_FINAL_TYPE(TachoRecordPage, tacho_record_page, ADW_TYPE_BIN)
@@ -100,15 +102,20 @@ static void
 show_progress(TachoRecordPage *self)
 {
   const TachoRecordingState state = tacho_recording_get_state(self->recording);
-  const int64_t elapsed = tacho_recording_get_elapsed_ns(self->recording), seconds = elapsed / NS_PER_S;
+  const int64_t seconds = tacho_recording_get_elapsed_ns(self->recording) / NS_PER_S;
+  /* Once a second is enough: every redraw is in the trace. */
+  if (state == self->shown_state && seconds == self->shown_seconds)
+    return;
+  self->shown_state = state;
+  self->shown_seconds = seconds;
   g_autofree char *clock = g_strdup_printf("%d:%02d", (int)(seconds / 60), (int)(seconds % 60));
   g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(self->recording));
   gtk_label_set_text(self->state_label, describe_state(state));
   gtk_label_set_text(self->clock, clock);
   gtk_label_set_text(self->size_label, size);
   gtk_widget_set_visible(GTK_WIDGET(self->progress), self->duration_ns > 0);
-  gtk_progress_bar_set_fraction(self->progress,
-                                self->duration_ns > 0 ? (double)elapsed / (double)self->duration_ns : 0);
+  gtk_progress_bar_set_fraction(
+      self->progress, self->duration_ns > 0 ? (double)(seconds * NS_PER_S) / (double)self->duration_ns : 0);
 }
 
 static void
@@ -182,6 +189,7 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
   };
   self->recording = tacho_recording_new(&request);
   self->cancellable = g_cancellable_new();
+  self->shown_seconds = -1;
   g_signal_connect_swapped(self->recording, "notify", G_CALLBACK(show_progress), self);
   show_progress(self);
   show(self, self->running);
@@ -224,6 +232,9 @@ static void
 on_command_changed(TachoRecordPage *self)
 {
   g_autofree char *line = dup_command_line(self);
+  /* A first command lifts the time limit, or a build would be ended after a few seconds. */
+  if (*line != '\0' && !gtk_widget_get_sensitive(self->fallback_button))
+    gtk_switch_set_active(self->until_stopped, TRUE);
   gtk_widget_set_sensitive(self->fallback_button, *line != '\0');
   gtk_widget_set_visible(GTK_WIDGET(self->error), FALSE);
 }

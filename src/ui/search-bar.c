@@ -1,7 +1,7 @@
 #include "ui/search-bar.h"
 
 #include "analysis/search.h"
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 

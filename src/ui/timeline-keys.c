@@ -28,6 +28,16 @@ typedef enum {
 /* W, S, A and D by their place on the keyboard, whatever the layout prints there: evdev codes plus 8. */
 static const guint move_keycodes[MOVE_COUNT] = { 25, 39, 38, 40 };
 
+/* On a layout without Latin letters, the other keys go by their place too. */
+#define LAST_LATIN 0x24f
+static const struct {
+  guint keycode;
+  const char *action;
+} letter_places[] = {
+  { 27, "timeline.toggle-fit" }, { 28, "timeline.toggle-tall" },    { 41, "timeline.zoom-to-selection" },
+  { 58, "timeline.mark" },       { 59, "timeline.previous-slice" }, { 60, "timeline.next-slice" },
+};
+
 typedef struct {
   TachoTimelineView *view;
   bool held[MOVE_COUNT];
@@ -94,6 +104,9 @@ on_key_pressed(Glide *glide, guint keyval, guint keycode, GdkModifierType modifi
     }
     return GDK_EVENT_STOP;
   }
+  for (size_t i = 0; i < G_N_ELEMENTS(letter_places) && gdk_keyval_to_unicode(keyval) > LAST_LATIN; i++)
+    if (keycode == letter_places[i].keycode)
+      return gtk_widget_activate_action(widget, letter_places[i].action, NULL);
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -202,6 +215,9 @@ clear_marks(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 static void
 toggle_track_option(TachoTimelineView *view, TachoTimeline *timeline, int is_height)
 {
+  if (timeline->hover.track != TACHO_NO_TRACK &&
+      tacho_timeline_track(timeline, timeline->hover.track)->kind == TACHO_TRACK_FREQUENCY)
+    timeline->focus = timeline->hover.track;
   g_autoptr(GSimpleActionGroup) actions = tacho_track_actions_new(view);
   g_action_group_activate_action(G_ACTION_GROUP(actions), is_height ? "tall" : "fit", NULL);
 }

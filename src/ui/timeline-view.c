@@ -230,8 +230,7 @@ tacho_timeline_view_go_to_slice(TachoTimelineView *self, TachoSliceRef slice)
 {
   if (!atomic_load(&tacho_trace_cpu(self->timeline->trace, slice.cpu)->sched_indexed))
     return;
-  tacho_timeline_select_slice(self->timeline, slice);
-  tacho_timeline_reveal_selection(self->timeline);
+  tacho_timeline_go_to_slice(self->timeline, slice);
   tacho_timeline_view_changed(self);
 }
 

@@ -9,6 +9,7 @@
 #include "ui/start-page.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 enum {
   PROGRESS_INTERVAL_MS = 40
@@ -73,6 +74,9 @@ static void
 release_in_thread(GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
 {
   tacho_trace_unref(trace);
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
   g_task_return_boolean(task, TRUE);
 }
 

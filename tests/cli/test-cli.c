@@ -61,6 +61,8 @@ test_range(void)
       "ts,dur,cpu,tid,end_state\r\n86401000000123,500000000,0,8,S\r\n86402000000123,500000000,0,9,S\r\n";
   g_assert_cmpstr(run_cli("export", odd_trace(), "--table", "sched", "--from", "1.25s", "--to", "2100ms").out,
                   ==, expected);
+  assert_contains(run_cli("export", odd_trace(), "--table", "cpufreq", "--from", "3s").out,
+                  "86401000000123,0,1804800");
   const char *const in_german[] = { "export", odd_trace(), "--table",         "sched", "--from",
                                     "0.5s",   "--to",      "@86402000000123", NULL };
   g_assert_cmpstr(run_cli_with("LC_ALL=de_DE.UTF-8", in_german).out, ==, expected);
@@ -96,7 +98,8 @@ test_failures_and_misuse(void)
   const char *trace = odd_trace();
   assert_cli_refuses(run_cli("info", scratch_write("no\033thing", "", 0)), 1,
                      "no\\x1bthing: The file is empty");
-  assert_cli_refuses(run_cli("render", trace, "-o", scratch_path("missing/a.png")), 1, "missing/a.png: ");
+  assert_cli_refuses(run_cli("render", trace, "-o", scratch_path("missing/a.png")), 1,
+                     "missing/a.png: Its folder does not exist");
   assert_cli_refuses(run_cli("render", trace, "-o", scratch_path("a.png"), "--from", "1h"), 1, "lasts 5.5 s");
   assert_cli_refuses(run_cli(NULL), 2, "--help");
   assert_cli_refuses(run_cli("explode"), 2, "“explode”");

@@ -312,7 +312,15 @@ test_clusters_from_shared_frequencies(void)
   for (uint32_t step = 1; step < 4; step++)
     for (uint32_t cpu = 0; cpu < 4; cpu++)
       put_frequency(bytes, cpu, step, step * (cpu < 2 ? 300000 : 500000));
+  put_frequency(bytes, 2, 4, 999); /* and ends between those for 2 and 3 */
+  put_frequency(bytes, 2, 5, 998);
+  Pftrace__CpuFrequencyLimits limits = { MESSAGE(cpu_frequency_limits), SET(max_freq, 900000),
+                                         SET(cpu_id, 0) };
+  put_event(bytes, 0, 1, 0, (Pftrace__FtraceEvent){ .cpu_frequency_limits = &limits });
+
   g_autoptr(TachoTrace) trace = trace_load(bytes);
+  g_assert_cmpuint(tacho_trace_cpu(trace, 1)->policy->number, ==, 0);
+  g_assert_cmpuint(tacho_trace_cpu(trace, 2)->policy->number, ==, 2);
   assert_cluster(trace, 0, "Cluster 0", "CPUs 0–1");
   assert_cluster(trace, 1, "Cluster 1", "CPUs 2–3");
 }

@@ -167,6 +167,25 @@ test_a_microsecond_shows_at_every_zoom(void)
   }
 }
 
+static void
+test_a_gap_never_hides_its_neighbour(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_frequency(bytes, 0, 0, 300000);
+  put_frequency(bytes, 0, 3600 * SECOND, 300000);
+  put_slice(bytes, 0, 1800 * SECOND, US, 7);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  const TachoColor color = tacho_theme_thread_color(timeline->style.theme, timeline->trace, 1);
+  for (int width = 600; width < 2000; width += 41) {
+    tacho_timeline_set_size(timeline, width, 700);
+    bool is_drawn = false;
+    for (int64_t at = 1780 * SECOND; at < 1820 * SECOND && !is_drawn; at += SECOND)
+      is_drawn = scene_color(timeline, SCHED, 0, at) == color;
+    g_assert_true(is_drawn);
+    scene_assert_tooltip(timeline, SCHED, 0, 1798 * SECOND, "worker-7 [7]\n1 µs");
+  }
+}
+
 static bool
 bars_cover(const GArray *bars, int left, int right)
 {
@@ -423,6 +442,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/polled-steps-and-offline", test_polled_steps_and_offline);
   g_test_add_func("/tracks/limits-are-drawn-and-told", test_limits_are_drawn_and_told);
   g_test_add_func("/tracks/a-microsecond-shows-at-every-zoom", test_a_microsecond_shows_at_every_zoom);
+  g_test_add_func("/tracks/a-gap-never-hides-its-neighbour", test_a_gap_never_hides_its_neighbour);
   g_test_add_func("/tracks/draw-lists-hold-everything", test_draw_lists_hold_everything);
   g_test_add_func("/tracks/panning-only-shifts-the-picture", test_panning_only_shifts_the_picture);
   g_test_add_func("/tracks/names-show-literally", test_names_show_literally);

@@ -1,5 +1,5 @@
+#include "base/format.h"
 #include "support/trace-writer.h"
-#include "trace/format.h"
 
 #include <locale.h>
 

@@ -1,4 +1,4 @@
-#include "trace/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 #include <inttypes.h>

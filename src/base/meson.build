@@ -1,0 +1,12 @@
+base_dep = declare_dependency(
+  link_with: static_library(
+    'tacho-base',
+    'files.c',
+    'format.c',
+    c_args: strict_c_args,
+    include_directories: project_includes,
+    dependencies: gio_dep,
+  ),
+  include_directories: project_includes,
+  dependencies: gio_dep,
+)
