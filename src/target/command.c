@@ -9,10 +9,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "target/descendants.h"
+#include "target/keeper.h"
 #include "target/recording.h"
 
 enum {
   GATE_FD = STDERR_FILENO + 1,
+  LINK_FD,
   EXIT_NOT_STARTED = 127,
   MAX_INTERPRETER_LINE = 256,
 };
@@ -25,18 +28,24 @@ struct TachoCommand {
   char *program, *display_name;
   /* A byte sent here starts the program; an errno comes back if that fails. */
   int gate;
-  GPid pid;
+  /* The socket to the keeper. */
+  int link;
+  GPid pid, keeper;
+  gboolean is_interrupted;
   GCancellable *exited;
+  /* Valid once it has exited. */
+  int wait_status;
 
   GMutex lock;
-  gboolean is_reaped;
-  int wait_status;
+  gboolean keeper_is_reaped;
 };
 
 static void
 clear_command(gpointer data)
 {
   TachoCommand *command = data;
+  if (command->link >= 0)
+    close(command->link);
   g_free(command->program);
   g_free(command->display_name);
   g_object_unref(command->exited);
@@ -94,9 +103,25 @@ tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inher
   command->inherit_stdin = inherit_stdin;
   command->display_name = g_filename_display_name(argv[0]);
   command->gate = -1;
+  command->link = -1;
   command->exited = g_cancellable_new();
   g_mutex_init(&command->lock);
   return find_program(command, error) ? g_steal_pointer(&command) : NULL;
+}
+
+void
+tacho_command_note_interruption(TachoCommand *command)
+{
+  command->is_interrupted = TRUE;
+}
+
+static gboolean
+has_exited_by_itself(TachoCommand *command)
+{
+  if (command->is_interrupted || !g_cancellable_is_cancelled(command->exited))
+    return FALSE;
+  /* Ctrl+C may end the command before Tacho hears of it, and a shell's background jobs ignore it. */
+  return !WIFSIGNALED(command->wait_status) || WTERMSIG(command->wait_status) != SIGINT;
 }
 
 void
@@ -105,9 +130,12 @@ tacho_command_free(TachoCommand *command)
   if (command->gate >= 0)
     close(command->gate);
   g_mutex_lock(&command->lock);
-  if (command->pid > 0 && !command->is_reaped)
+  if (command->pid > 0 && !command->keeper_is_reaped && !has_exited_by_itself(command) &&
+      !tacho_descendants_terminate(command->keeper))
     kill(command->pid, SIGTERM);
   g_mutex_unlock(&command->lock);
+  if (command->link >= 0)
+    shutdown(command->link, SHUT_WR);
   g_atomic_rc_box_release_full(command, clear_command);
 }
 
@@ -115,15 +143,17 @@ static gpointer
 wait_for_exit(gpointer data)
 {
   TachoCommand *command = data;
-  /* Reaping frees the id for reuse, so it must not happen in the middle of a kill(). */
+  command->wait_status = tacho_keeper_read_wait_status(command->link);
+  g_cancellable_cancel(command->exited);
+
+  /* Reaping frees the id for reuse, so it must not happen while its descendants are looked for. */
   siginfo_t info;
-  TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)command->pid, &info, WEXITED | WNOWAIT));
+  TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)command->keeper, &info, WEXITED | WNOWAIT));
   g_mutex_lock(&command->lock);
-  waitpid(command->pid, &command->wait_status, WNOHANG);
-  command->is_reaped = TRUE;
+  waitpid(command->keeper, NULL, WNOHANG);
+  command->keeper_is_reaped = TRUE;
   g_mutex_unlock(&command->lock);
 
-  g_cancellable_cancel(command->exited);
   g_atomic_rc_box_release_full(command, clear_command);
   return NULL;
 }
@@ -156,13 +186,16 @@ reset_signals(void)
 
 /* The child of a threaded program: only async-signal-safe calls from here on. */
 G_NORETURN static void
-run_child(const TachoCommand *command, int gate, char **environment)
+run_child(const TachoCommand *command, int gate, int link, char **environment)
 {
-  if (gate != GATE_FD && dup3(gate, GATE_FD, O_CLOEXEC) < 0)
+  /* Out of the way first, in case it has the gate's number. */
+  link = fcntl(link, F_DUPFD, LINK_FD + 1);
+  if ((gate != GATE_FD && dup3(gate, GATE_FD, O_CLOEXEC) < 0) || link < 0 || dup2(link, LINK_FD) < 0)
     _exit(EXIT_NOT_STARTED);
   if (!command->inherit_stdin)
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-  closefrom(GATE_FD + 1);
+  closefrom(LINK_FD + 1);
+  tacho_keeper_fork(LINK_FD);
   reset_signals();
 
   char go;
@@ -179,29 +212,45 @@ run_child(const TachoCommand *command, int gate, char **environment)
   _exit(EXIT_NOT_STARTED);
 }
 
+/* Returns the child's end, or -1. */
+static int
+open_socket(int *own_end)
+{
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return -1;
+  *own_end = ends[0];
+  return ends[1];
+}
+
+/* Returns the keeper's id, or -1 with errno set. */
+static GPid
+start_keeper(TachoCommand *command)
+{
+  g_auto(GStrv) environment = build_environment(command->user);
+  const int ends[] = { open_socket(&command->gate), open_socket(&command->link) };
+  const GPid keeper = ends[0] >= 0 && ends[1] >= 0 ? fork() : -1;
+  if (keeper == 0)
+    run_child(command, ends[0], ends[1], environment);
+
+  for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+    if (ends[i] >= 0)
+      close(ends[i]);
+  return keeper;
+}
+
 GPid
 tacho_command_hold(TachoCommand *command, GError **error)
 {
   if (command->pid > 0)
     return command->pid;
 
-  int gates[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gates) != 0) {
-    fail_to_start(command, g_strerror(errno), error);
-    return -1;
-  }
-
-  g_auto(GStrv) environment = build_environment(command->user);
-  command->pid = fork();
-  if (command->pid == 0)
-    run_child(command, gates[1], environment);
-
+  command->keeper = start_keeper(command);
+  command->pid = command->keeper > 0 ? tacho_keeper_read_pid(command->link) : -1;
   if (command->pid < 0)
     fail_to_start(command, g_strerror(errno), error);
-  else
+  if (command->keeper > 0)
     g_thread_unref(g_thread_new("tacho-command", wait_for_exit, g_atomic_rc_box_acquire(command)));
-  close(gates[1]);
-  command->gate = gates[0];
   return command->pid;
 }
 

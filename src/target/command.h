@@ -14,13 +14,16 @@ typedef struct TachoCommand TachoCommand;
  * `user` must outlive the command. */
 TachoCommand *tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inherit_stdin,
                                 GError **error);
-/* Sends SIGTERM if it is still running. */
+/* Sends SIGTERM to it and all its descendants, unless it has exited by itself. */
 void tacho_command_free(TachoCommand *command);
 
 /* Returns the process id, or -1. */
 GPid tacho_command_hold(TachoCommand *command, GError **error);
 /* Lets it run, with or without a hold before. */
 gboolean tacho_command_release(TachoCommand *command, GError **error);
+
+/* The user has stopped the recording, so even a command that has exited may not have done so by itself. */
+void tacho_command_note_interruption(TachoCommand *command);
 
 /* Cancelled when the command has exited. */
 GCancellable *tacho_command_get_exited(TachoCommand *command);

@@ -21,6 +21,8 @@ typedef struct {
 
   TachoRecordingState state;
   gboolean is_ready, is_finished, lacks_rights;
+  /* The command exited before anyone asked to stop. */
+  gboolean command_ended_it;
   /* The recorder's own account of why it gave up. */
   char *failure;
   /* What ended the run on this side. */
@@ -135,6 +137,7 @@ follow_recorder(Run *run)
         is_recording && run->command != NULL ? tacho_command_get_exited(run->command) : NULL;
     GCancellable *stop = run->state != TACHO_RECORDING_STATE_FINISHING ? run->job->stop : NULL;
     if (is_recording && (g_cancellable_is_cancelled(stop) || g_cancellable_is_cancelled(exited))) {
+      run->command_ended_it = !g_cancellable_is_cancelled(stop);
       tacho_recorder_process_stop(run->process);
       set_state(run, TACHO_RECORDING_STATE_FINISHING);
       continue;
@@ -286,5 +289,7 @@ tacho_local_record(TachoJob *job, GError **error)
   run_recorder(&run, (const char *[]){ recorder, NULL });
   if (run.lacks_rights && !is_command_only && geteuid() != 0 && !is_abandoned(&run))
     run_through_pkexec(&run, recorder);
+  if (command != NULL && !run.command_ended_it && g_cancellable_is_cancelled(job->stop))
+    tacho_command_note_interruption(command);
   return conclude(&run, error);
 }

@@ -1,5 +1,7 @@
 target_sources = files(
   'command.c',
+  'descendants.c',
+  'keeper.c',
   'local.c',
   'recorder-process.c',
   'recording.c',

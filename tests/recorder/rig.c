@@ -58,6 +58,38 @@ rig_write_program(const char *folder, const char *name, const char *contents, gs
   return path;
 }
 
+static void
+pause_or_give_up(int64_t since_us)
+{
+  g_assert_cmpint(g_get_monotonic_time() - since_us, <, 20 * G_TIME_SPAN_SECOND);
+  g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+}
+
+pid_t
+rig_take_pid(const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  for (const int64_t since = g_get_monotonic_time();; pause_or_give_up(since)) {
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL) && g_str_has_suffix(text, "\n")) {
+      g_assert_no_errno(unlink(path));
+      return (pid_t)g_ascii_strtoll(text, NULL, 10);
+    }
+  }
+}
+
+void
+rig_await_exit(pid_t pid)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
+  for (const int64_t since = g_get_monotonic_time();; pause_or_give_up(since)) {
+    g_autofree char *text = NULL;
+    /* A container may have no init that reaps. */
+    if (!g_file_get_contents(path, &text, NULL, NULL) || strstr(text, ") Z ") != NULL)
+      return;
+  }
+}
+
 const char *
 rig_program(const char *variable)
 {

@@ -13,6 +13,11 @@ unsigned rig_count_files(const char *folder);
 /* Returns the path of a new executable file. */
 char *rig_write_program(const char *folder, const char *name, const char *contents, gssize length);
 
+/* Waits for a script to write a process id to that file, and removes the file. */
+pid_t rig_take_pid(const char *folder, const char *name);
+/* Fails unless the process, which need not be a child, ends soon. */
+void rig_await_exit(pid_t pid);
+
 /* Meson names the programs in the environment. */
 const char *rig_program(const char *variable);
 

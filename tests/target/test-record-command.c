@@ -3,8 +3,10 @@
 
 #include <glib/gstdio.h>
 #include <grp.h>
+#include <pty.h>
 #include <signal.h>
 #include <unistd.h>
+#include <utmp.h>
 
 enum {
   NOBODY = 65534
@@ -220,6 +222,36 @@ test_ctrl_c(Fixture *f, gconstpointer data)
   g_assert_true(trace->has_sched);
 }
 
+static void
+take_terminal(gpointer terminal)
+{
+  signal(SIGINT, SIG_DFL);
+  if (login_tty(dup(GPOINTER_TO_INT(terminal))) != 0)
+    _exit(EXIT_FAILURE);
+}
+
+static void
+test_terminal(Fixture *f, gconstpointer data)
+{
+  if (rig_skip_without_command_rights())
+    return;
+  int keyboard;
+  int terminal;
+  g_assert_no_errno(openpty(&keyboard, &terminal, NULL, NULL, NULL));
+  g_subprocess_launcher_set_child_setup(f->launcher, take_terminal, GINT_TO_POINTER(terminal), NULL);
+  /* The job ignores the hangup at the end of the session, as well as Ctrl+C. */
+  g_autoptr(GSubprocess) process =
+      spawn(f, "--command-only -o out.pftrace -- /bin/sh -c "
+               "'trap \"\" HUP; read name; (trap \"\" INT; /bin/sleep 60 & echo $! > $name); read name'");
+  g_assert_cmpint(write(keyboard, "job\n", 4), ==, 4);
+  const pid_t job = rig_take_pid(f->folder, "job");
+  g_assert_cmpint(write(keyboard, "\003", 1), ==, 1);
+  g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+  rig_await_exit(job);
+  close(terminal);
+  close(keyboard);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -230,5 +262,6 @@ main(int argc, char **argv)
   g_test_add("/record/refusals", Fixture, NULL, set_up, test_refusals, tear_down);
   g_test_add("/record/sudo", Fixture, NULL, set_up, test_sudo, tear_down);
   g_test_add("/record/ctrl-c", Fixture, NULL, set_up, test_ctrl_c, tear_down);
+  g_test_add("/record/terminal", Fixture, NULL, set_up, test_terminal, tear_down);
   return g_test_run();
 }

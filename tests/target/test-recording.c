@@ -286,6 +286,55 @@ test_failing_command(Fixture *f, gconstpointer scope)
   g_assert_true(warns_of(f, "“sh” failed with exit status 3"));
 }
 
+/* Runs a shell script in the folder. */
+static void
+start_script(Fixture *f, const char *script)
+{
+  g_autofree char *line = g_strconcat("cd \"$0\"; ", script, NULL);
+  f->request.command = (const char *[]){ "sh", "-c", line, f->folder, NULL };
+  start(f);
+  f->request.command = NULL;
+}
+
+static void
+test_descendants(Fixture *f, gconstpointer scope)
+{
+  if (skip_without_rights(f))
+    return;
+  g_autoptr(GSubprocess) bystander = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "sleep", "60", NULL);
+  static const char *const names[] = { "child", "orphan", "daemon" };
+  for (int cancels = 0; cancels <= 1; cancels++) {
+    start_script(f, "sleep 60 & echo $! > child; (sleep 60 & echo $! > orphan);"
+                    "(setsid env -i sleep 60 & echo $! > daemon); wait");
+    pid_t pids[G_N_ELEMENTS(names)];
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+      pids[i] = rig_take_pid(f->folder, names[i]);
+    if (cancels)
+      g_cancellable_cancel(f->cancellable);
+    else
+      tacho_recording_stop(f->recording);
+    await_end(f);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+      rig_await_exit(pids[i]);
+  }
+
+  g_subprocess_force_exit(bystander);
+  g_assert_true(g_subprocess_wait(bystander, NULL, NULL));
+  g_assert_cmpint(g_subprocess_get_term_sig(bystander), ==, SIGKILL);
+}
+
+static void
+test_background_is_left(Fixture *f, gconstpointer scope)
+{
+  if (skip_without_rights(f))
+    return;
+  start_script(f, "(for i in $(seq 1000); do [ -e go ] && break; sleep 0.02; done;"
+                  " echo $$ > survived) > /dev/null &");
+  tacho_trace_unref(await_trace(f));
+  g_free(rig_write_program(f->folder, "go", "", -1));
+  rig_take_pid(f->folder, "survived");
+}
+
 static void
 test_bad_config(Fixture *f, gconstpointer scope)
 {
@@ -372,6 +421,8 @@ main(int argc, char **argv)
     { "killed-recorder", test_killed_recorder, true },
     { "full-disk", test_full_disk, true },
     { "failing-command", test_failing_command, true },
+    { "descendants", test_descendants, true },
+    { "background-is-left", test_background_is_left, true },
     { "bad-config", test_bad_config },
     { "errors-come-before-the-recorder", test_errors_come_before_the_recorder },
     { "broken-recorder", test_broken_recorder },
