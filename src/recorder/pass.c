@@ -255,6 +255,7 @@ static void
 finish(Pass *pass)
 {
   TachoSourceContext *context = &pass->context;
+  const bool duration_is_over = pass->last_drain >= pass->end;
   if (pass->source != NULL) {
     /* Ends the running slices, and makes the kernel announce any loss that it still owes. */
     tacho_cpus_visit(context->n_cpus);
@@ -270,7 +271,7 @@ finish(Pass *pass)
   Pftrace__TracingServiceEvent disabled = PFTRACE__TRACING_SERVICE_EVENT__INIT;
   TACHO_SET(disabled, tracing_disabled, true);
   write_service_event(pass, &disabled, pass->last_drain);
-  tacho_output_report(context->output, TACHO_REPORT(FINISHED), 0, NULL);
+  tacho_output_report(context->output, TACHO_REPORT(FINISHED), duration_is_over, NULL);
 }
 
 static void

@@ -20,7 +20,7 @@ typedef struct {
   gboolean through_pkexec;
 
   TachoRecordingState state;
-  gboolean is_ready, is_finished, lacks_rights;
+  gboolean is_ready, is_finished, duration_is_over, lacks_rights;
   /* The command exited before anyone asked to stop. */
   gboolean command_ended_it;
   /* The recorder's own account of why it gave up. */
@@ -73,6 +73,7 @@ handle_report(Run *run, const Tacho__RecorderReport *report)
     break;
   case REPORT(FINISHED):
     run->is_finished = TRUE;
+    run->duration_is_over = report->value != 0;
     break;
   case REPORT(FAILED):
   case REPORT(NO_RIGHTS):
@@ -230,7 +231,14 @@ add_final_warnings(Run *run)
   if (run->cpu_joined_late)
     WARN(run, _("A CPU came online during the recording, and its first moments are missing."));
 
-  char *command_failure = run->command != NULL ? tacho_command_describe_failure(run->command) : NULL;
+  if (run->command == NULL)
+    return;
+  if (run->duration_is_over && !g_cancellable_is_cancelled(tacho_command_get_exited(run->command))) {
+    g_autofree char *name = g_filename_display_name(run->job->request->command[0]);
+    WARN(run, _("“%s” was still running at the end of the duration, and was told to quit."), name);
+    return;
+  }
+  char *command_failure = tacho_command_describe_failure(run->command);
   if (command_failure != NULL)
     g_ptr_array_add(run->job->warnings, command_failure);
 }

@@ -174,6 +174,7 @@ test_duration(Fixture *f, gconstpointer scope)
   start(f);
   tacho_trace_unref(await_trace(f));
   g_assert_cmpint((g_get_monotonic_time() - started_us) * 1000, >=, f->request.duration_ns);
+  g_assert_cmpint(warns_of(f, "“sh” was still running"), ==, f->request.command != NULL);
   g_assert_no_errno(g_remove(f->path));
   g_assert_cmpuint(rig_count_files(folder), ==, 0);
 }
@@ -190,6 +191,7 @@ test_stop(Fixture *f, gconstpointer scope)
   if (skip_without_rights(f))
     return;
   g_autoptr(GString) states = g_string_new(NULL);
+  f->request.duration_ns = 600000 * ms;
   start(f);
   g_signal_connect(f->recording, "notify::state", G_CALLBACK(note_state), states);
   await_growth(f);
@@ -199,6 +201,7 @@ test_stop(Fixture *f, gconstpointer scope)
   g_assert_cmpstr(states->str, ==, "234");
   g_assert_cmpuint(rig_count_files(f->folder), ==, 1);
   g_assert_false(warns_of(f, "until then"));
+  g_assert_false(warns_of(f, "still running"));
   rig_assert_perfetto_accepts(f->path);
 }
 
