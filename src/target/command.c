@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "target/descendants.h"
+#include "target/error-pipe.h"
 #include "target/keeper.h"
 #include "target/recording.h"
 
@@ -24,12 +25,14 @@ enum {
 struct TachoCommand {
   const char *const *argv;
   const TachoUser *user;
-  gboolean inherit_stdin;
+  gboolean use_terminal;
   char *program, *display_name;
   /* A byte sent here starts the program; an errno comes back if that fails. */
   int gate;
   /* The socket to the keeper. */
   int link;
+  /* NULL on a terminal. */
+  TachoErrorPipe *errors;
   GPid pid, keeper;
   gboolean is_interrupted;
   GCancellable *exited;
@@ -95,12 +98,12 @@ find_program(TachoCommand *command, GError **error)
 }
 
 TachoCommand *
-tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inherit_stdin, GError **error)
+tacho_command_new(const char *const *argv, const TachoUser *user, gboolean use_terminal, GError **error)
 {
   g_autoptr(TachoCommand) command = g_atomic_rc_box_new0(TachoCommand);
   command->argv = argv;
   command->user = user;
-  command->inherit_stdin = inherit_stdin;
+  command->use_terminal = use_terminal;
   command->display_name = g_filename_display_name(argv[0]);
   command->gate = -1;
   command->link = -1;
@@ -136,6 +139,7 @@ tacho_command_free(TachoCommand *command)
   g_mutex_unlock(&command->lock);
   if (command->link >= 0)
     shutdown(command->link, SHUT_WR);
+  g_clear_pointer(&command->errors, tacho_error_pipe_free);
   g_atomic_rc_box_release_full(command, clear_command);
 }
 
@@ -186,13 +190,15 @@ reset_signals(void)
 
 /* The child of a threaded program: only async-signal-safe calls from here on. */
 G_NORETURN static void
-run_child(const TachoCommand *command, int gate, int link, char **environment)
+run_child(const TachoCommand *command, int gate, int link, int errors, char **environment)
 {
+  if (errors >= 0)
+    dup2(errors, STDERR_FILENO);
   /* Out of the way first, in case it has the gate's number. */
   link = fcntl(link, F_DUPFD, LINK_FD + 1);
   if ((gate != GATE_FD && dup3(gate, GATE_FD, O_CLOEXEC) < 0) || link < 0 || dup2(link, LINK_FD) < 0)
     _exit(EXIT_NOT_STARTED);
-  if (!command->inherit_stdin)
+  if (!command->use_terminal)
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   closefrom(LINK_FD + 1);
   tacho_keeper_fork(LINK_FD);
@@ -223,15 +229,26 @@ open_socket(int *own_end)
   return ends[1];
 }
 
+/* Likewise. Without it, the command shares Tacho's standard error. */
+static int
+open_error_pipe(TachoCommand *command)
+{
+  int ends[2];
+  if (command->use_terminal || pipe2(ends, O_CLOEXEC) != 0)
+    return -1;
+  command->errors = tacho_error_pipe_new(ends[0]);
+  return ends[1];
+}
+
 /* Returns the keeper's id, or -1 with errno set. */
 static GPid
 start_keeper(TachoCommand *command)
 {
   g_auto(GStrv) environment = build_environment(command->user);
-  const int ends[] = { open_socket(&command->gate), open_socket(&command->link) };
+  const int ends[] = { open_socket(&command->gate), open_socket(&command->link), open_error_pipe(command) };
   const GPid keeper = ends[0] >= 0 && ends[1] >= 0 ? fork() : -1;
   if (keeper == 0)
-    run_child(command, ends[0], ends[1], environment);
+    run_child(command, ends[0], ends[1], ends[2], environment);
 
   for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
     if (ends[i] >= 0)
@@ -273,12 +290,9 @@ tacho_command_get_exited(TachoCommand *command)
   return command->exited;
 }
 
-char *
-tacho_command_describe_failure(TachoCommand *command)
+static char *
+describe_status(TachoCommand *command)
 {
-  if (!g_cancellable_is_cancelled(command->exited))
-    return NULL;
-
   int status = command->wait_status;
   /* Ctrl+C reaches the command too, and is the ordinary way to stop. */
   if (WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
@@ -287,4 +301,16 @@ tacho_command_describe_failure(TachoCommand *command)
   if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
     return g_strdup_printf(_("“%s” failed with exit status %d."), command->display_name, WEXITSTATUS(status));
   return NULL;
+}
+
+char *
+tacho_command_describe_failure(TachoCommand *command)
+{
+  g_autofree char *failure = g_cancellable_is_cancelled(command->exited) ? describe_status(command) : NULL;
+  g_autofree char *line =
+      failure != NULL && command->errors != NULL ? tacho_error_pipe_dup_last_line(command->errors) : NULL;
+  if (line == NULL)
+    return g_steal_pointer(&failure);
+  /* Translators: the first part is a sentence such as ““ls” failed with exit status 2.” */
+  return g_strdup_printf(_("%s Its last message was: %s"), failure, line);
 }

@@ -11,8 +11,9 @@ G_BEGIN_DECLS
 typedef struct TachoCommand TachoCommand;
 
 /* Checks that the command can be started. With a `user`, it will run as that user. Both `argv` and
- * `user` must outlive the command. */
-TachoCommand *tacho_command_new(const char *const *argv, const TachoUser *user, gboolean inherit_stdin,
+ * `user` must outlive the command. Without `use_terminal` it has no input, and its standard error is
+ * kept for tacho_command_describe_failure(). */
+TachoCommand *tacho_command_new(const char *const *argv, const TachoUser *user, gboolean use_terminal,
                                 GError **error);
 /* Sends SIGTERM to it and all its descendants, unless it has exited by itself. */
 void tacho_command_free(TachoCommand *command);

@@ -1,6 +1,7 @@
 target_sources = files(
   'command.c',
   'descendants.c',
+  'error-pipe.c',
   'keeper.c',
   'local.c',
   'recorder-process.c',

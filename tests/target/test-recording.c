@@ -300,6 +300,30 @@ start_script(Fixture *f, const char *script)
 }
 
 static void
+test_last_error_line(Fixture *f, gconstpointer scope)
+{
+  static const struct {
+    const char *script, *ending;
+  } cases[] = {
+    { "seq 200000 >&2; printf '50%%\\r\\033[1;31mno\\033[0m\\t<luck> \\377\\n \\n' >&2; exit 2",
+      "status 2. Its last message was: no <luck> \uFFFD" },
+    { "printf '\\033]8;;file:x\\033\\\\link\\033]8;;\\a' >&2; kill -9 $$",
+      "Killed. Its last message was: link" },
+    { "printf %0100000d 0 >&2; exit 1", "000…" },
+    { "echo >&2; exit 1", "status 1." },
+  };
+  if (skip_without_rights(f))
+    return;
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    start_script(f, cases[i].script);
+    tacho_trace_unref(await_trace(f));
+    g_autofree char *warnings = g_strjoinv("\n", (char **)tacho_recording_get_warnings(f->recording));
+    if (!g_str_has_suffix(warnings, cases[i].ending))
+      g_error("“%s” does not end in “%s”", warnings, cases[i].ending);
+  }
+}
+
+static void
 test_descendants(Fixture *f, gconstpointer scope)
 {
   if (skip_without_rights(f))
@@ -332,7 +356,7 @@ test_background_is_left(Fixture *f, gconstpointer scope)
   if (skip_without_rights(f))
     return;
   start_script(f, "(for i in $(seq 1000); do [ -e go ] && break; sleep 0.02; done;"
-                  " echo $$ > survived) > /dev/null &");
+                  " head -c 1000000 /dev/zero >&2 && echo $$ > survived) > /dev/null &");
   tacho_trace_unref(await_trace(f));
   g_free(rig_write_program(f->folder, "go", "", -1));
   rig_take_pid(f->folder, "survived");
@@ -424,6 +448,7 @@ main(int argc, char **argv)
     { "killed-recorder", test_killed_recorder, true },
     { "full-disk", test_full_disk, true },
     { "failing-command", test_failing_command, true },
+    { "last-error-line", test_last_error_line, true },
     { "descendants", test_descendants, true },
     { "background-is-left", test_background_is_left, true },
     { "bad-config", test_bad_config },
