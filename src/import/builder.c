@@ -174,6 +174,19 @@ set_bounds(TachoBuilder *builder, int64_t first_replayed)
   builder->trace->end = MAX(MAX(builder->last_ts, builder->latest_event), start + 1);
 }
 
+/* Other recorders may leave the last event out of a trace that is whole, such as a snapshot. */
+static bool
+is_unfinished(const TachoBuilder *builder)
+{
+  const TachoTrace *trace = builder->trace;
+  /* A file that is cut off has said so already. */
+  for (guint i = 0; i < trace->problems->len; i++)
+    if (strcmp(g_array_index(trace->problems, TachoProblem, i).key, "cut_off") == 0)
+      return false;
+  const char *recorder = tacho_trace_string(trace, trace->system.recorder);
+  return builder->is_tracing && recorder != NULL && g_str_has_prefix(recorder, "tacho");
+}
+
 TachoTrace *
 tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
 {
@@ -198,6 +211,9 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
     return NULL;
   }
   tacho_clusters_assign(trace);
+  if (is_unfinished(builder))
+    tacho_trace_add_problem(trace, "unfinished", true,
+                            _("The recording was cut short; the trace holds what was recorded until then"));
   tacho_loss_report(builder->loss, lost_ranges, trace);
   tacho_tally_report(&builder->tally, trace);
   if (trace->command_only)

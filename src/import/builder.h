@@ -18,6 +18,7 @@ typedef struct {
   int64_t last_ts;
   int64_t first_event; /* and of the kernel events */
   int64_t latest_event;
+  bool is_tracing; /* started, and not disabled since */
   bool out_of_memory;
 
   GPtrArray *cpus;   /* TachoCpuEvents by CPU number, or NULL */

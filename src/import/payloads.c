@@ -33,7 +33,9 @@ enum {
 
 enum {
   SYS_STATS_CPUFREQ_KHZ = 11,
+  SERVICE_SOURCES_STARTED = 1,
   SERVICE_TRACING_STARTED = 2,
+  SERVICE_TRACING_DISABLED = 5,
   RAILS_ENERGY_DATA = 2,
   ENERGY_TIMESTAMP_MS = 2,
   NS_PER_MS = 1000000,
@@ -97,13 +99,24 @@ cover_power_rails(TachoBuilder *builder, TachoClocks *clocks, int64_t packet_ts,
   }
 }
 
+static bool
+has_flag(TachoWire event, uint32_t number)
+{
+  TachoField flag;
+  return tacho_wire_find(event, number, &flag) && flag.value;
+}
+
 static void
 import_service_event(TachoBuilder *builder, int64_t ts, TachoWire event)
 {
-  TachoField started;
-  if (builder->tracing_start == 0 && tacho_wire_find(event, SERVICE_TRACING_STARTED, &started) &&
-      started.value)
+  const bool started = has_flag(event, SERVICE_TRACING_STARTED);
+  if (started && builder->tracing_start == 0)
     builder->tracing_start = ts;
+  /* The recorder's later passes announce only their sources. */
+  if (started || has_flag(event, SERVICE_SOURCES_STARTED))
+    builder->is_tracing = true;
+  if (has_flag(event, SERVICE_TRACING_DISABLED))
+    builder->is_tracing = false;
 }
 
 static void

@@ -216,7 +216,10 @@ explain_early_end(Run *run, GError **error)
 static void
 add_final_warnings(Run *run)
 {
-  if (run->error != NULL)
+  /* The window opens the trace, which says by itself that it is unfinished, but not why. */
+  if (run->error != NULL && !run->job->request->use_terminal)
+    WARN(run, "%s", run->error->message);
+  else if (run->error != NULL)
     /* Translators: the first part is a sentence such as “Cannot write “a.pftrace”: No space left.” */
     WARN(run, _("%s The trace holds what was recorded until then."), run->error->message);
 

@@ -220,6 +220,7 @@ test_ctrl_c(Fixture *f, gconstpointer data)
   g_assert_cmpstr(f->complaints, ==, "");
   g_autoptr(TachoTrace) trace = rig_import(f->path);
   g_assert_true(trace->has_sched);
+  g_assert_false(rig_has_problem(trace, "unfinished"));
 }
 
 static void

@@ -102,7 +102,7 @@ await_end(Fixture *f)
 }
 
 static TachoTrace *
-await_trace(Fixture *f)
+await_any_trace(Fixture *f)
 {
   await_end(f);
   g_assert_no_error(f->error);
@@ -115,6 +115,21 @@ await_trace(Fixture *f)
   g_assert_cmpint(trace->command_only, ==, f->request.scope == TACHO_RECORDING_SCOPE_COMMAND);
   g_assert_false(rig_has_problem(trace, "cut_off"));
   return trace;
+}
+
+static TachoTrace *
+await_trace(Fixture *f)
+{
+  TachoTrace *trace = await_any_trace(f);
+  g_assert_false(rig_has_problem(trace, "unfinished"));
+  return trace;
+}
+
+static void
+await_unfinished_trace(Fixture *f)
+{
+  g_autoptr(TachoTrace) trace = await_any_trace(f);
+  g_assert_true(rig_has_problem(trace, "unfinished"));
 }
 
 static void
@@ -200,7 +215,6 @@ test_stop(Fixture *f, gconstpointer scope)
   tacho_trace_unref(await_trace(f));
   g_assert_cmpstr(states->str, ==, "234");
   g_assert_cmpuint(rig_count_files(f->folder), ==, 1);
-  g_assert_false(warns_of(f, "until then"));
   g_assert_false(warns_of(f, "still running"));
   rig_assert_perfetto_accepts(f->path);
 }
@@ -241,8 +255,9 @@ test_killed_recorder(Fixture *f, gconstpointer scope)
   g_assert_cmpint(g_ascii_strtoll(pid, NULL, 10), >, 1);
   g_assert_no_errno(kill((pid_t)g_ascii_strtoll(pid, NULL, 10), SIGKILL));
 
-  tacho_trace_unref(await_trace(f));
+  await_unfinished_trace(f);
   g_assert_true(warns_of(f, "ended by a signal: Killed"));
+  g_assert_false(warns_of(f, "until then"));
 }
 
 /* A limit on the size of files fills up as a disk does, and takes no rights to set. */
@@ -273,8 +288,9 @@ test_full_disk(Fixture *f, gconstpointer scope)
   const uint64_t space = 2 * tacho_recording_get_bytes_written(f->recording) + UINT64_C(512) * 1024;
 
   f->request.command = (const char *[]){ rig_program("TACHO_WORKLOAD"), "storm", "1000000000", NULL };
+  f->request.use_terminal = TRUE;
   run_with_space(f, space);
-  tacho_trace_unref(await_trace(f));
+  await_unfinished_trace(f);
   g_assert_true(warns_of(f, "File too large. The trace holds"));
 }
 
