@@ -1,6 +1,7 @@
 # In the order that data flows: a folder includes only folders above it.
 subdir('base')
 subdir('proto')
+subdir('spec')
 subdir('setup')
 subdir('target')
 subdir('recorder')

@@ -1,6 +1,15 @@
 #include "base/files.h"
 
+#include "base/format.h"
+
 #include <glib/gi18n.h>
+#include <stdbool.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum {
+  MAX_TEXT_SIZE = 32 * 1024 * 1024
+};
 
 gboolean
 tacho_file_save(GFile *file, const char *data, size_t size, GError **error)
@@ -20,4 +29,76 @@ tacho_file_save(GFile *file, const char *data, size_t size, GError **error)
                                                            : cause->message;
   g_set_error_literal(error, G_IO_ERROR, g_io_error_from_file_error(cause->code), reason);
   return FALSE;
+}
+
+void
+tacho_file_reword_error(GError **error, const GError *cause)
+{
+  const char *reason = cause->message;
+  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
+    reason = _("This is a folder, not a file");
+  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    reason = _("The file does not exist");
+  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+    reason = _("You do not have permission to read this file");
+  g_set_error_literal(error, cause->domain, cause->code, reason);
+}
+
+/* These files begin with ASCII, so a zero among the first two bytes means UTF-16 even without a mark. */
+static const char *
+find_encoding(const guint8 *data, size_t size)
+{
+  if (size >= 2 && ((data[0] == 0xff && data[1] == 0xfe) || (data[0] != 0 && data[1] == 0)))
+    return "UTF-16LE";
+  if (size >= 2 && ((data[0] == 0xfe && data[1] == 0xff) || (data[0] == 0 && data[1] != 0)))
+    return "UTF-16BE";
+  return "UTF-8";
+}
+
+char *
+tacho_file_load_text(GFile *file, GCancellable *cancellable, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(GFileInputStream) stream = g_file_read(file, cancellable, &cause);
+  /* Only the pages that are read into become resident. */
+  g_autofree guint8 *data = g_malloc(MAX_TEXT_SIZE + 1);
+  gsize size = 0, length = 0;
+  if (stream == NULL ||
+      !g_input_stream_read_all(G_INPUT_STREAM(stream), data, MAX_TEXT_SIZE + 1, &size, cancellable, &cause)) {
+    tacho_file_reword_error(error, cause);
+    return NULL;
+  }
+
+  g_autofree char *text = size <= MAX_TEXT_SIZE ? g_convert((const char *)data, (gssize)size, "UTF-8",
+                                                            find_encoding(data, size), NULL, &length, NULL)
+                                                : NULL;
+  if (size == 0 || text == NULL || !g_utf8_validate_len(text, length, NULL)) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                        size == 0              ? _("The file is empty")
+                        : size > MAX_TEXT_SIZE ? _("The file is larger than 32 MiB")
+                                               : _("The file is not text in UTF-8 or UTF-16"));
+    return NULL;
+  }
+  return g_strdup(g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text);
+}
+
+char *
+tacho_file_dup_name(GFile *file)
+{
+  g_autofree char *basename = g_file_get_basename(file);
+  g_autofree char *name = g_filename_display_name(basename != NULL ? basename : "");
+  return tacho_printable(name);
+}
+
+char *
+tacho_file_dup_folder(GFile *file)
+{
+  g_autoptr(GFile) parent = g_file_get_parent(file);
+  g_autofree char *folder = parent != NULL ? g_file_get_parse_name(parent) : g_strdup("");
+  const char *home = g_get_home_dir();
+  const size_t length = strlen(home);
+  const bool is_in_home =
+      length > 1 && strncmp(folder, home, length) == 0 && (folder[length] == '/' || folder[length] == '\0');
+  g_autofree char *shortened = is_in_home ? g_strconcat("~", folder + length, NULL) : NULL;
+  return tacho_printable(is_in_home ? shortened : folder);
 }

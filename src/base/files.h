@@ -5,3 +5,13 @@
 
 /* Atomically: a crash or a full disk leaves what was there before. */
 gboolean tacho_file_save(GFile *file, const char *data, size_t size, GError **error);
+
+/* As UTF-8, from UTF-8 or UTF-16, with or without a byte-order mark. Refuses files over 32 MiB. */
+char *tacho_file_load_text(GFile *file, GCancellable *cancellable, GError **error);
+
+/* Sets `*error`, if it is wanted, to a copy of `cause` in words that do not repeat the path. */
+void tacho_file_reword_error(GError **error, const GError *cause);
+
+/* Fit to show, and found without touching the disk. */
+char *tacho_file_dup_name(GFile *file);
+char *tacho_file_dup_folder(GFile *file);

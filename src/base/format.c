@@ -60,7 +60,8 @@ TachoText
 tacho_format_duration(int64_t ns)
 {
   const char *symbol;
-  const int64_t step = MAX(time_unit(ns, &symbol) / 1000, 1);
+  const int64_t first_unit = time_unit(ns, &symbol);
+  const int64_t step = MAX(first_unit / 1000, 1);
   const int64_t rounded = (ns + (ns < 0 ? -step : step) / 2) / step * step;
   const int64_t unit = time_unit(rounded, &symbol);
   return format_scaled(rounded, unit, step, true, symbol);

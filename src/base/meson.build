@@ -3,10 +3,11 @@ base_dep = declare_dependency(
     'tacho-base',
     'files.c',
     'format.c',
+    'json.c',
     c_args: strict_c_args,
     include_directories: project_includes,
-    dependencies: gio_dep,
+    dependencies: [gio_dep, json_dep],
   ),
   include_directories: project_includes,
-  dependencies: gio_dep,
+  dependencies: [gio_dep, json_dep],
 )

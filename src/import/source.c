@@ -1,5 +1,6 @@
 #include "import/source.h"
 
+#include "base/files.h"
 #include "import/sniff.h"
 #include "trace/trace.h"
 
@@ -37,27 +38,13 @@ refill(TachoSource *source, GCancellable *cancellable)
   return size > 0;
 }
 
-/* GIO's own messages repeat the path, which the caller shows already. */
-static void
-reword_open_error(GError **error, GError *cause)
-{
-  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
-    g_set_error_literal(error, cause->domain, cause->code, _("This is a folder, not a trace file"));
-  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    g_set_error_literal(error, cause->domain, cause->code, _("The file does not exist"));
-  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
-    g_set_error_literal(error, cause->domain, cause->code, _("You do not have permission to read this file"));
-  else
-    g_propagate_error(error, g_error_copy(cause));
-}
-
 TachoSource *
 tacho_source_open(GFile *file, GCancellable *cancellable, GError **error)
 {
   g_autoptr(GError) cause = NULL;
   GFileInputStream *stream = g_file_read(file, cancellable, &cause);
   if (stream == NULL) {
-    reword_open_error(error, cause);
+    tacho_file_reword_error(error, cause);
     return NULL;
   }
 

@@ -1,74 +1,93 @@
 #include "setup/preset.h"
 
-#include "proto/config.pb-c.h"
+#include "setup/atrace.h"
+#include "setup/config.h"
 
-enum {
-  BUFFER_SIZE_KB = 64 * 1024,
-  /* For CPUs whose driver sends no frequency events. */
-  FREQUENCY_POLL_MS = 100,
+static const char *const names[] = { "cpu", "android-benchmark", "custom" };
+
+static const char *const benchmark_categories[] = {
+  "am",   "audio", "binder_driver", "camera", "dalvik", "freq", "gfx",  "hal",
+  "idle", "input", "memreclaim",    "res",    "sched",  "sync", "view", "wm",
 };
 
-static const char *const cpu_events[] = {
-  "sched/sched_switch", "sched/sched_waking",   "sched/sched_process_exit", "sched/sched_process_free",
-  "task/task_newtask",  "task/task_rename",     "power/cpu_frequency",      "power/cpu_frequency_limits",
-  "power/cpu_idle",     "power/suspend_resume",
-};
-
-static GBytes *
-pack_config(Pftrace__DataSourceConfig *configs, size_t n_configs)
+TachoPreset
+tacho_preset_from_name(const char *name)
 {
-  g_autofree Pftrace__TraceConfig__DataSource *sources = g_new(Pftrace__TraceConfig__DataSource, n_configs);
-  g_autofree Pftrace__TraceConfig__DataSource **list = g_new(Pftrace__TraceConfig__DataSource *, n_configs);
-  for (size_t i = 0; i < n_configs; i++) {
-    pftrace__trace_config__data_source__init(&sources[i]);
-    sources[i].config = &configs[i];
-    list[i] = &sources[i];
-  }
+  TachoPreset preset = 0;
+  while (preset < TACHO_PRESET_CUSTOM && g_ascii_strcasecmp(names[preset], name) != 0)
+    preset++;
+  return preset;
+}
 
-  Pftrace__TraceConfig__BufferConfig buffer = PFTRACE__TRACE_CONFIG__BUFFER_CONFIG__INIT;
-  buffer.has_size_kb = TRUE;
-  buffer.size_kb = BUFFER_SIZE_KB;
-  Pftrace__TraceConfig__BufferConfig *buffers[] = { &buffer };
+const char *
+tacho_preset_name(TachoPreset preset)
+{
+  return names[preset];
+}
 
-  Pftrace__TraceConfig config = PFTRACE__TRACE_CONFIG__INIT;
-  config.n_buffers = G_N_ELEMENTS(buffers);
-  config.buffers = buffers;
-  config.n_data_sources = n_configs;
-  config.data_sources = list;
+void
+tacho_preset_apply(TachoPreset preset, TachoSetup *setup)
+{
+  const bool is_android = preset == TACHO_PRESET_ANDROID_BENCHMARK;
+  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
+    setup->probes[probe] = is_android;
+  setup->probes[TACHO_PROBE_SCHEDULING] = setup->probes[TACHO_PROBE_FREQUENCY] = true;
+  setup->probes[TACHO_PROBE_THREAD_NAMES] = !is_android;
 
-  uint8_t *packed = g_malloc(pftrace__trace_config__get_packed_size(&config));
-  return g_bytes_new_take(packed, pftrace__trace_config__pack(&config, packed));
+  setup->numbers[TACHO_NUMBER_MAIN_BUFFER_KB] = is_android ? 32768 : 65536;
+  setup->numbers[TACHO_NUMBER_STATS_BUFFER_KB] = is_android ? 4096 : 0;
+  setup->numbers[TACHO_NUMBER_COUNTER_BUFFER_KB] = 32768;
+  setup->numbers[TACHO_NUMBER_PROCESS_POLL_MS] = 10000;
+  setup->numbers[TACHO_NUMBER_MEMORY_POLL_MS] = 1000;
+  setup->numbers[TACHO_NUMBER_POWER_POLL_MS] = 250;
+  setup->discard_when_full = false;
+  setup->write_while_recording = is_android;
+
+  g_autoptr(GStrvBuilder) categories = g_strv_builder_new();
+  for (size_t i = 0; is_android && i < G_N_ELEMENTS(benchmark_categories); i++)
+    if (tacho_atrace_has_category(benchmark_categories[i], setup->numbers[TACHO_NUMBER_ANDROID_API], false))
+      g_strv_builder_add(categories, benchmark_categories[i]);
+  g_strfreev(setup->atrace_categories);
+  setup->atrace_categories = g_strv_builder_end(categories);
+}
+
+static bool
+is_on_preset(const TachoSetup *setup, TachoPreset preset)
+{
+  TachoSetup applied = *setup;
+  applied.atrace_categories = NULL;
+  tacho_preset_apply(preset, &applied);
+  g_auto(GStrv) categories = applied.atrace_categories;
+  return memcmp(applied.probes, setup->probes, sizeof setup->probes) == 0 &&
+         memcmp(applied.numbers, setup->numbers, sizeof setup->numbers) == 0 &&
+         applied.discard_when_full == setup->discard_when_full &&
+         applied.write_while_recording == setup->write_while_recording &&
+         g_strv_equal((const char *const *)categories, (const char *const *)setup->atrace_categories);
+}
+
+TachoPreset
+tacho_preset_of(const TachoSetup *setup)
+{
+  TachoPreset preset = 0;
+  while (preset < TACHO_PRESET_CUSTOM && !is_on_preset(setup, preset))
+    preset++;
+  return preset;
+}
+
+void
+tacho_setup_set_android_api(TachoSetup *setup, uint32_t api)
+{
+  const TachoPreset preset = tacho_preset_of(setup);
+  setup->numbers[TACHO_NUMBER_ANDROID_API] = api;
+  if (preset != TACHO_PRESET_CUSTOM)
+    tacho_preset_apply(preset, setup);
 }
 
 GBytes *
 tacho_preset_cpu_config(void)
 {
-  Pftrace__FtraceConfig__CompactSchedConfig compact = PFTRACE__FTRACE_CONFIG__COMPACT_SCHED_CONFIG__INIT;
-  compact.has_enabled = compact.enabled = TRUE;
-
-  Pftrace__FtraceConfig ftrace = PFTRACE__FTRACE_CONFIG__INIT;
-  ftrace.n_ftrace_events = G_N_ELEMENTS(cpu_events);
-  ftrace.ftrace_events = (char **)cpu_events;
-  ftrace.compact_sched = &compact;
-
-  Pftrace__ProcessStatsConfig processes = PFTRACE__PROCESS_STATS_CONFIG__INIT;
-  processes.has_scan_all_processes_on_start = processes.scan_all_processes_on_start = TRUE;
-  processes.has_record_thread_names = processes.record_thread_names = TRUE;
-
-  Pftrace__SysStatsConfig polling = PFTRACE__SYS_STATS_CONFIG__INIT;
-  polling.has_cpufreq_period_ms = TRUE;
-  polling.cpufreq_period_ms = FREQUENCY_POLL_MS;
-
-  Pftrace__DataSourceConfig sources[4];
-  for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-    pftrace__data_source_config__init(&sources[i]);
-  sources[0].name = (char *)"linux.ftrace";
-  sources[0].ftrace_config = &ftrace;
-  sources[1].name = (char *)"linux.process_stats";
-  sources[1].process_stats_config = &processes;
-  sources[2].name = (char *)"linux.sys_stats";
-  sources[2].sys_stats_config = &polling;
-  sources[3].name = (char *)"linux.system_info";
-
-  return pack_config(sources, G_N_ELEMENTS(sources));
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  g_autoptr(ProtobufCMessage) config = tacho_config_new(setup, TACHO_ALL_EVENTS);
+  return tacho_message_pack(config);
 }

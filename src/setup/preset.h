@@ -1,12 +1,26 @@
-/* Ready-made answers to "what should be recorded". */
+/* Ready-made answers to "what should be recorded". A preset only sets switches and values. */
 #pragma once
 
-#include <glib.h>
+#include "setup/setup.h"
 
-G_BEGIN_DECLS
+typedef enum {
+  TACHO_PRESET_CPU,
+  TACHO_PRESET_ANDROID_BENCHMARK,
+  TACHO_PRESET_CUSTOM, /* none of them */
+} TachoPreset;
 
-/* The CPU preset as a packed TraceConfig: scheduling with wakeups, frequency and its limits, idle
- * states, suspend, process and thread names, and system information. */
+/* "cpu" or "android-benchmark". Any other name gives TACHO_PRESET_CUSTOM. */
+TachoPreset tacho_preset_from_name(const char *name);
+const char *tacho_preset_name(TachoPreset preset);
+
+/* Leaves the duration, the command, the apps and the tabs. Goes by the setup's API level. */
+void tacho_preset_apply(TachoPreset preset, TachoSetup *setup);
+
+/* The preset whose switches and values the setup has. */
+TachoPreset tacho_preset_of(const TachoSetup *setup);
+
+/* A setup that is on a preset stays on it, and so gets the categories of that level. */
+void tacho_setup_set_android_api(TachoSetup *setup, uint32_t api);
+
+/* The CPU preset as a packed TraceConfig, with no duration. */
 GBytes *tacho_preset_cpu_config(void);
-
-G_END_DECLS

@@ -3,6 +3,7 @@ target_sources = files(
   'descendants.c',
   'error-pipe.c',
   'keeper.c',
+  'local-config.c',
   'local.c',
   'recorder-process.c',
   'recording.c',

@@ -116,7 +116,7 @@ tacho_picture_cache_update(TachoPictureCache *cache, const TachoTimeline *timeli
   GArray *placed = g_array_sized_new(FALSE, FALSE, sizeof(TachoPlacedPicture), parts->len);
   for (guint i = 0; i < parts->len; i++) {
     const TachoPart *part = &g_array_index(parts, TachoPart, i);
-    const gpointer key = GUINT_TO_POINTER(part->track << 8 | part->kind << 1 | part->is_gutter);
+    gpointer key = GUINT_TO_POINTER(part->track << 8 | part->kind << 1 | part->is_gutter);
     const Inputs inputs = inputs_of(timeline, part);
     Entry *entry = g_hash_table_lookup(cache->entries, key);
     if (entry == NULL || !inputs_equal(&entry->inputs, &inputs)) {

@@ -1,7 +1,5 @@
 #include "ui/file-dialogs.h"
 
-#include "base/format.h"
-
 #include <glib/gi18n.h>
 
 static void
@@ -63,25 +61,4 @@ GListModel *
 tacho_choose_finish(GAsyncResult *result)
 {
   return g_task_propagate_pointer(G_TASK(result), NULL);
-}
-
-char *
-tacho_file_dup_name(GFile *file)
-{
-  g_autofree char *basename = g_file_get_basename(file);
-  g_autofree char *name = g_filename_display_name(basename != NULL ? basename : "");
-  return tacho_printable(name);
-}
-
-char *
-tacho_file_dup_folder(GFile *file)
-{
-  g_autoptr(GFile) parent = g_file_get_parent(file);
-  g_autofree char *folder = parent != NULL ? g_file_get_parse_name(parent) : g_strdup("");
-  const char *home = g_get_home_dir();
-  const size_t length = strlen(home);
-  const bool is_in_home =
-      length > 1 && strncmp(folder, home, length) == 0 && (folder[length] == '/' || folder[length] == '\0');
-  g_autofree char *shortened = is_in_home ? g_strconcat("~", folder + length, NULL) : NULL;
-  return tacho_printable(is_in_home ? shortened : folder);
 }

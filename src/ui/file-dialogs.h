@@ -1,5 +1,7 @@
-/* File choosers, the one place whose API differs between the supported versions of GTK; and file names. */
+/* File choosers, the one place whose API differs between the supported versions of GTK. */
 #pragma once
+
+#include "base/files.h"
 
 #include <gtk/gtk.h>
 
@@ -11,7 +13,3 @@ void tacho_choose_destination_async(GtkWindow *parent, const char *title, const 
 
 /* A list of GFile, or NULL when the user chose none. */
 GListModel *tacho_choose_finish(GAsyncResult *result);
-
-/* Fit to show, and found without touching the disk. */
-char *tacho_file_dup_name(GFile *file);
-char *tacho_file_dup_folder(GFile *file);

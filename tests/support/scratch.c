@@ -6,7 +6,8 @@
 static void
 init(int *argc, char ***argv, const char *option)
 {
-  static char **arguments;
+  /* Volatile, or the compiler drops it and the array counts as leaked. */
+  static char **volatile arguments;
   arguments = g_new0(char *, *argc + 2);
   arguments[0] = (*argv)[0];
   arguments[1] = (char *)"--seed=R02S00000000000000000000000000000001";

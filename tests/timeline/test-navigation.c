@@ -76,7 +76,7 @@ ten_slices(void)
 {
   g_autoptr(GByteArray) bytes = trace_new();
   for (int i = 0; i < 10; i++)
-    put_slice(bytes, 0, i * 100 * MS, i < 9 ? 10 * MS : 100 * MS, 10 + i);
+    put_slice(bytes, 0, i * (100 * MS), i < 9 ? 10 * MS : 100 * MS, 10 + i);
   return scene_new(bytes);
 }
 

@@ -39,6 +39,7 @@ test_locale_decides_the_separators(void)
 static void
 test_control_characters_are_spelt_out(void)
 {
+  /* NOLINTNEXTLINE(misc-misleading-bidirectional): that character is what is tested. */
   g_autofree char *text = tacho_printable("a\033[2J\n\xc2\x9b\xe2\x80\xae渲\xff");
   g_assert_cmpstr(text, ==, "a\\x1b[2J\\x0a\\x9b\\u202e渲�");
 }

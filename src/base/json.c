@@ -1,0 +1,114 @@
+#include "base/json.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  MAX_DEPTH = 64
+};
+
+#define LARGEST_EXACT_DOUBLE 9007199254740992.0
+
+/* json-glib recurses without a limit. */
+static bool
+is_too_deep(const char *text)
+{
+  int depth = 0;
+  for (char quote = '\0'; *text != '\0' && depth <= MAX_DEPTH; text++) {
+    if (quote == '"' && *text == '\\' && text[1] != '\0')
+      text++;
+    else if (quote != '\0')
+      quote = (char)(*text == quote ? '\0' : quote);
+    else if (*text == '"' || *text == '\'')
+      quote = *text;
+    else
+      depth = MAX(depth + (*text == '{' || *text == '[') - (*text == '}' || *text == ']'), 0);
+  }
+  return depth > MAX_DEPTH;
+}
+
+static void
+note_line(JsonParser *parser, gpointer error, gpointer line)
+{
+  *(guint *)line = json_parser_get_current_line(parser);
+}
+
+JsonNode *
+tacho_json_parse(const char *text, GError **error)
+{
+  if (is_too_deep(text)) {
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The JSON is nested more than %d levels deep"),
+                MAX_DEPTH);
+    return NULL;
+  }
+  g_autoptr(JsonParser) parser = json_parser_new();
+  guint line = 1;
+  g_signal_connect(parser, "error", G_CALLBACK(note_line), &line);
+  if (json_parser_load_from_data(parser, text, -1, NULL) && json_parser_get_root(parser) != NULL)
+    return json_node_ref(json_parser_get_root(parser));
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("This is not valid JSON (line %u)"), line);
+  return NULL;
+}
+
+JsonNode *
+tacho_json_member(JsonNode *object, const char *name)
+{
+  JsonNode *member = object != NULL && JSON_NODE_HOLDS_OBJECT(object)
+                         ? json_object_get_member(json_node_get_object(object), name)
+                         : NULL;
+  return member != NULL && !JSON_NODE_HOLDS_NULL(member) ? member : NULL;
+}
+
+JsonArray *
+tacho_json_array(JsonNode *node)
+{
+  return node != NULL && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
+}
+
+static GType
+value_type(JsonNode *node)
+{
+  return node != NULL && JSON_NODE_HOLDS_VALUE(node) ? json_node_get_value_type(node) : G_TYPE_NONE;
+}
+
+const char *
+tacho_json_string(JsonNode *node)
+{
+  /* An escape can spell half a surrogate pair. */
+  const char *text = value_type(node) == G_TYPE_STRING ? json_node_get_string(node) : NULL;
+  return text != NULL && g_utf8_validate(text, -1, NULL) ? text : NULL;
+}
+
+bool
+tacho_json_number(JsonNode *node, unsigned base, uint64_t *number)
+{
+  if (value_type(node) == G_TYPE_INT64 || value_type(node) == G_TYPE_DOUBLE) {
+    const double value = json_node_get_double(node);
+    if (!(value >= 0 && value <= LARGEST_EXACT_DOUBLE) || (double)(uint64_t)value != value)
+      return false;
+    *number = (uint64_t)value;
+    return true;
+  }
+  if (tacho_json_string(node) == NULL)
+    return false;
+  g_autofree char *text = g_strstrip(g_strdup(tacho_json_string(node)));
+  const bool has_prefix = g_ascii_strncasecmp(text, "0x", 2) == 0;
+  guint64 value;
+  if (!g_ascii_string_to_unsigned(has_prefix ? text + 2 : text, has_prefix ? 16 : base, 0, G_MAXUINT64,
+                                  &value, NULL))
+    return false;
+  *number = value;
+  return true;
+}
+
+bool
+tacho_json_boolean(JsonNode *node, bool *value)
+{
+  const char *text = tacho_json_string(node);
+  if (value_type(node) == G_TYPE_BOOLEAN)
+    *value = json_node_get_boolean(node);
+  else if (text != NULL && (g_ascii_strcasecmp(text, "true") == 0 || g_ascii_strcasecmp(text, "false") == 0))
+    *value = g_ascii_tolower(*text) == 't';
+  else
+    return false;
+  return true;
+}

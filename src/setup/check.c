@@ -1,0 +1,235 @@
+#include "setup/check.h"
+
+#include "base/format.h"
+#include "setup/atrace.h"
+#include "setup/cpu-list.h"
+#include "setup/plan.h"
+#include "setup/preset.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  /* The default of perf_event_max_sample_rate. */
+  KERNEL_MAX_HZ = 100000,
+  /* Above this the interrupts tend to pass perf_cpu_time_max_percent. */
+  THROTTLED_ABOVE_HZ = 25000,
+  /* A busy core counts cycles, instructions and clock nanoseconds at about this rate, or faster. */
+  FAST_EVENTS_PER_SECOND = 1000000000,
+  /* The Android releases whose Perfetto first had each. */
+  API_WITH_COUNTERS = 33,
+  API_WITH_FOLLOWERS = 35,
+  API_WITH_TARGET_CPUS = 36,
+  API_WITH_CPU_ID = 37,
+  API_WITH_PERFETTO = 28,
+};
+
+G_GNUC_PRINTF(5, 6)
+static void
+add(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab, TachoControl control,
+    const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  const TachoFinding finding = { severity, tab, control, tacho_printable(message) };
+  g_array_append_val(findings, finding);
+}
+
+static void
+take_error(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab, TachoControl control,
+           GError **error)
+{
+  if (*error != NULL)
+    add(findings, severity, tab, control, "%s", (*error)->message);
+  g_clear_error(error);
+}
+
+static void
+check_sampling(GArray *findings, const TachoCounterTab *tab)
+{
+  const char *leader = tacho_spec_event(tab->spec, tacho_tab_leader(tab, tab->selected))->names.name;
+  const bool is_fast = strstr(leader, "CYCLES") != NULL || g_str_has_prefix(leader, "INST") ||
+                       g_str_has_suffix(leader, "_CLOCK");
+  const uint64_t least_period = FAST_EVENTS_PER_SECOND / THROTTLED_ABOVE_HZ;
+  if (tab->read_at_switch)
+    return;
+  if (tab->by_frequency && tab->frequency > KERNEL_MAX_HZ)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+        _("Most kernels refuse more than %s samples a second"), tacho_format_count(KERNEL_MAX_HZ).text);
+  else if (tab->by_frequency && tab->frequency > THROTTLED_ABOVE_HZ)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+        _("The kernel may throttle sampling at this rate, which leaves gaps"));
+  else if (!tab->by_frequency && is_fast && tab->period < least_period)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+        _("The kernel will throttle a period this short for %s, which leaves gaps; use %s or more"), leader,
+        tacho_format_count(least_period).text);
+}
+
+static void
+check_android_counters(GArray *findings, const TachoCounterTab *tab, uint32_t api, bool has_target_cpus)
+{
+  if (api < API_WITH_COUNTERS) {
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+        _("Perfetto at API level %u cannot record these counters"), api);
+    return;
+  }
+  if (api < API_WITH_FOLLOWERS && (tab->selected_count > 1 || tab->read_at_switch))
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+        _("Perfetto at API level %u records only the leader, and refuses this config as text"), api);
+  if (has_target_cpus ? api < API_WITH_TARGET_CPUS
+                      : api < API_WITH_CPU_ID && tab->spec->kind == TACHO_SPEC_ARM_CORE)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+        api < API_WITH_TARGET_CPUS
+            ? _("Perfetto at API level %u cannot choose CPUs: it counts on all, and refuses this config as "
+                "text")
+            : _("Perfetto at API level %u cannot choose CPUs by their id; name the target CPUs"),
+        api);
+}
+
+static void
+check_tab(GArray *findings, const TachoCounterTab *tab, uint32_t api)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) cpus = tacho_cpu_list_parse(tab->target_cpus, &error);
+  const bool is_skipped = tab->selected_count == 0;
+  /* A tab that is skipped blocks nothing, but its mistakes are still marked. */
+  const TachoSeverity severity = is_skipped ? TACHO_FINDING_NOTE : TACHO_FINDING_BLOCKS;
+  take_error(findings, severity, tab, TACHO_CONTROL_TARGET_CPUS, &error);
+  uint32_t perf_type;
+  if (!is_skipped || *tab->perf_type != '\0')
+    tacho_tab_parse_perf_type(tab, &perf_type, &error);
+  take_error(findings, severity, tab, TACHO_CONTROL_PERF_TYPE, &error);
+  if (is_skipped) {
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+        tab->spec == NULL ? _("This tab is skipped: it has no CPU")
+                          : _("This tab is skipped: it has no events"));
+    return;
+  }
+
+  if (cpus != NULL && cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT)
+    add(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_TARGET_CPUS,
+        _("%s is a unit that cores share, so it needs target CPUs"), tab->spec->product);
+  g_autoptr(GPtrArray) passes = tacho_plan_passes(tab, &error);
+  take_error(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_BUDGET, &error);
+  if (passes != NULL && passes->len > 1)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_BUDGET,
+        _("%u events do not fit in %u counters, so they take %u passes"), tacho_tab_counters_used(tab),
+        (guint)tab->counters, passes->len);
+  check_sampling(findings, tab);
+  if (api != 0)
+    check_android_counters(findings, tab, api, cpus != NULL && cpus->len > 0);
+}
+
+static uint32_t
+count_events(const TachoSetup *setup)
+{
+  uint32_t events = 0;
+  for (guint i = 0; i < setup->tabs->len; i++)
+    events += tacho_setup_tab(setup, i)->selected_count;
+  return events;
+}
+
+static void
+clear_finding(gpointer data)
+{
+  g_free(((TachoFinding *)data)->message);
+}
+
+GArray *
+tacho_setup_check(const TachoSetup *setup)
+{
+  GArray *findings = g_array_new(FALSE, FALSE, sizeof(TachoFinding));
+  g_array_set_clear_func(findings, clear_finding);
+  if (setup->text_config != NULL)
+    return findings;
+
+  const uint32_t api = setup->numbers[TACHO_NUMBER_ANDROID_API];
+  for (guint i = 0; i < setup->tabs->len; i++)
+    check_tab(findings, tacho_setup_tab(setup, i), api);
+  if (memchr(setup->probes, true, sizeof setup->probes) == NULL && count_events(setup) == 0)
+    add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,
+        _("Nothing is chosen: turn on a probe, or select counters"));
+  if (api != 0 && api < API_WITH_PERFETTO)
+    add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+        _("Android has no Perfetto of its own before API level %d"), API_WITH_PERFETTO);
+
+  if (setup->probes[TACHO_PROBE_ATRACE]) {
+    g_autoptr(GError) error = NULL;
+    tacho_atrace_check_categories((const char *const *)setup->atrace_categories, api,
+                                  setup->android_is_rooted, &error);
+    take_error(findings, TACHO_FINDING_BLOCKS_ANDROID, NULL, TACHO_CONTROL_CATEGORIES, &error);
+    tacho_atrace_check_apps((const char *const *)setup->atrace_apps, api, &error);
+    take_error(findings, TACHO_FINDING_BLOCKS_ANDROID, NULL, TACHO_CONTROL_APPS, &error);
+  }
+  return findings;
+}
+
+const TachoFinding *
+tacho_findings_worst(const GArray *findings, TachoSeverity least)
+{
+  for (guint i = 0; i < findings->len; i++)
+    if (g_array_index(findings, TachoFinding, i).severity >= least)
+      return &g_array_index(findings, TachoFinding, i);
+  return NULL;
+}
+
+const TachoFinding *
+tacho_findings_about(const GArray *findings, const TachoCounterTab *tab_or_null, TachoControl control)
+{
+  for (guint i = 0; i < findings->len; i++) {
+    const TachoFinding *finding = &g_array_index(findings, TachoFinding, i);
+    if (finding->tab == tab_or_null && finding->control == control)
+      return finding;
+  }
+  return NULL;
+}
+
+char *
+tacho_finding_dup_text(const TachoFinding *finding)
+{
+  g_autofree char *title = finding->tab != NULL ? tacho_tab_dup_title(finding->tab) : NULL;
+  return title != NULL ? g_strdup_printf("%s: %s", title, finding->message) : g_strdup(finding->message);
+}
+
+static void
+append_part(GString *line, const char *separator, const char *part)
+{
+  g_string_append_printf(line, "%s%s", line->len > 0 ? separator : "", part);
+}
+
+static void
+append_choices(GString *line, const TachoSetup *setup)
+{
+  if (tacho_preset_of(setup) == TACHO_PRESET_ANDROID_BENCHMARK)
+    g_string_append(line, _("Android benchmark"));
+  else
+    for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
+      if (setup->probes[probe])
+        append_part(line, ", ", _(tacho_probes[probe].title));
+
+  const uint32_t events = count_events(setup), duration_ms = setup->numbers[TACHO_NUMBER_DURATION_MS];
+  g_autofree char *counters =
+      g_strdup_printf(ngettext("%u counter event", "%u counter events", events), events);
+  if (events > 0)
+    append_part(line, " · ", counters);
+  append_part(line, " · ",
+              duration_ms > 0 ? tacho_format_duration((int64_t)duration_ms * 1000000).text
+                              : _("until stopped"));
+}
+
+char *
+tacho_setup_dup_summary(const TachoSetup *setup)
+{
+  g_autoptr(GString) line = g_string_new(NULL);
+  g_autofree char *command = g_strstrip(g_strdup(setup->command));
+  if (setup->text_config != NULL)
+    g_string_printf(line, _("The config “%s”"), setup->text_config_name);
+  else
+    append_choices(line, setup);
+  if (*command != '\0') {
+    g_string_append(line, " · ");
+    g_string_append_printf(line, _("runs “%s”"), command);
+  }
+  return tacho_printable(line->str);
+}

@@ -1,0 +1,309 @@
+#include "setup/config.h"
+
+#include "proto/config.pb-c.h"
+#include "setup/cpu-list.h"
+#include "setup/plan.h"
+#include "setup/text-format.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  FREQUENCY_POLL_MS = 100, /* gives the frequency at the start, and that of CPUs that send no events */
+  FILE_WRITE_PERIOD_MS = 2500,
+  FLUSH_PERIOD_MS = 5000,
+  CLEAR_PERIOD_MS = 1000,
+  SWITCH_RING_PAGES = 2048,
+  PAGE_KB = 4,
+};
+
+#define TASK_EVENTS                                                                                          \
+  "task/task_newtask", "task/task_rename", "sched/sched_process_exit", "sched/sched_process_free"
+#define SCHEDULING_EVENTS "sched/sched_switch", "sched/sched_waking"
+#define FREQUENCY_EVENTS                                                                                     \
+  "power/cpu_frequency", "power/cpu_frequency_limits", "power/cpu_idle", "power/suspend_resume"
+#define MEMORY_EVENTS                                                                                        \
+  "mm_event/mm_event_record", "kmem/rss_stat", "kmem/ion_heap_shrink", "kmem/ion_heap_grow", "ion/ion_stat", \
+      "oom/oom_score_adj_update", "lowmemorykiller/lowmemory_kill"
+#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+const char *const tacho_cpu_events[] = { SCHEDULING_EVENTS, FREQUENCY_EVENTS, TASK_EVENTS, NULL };
+
+typedef struct {
+  const TachoSetup *setup;
+  ProtobufCMessage *config;
+  uint32_t buffers;
+  uint32_t stats_buffer;
+} Builder;
+
+static uint32_t
+add_buffer(Builder *builder, TachoNumber size)
+{
+  ProtobufCMessage *buffer = tacho_message_add_message(builder->config, "buffers");
+  /* Perfetto takes only whole pages. */
+  tacho_message_add_number(buffer, "size_kb",
+                           (uint64_t)(builder->setup->numbers[size] + PAGE_KB - 1) / PAGE_KB * PAGE_KB);
+  tacho_message_add_number(buffer, "fill_policy",
+                           builder->setup->discard_when_full
+                               ? PFTRACE__TRACE_CONFIG__BUFFER_CONFIG__FILL_POLICY__DISCARD
+                               : PFTRACE__TRACE_CONFIG__BUFFER_CONFIG__FILL_POLICY__RING_BUFFER);
+  return builder->buffers++;
+}
+
+/* Returns the source's own config, if it has a field for one. */
+static ProtobufCMessage *
+add_source(Builder *builder, const char *name, uint32_t buffer, const char *field_or_null)
+{
+  ProtobufCMessage *source =
+      tacho_message_add_message(tacho_message_add_message(builder->config, "data_sources"), "config");
+  tacho_message_add_string(source, "name", name);
+  tacho_message_add_number(source, "target_buffer", buffer);
+  return field_or_null != NULL ? tacho_message_add_message(source, field_or_null) : NULL;
+}
+
+static void
+add_strings(ProtobufCMessage *message, const char *field, const char *const *values)
+{
+  for (; *values != NULL; values++)
+    tacho_message_add_string(message, field, *values);
+}
+
+static bool
+has_category(const TachoSetup *setup, const char *category)
+{
+  return setup->probes[TACHO_PROBE_ATRACE] &&
+         g_strv_contains((const char *const *)setup->atrace_categories, category);
+}
+
+/* The categories "sched", "freq" and "idle" turn on their own kernel events. */
+static bool
+needs_frequency_events(const TachoSetup *setup)
+{
+  return setup->probes[TACHO_PROBE_FREQUENCY] &&
+         !(has_category(setup, "freq") && has_category(setup, "idle"));
+}
+
+static bool
+is_about_threads(const TachoSetup *setup)
+{
+  const bool *probes = setup->probes;
+  return probes[TACHO_PROBE_SCHEDULING] || probes[TACHO_PROBE_THREAD_NAMES] ||
+         probes[TACHO_PROBE_PROCESS_STATS] || probes[TACHO_PROBE_MEMORY] || probes[TACHO_PROBE_ATRACE];
+}
+
+static void
+add_ftrace(Builder *builder)
+{
+  const TachoSetup *setup = builder->setup;
+  if (!is_about_threads(setup) && !setup->probes[TACHO_PROBE_FREQUENCY])
+    return;
+  ProtobufCMessage *ftrace = add_source(builder, "linux.ftrace", 0, "ftrace_config");
+  if (setup->probes[TACHO_PROBE_SCHEDULING] && !has_category(setup, "sched"))
+    add_strings(ftrace, "ftrace_events", LIST(SCHEDULING_EVENTS));
+  if (needs_frequency_events(setup))
+    add_strings(ftrace, "ftrace_events", LIST(FREQUENCY_EVENTS));
+  if (is_about_threads(setup))
+    add_strings(ftrace, "ftrace_events", LIST(TASK_EVENTS));
+  if (setup->probes[TACHO_PROBE_MEMORY])
+    add_strings(ftrace, "ftrace_events", LIST(MEMORY_EVENTS));
+  if (setup->probes[TACHO_PROBE_ATRACE]) {
+    add_strings(ftrace, "atrace_categories", (const char *const *)setup->atrace_categories);
+    add_strings(ftrace, "atrace_apps", (const char *const *)setup->atrace_apps);
+  }
+  tacho_message_add_number(tacho_message_add_message(ftrace, "compact_sched"), "enabled", true);
+}
+
+static void
+add_process_stats(Builder *builder)
+{
+  const TachoSetup *setup = builder->setup;
+  if (!is_about_threads(setup))
+    return;
+  ProtobufCMessage *stats =
+      add_source(builder, "linux.process_stats", builder->stats_buffer, "process_stats_config");
+  tacho_message_add_number(stats, "scan_all_processes_on_start", true);
+  if (setup->probes[TACHO_PROBE_THREAD_NAMES])
+    tacho_message_add_number(stats, "record_thread_names", true);
+  if (setup->probes[TACHO_PROBE_PROCESS_STATS])
+    tacho_message_add_number(stats, "proc_stats_poll_ms", setup->numbers[TACHO_NUMBER_PROCESS_POLL_MS]);
+}
+
+static void
+add_system_stats(Builder *builder)
+{
+  const TachoSetup *setup = builder->setup;
+  if (!setup->probes[TACHO_PROBE_MEMORY] && !needs_frequency_events(setup))
+    return;
+  ProtobufCMessage *stats = add_source(builder, "linux.sys_stats", builder->stats_buffer, "sys_stats_config");
+  if (needs_frequency_events(setup))
+    tacho_message_add_number(stats, "cpufreq_period_ms", FREQUENCY_POLL_MS);
+  if (!setup->probes[TACHO_PROBE_MEMORY])
+    return;
+
+  /* The source records nothing unless each period is a multiple of the shortest. */
+  const uint32_t period = setup->numbers[TACHO_NUMBER_MEMORY_POLL_MS];
+  tacho_message_add_number(stats, "meminfo_period_ms",
+                           needs_frequency_events(setup) ? period - period % FREQUENCY_POLL_MS : period);
+  for (int counter = PFTRACE__SYS_STATS_CONFIG__MEMINFO_COUNTER__MEMINFO_MEM_TOTAL;
+       counter <= PFTRACE__SYS_STATS_CONFIG__MEMINFO_COUNTER__MEMINFO_SHMEM; counter++)
+    if (counter != PFTRACE__SYS_STATS_CONFIG__MEMINFO_COUNTER__MEMINFO_MLOCKED)
+      tacho_message_add_number(stats, "meminfo_counters", counter);
+}
+
+static void
+add_android_sources(Builder *builder)
+{
+  const TachoSetup *setup = builder->setup;
+  if (setup->probes[TACHO_PROBE_POWER]) {
+    ProtobufCMessage *power = add_source(builder, "android.power", 0, "android_power_config");
+    tacho_message_add_number(power, "battery_poll_ms", setup->numbers[TACHO_NUMBER_POWER_POLL_MS]);
+    tacho_message_add_number(
+        power, "battery_counters",
+        PFTRACE__ANDROID_POWER_CONFIG__BATTERY_COUNTER__BATTERY_COUNTER_CAPACITY_PERCENT);
+    tacho_message_add_number(power, "battery_counters",
+                             PFTRACE__ANDROID_POWER_CONFIG__BATTERY_COUNTER__BATTERY_COUNTER_CHARGE);
+    tacho_message_add_number(power, "battery_counters",
+                             PFTRACE__ANDROID_POWER_CONFIG__BATTERY_COUNTER__BATTERY_COUNTER_CURRENT);
+    tacho_message_add_number(power, "collect_power_rails", true);
+  }
+  if (setup->probes[TACHO_PROBE_FRAMES])
+    add_source(builder, "android.surfaceflinger.frametimeline", 0, NULL);
+  if (setup->probes[TACHO_PROBE_TRACK_EVENTS])
+    add_source(builder, "track_event", 0, NULL);
+}
+
+/* A timebase and a follower name their event with the same fields. */
+static void
+describe_event(ProtobufCMessage *message, const TachoSpec *spec, uint32_t index, uint32_t perf_type)
+{
+  const TachoEvent *event = tacho_spec_event(spec, index);
+  tacho_message_add_string(message, "name", event->names.name);
+  if (spec->kind == TACHO_SPEC_GENERIC) {
+    tacho_message_add_number(message, "counter", event->code);
+    return;
+  }
+  ProtobufCMessage *raw = tacho_message_add_message(message, "raw_event");
+  tacho_message_add_number(raw, "type", perf_type);
+  tacho_message_add_number(raw, "config", event->code);
+}
+
+static void
+describe_group(ProtobufCMessage *perf, const TachoCounterTab *tab, const guint8 *events, uint32_t perf_type)
+{
+  const uint32_t leader = tab->read_at_switch ? TACHO_NOT_FOUND : tacho_tab_leader(tab, events);
+  ProtobufCMessage *timebase = tacho_message_add_message(perf, "timebase");
+  if (tab->read_at_switch) {
+    tacho_message_add_string(timebase, "name", "sched_switch");
+    tacho_message_add_string(tacho_message_add_message(timebase, "tracepoint"), "name", "sched/sched_switch");
+    tacho_message_add_number(timebase, "period", 1);
+    tacho_message_add_number(perf, "ring_buffer_pages", SWITCH_RING_PAGES);
+  } else {
+    describe_event(timebase, tab->spec, leader, perf_type);
+    tacho_message_add_number(timebase, tab->by_frequency ? "frequency" : "period",
+                             tab->by_frequency ? tab->frequency : tab->period);
+  }
+  for (uint32_t event = 0; event < tab->spec->events->len; event++)
+    if (events[event] && event != leader)
+      describe_event(tacho_message_add_message(perf, "followers"), tab->spec, event, perf_type);
+  if (tab->call_stacks)
+    tacho_message_add_message(perf, "callstack_sampling");
+}
+
+static bool
+add_tab(Builder *builder, const TachoCounterTab *tab, guint pass, uint32_t buffer)
+{
+  g_autoptr(GArray) cpus = tacho_cpu_list_parse(tab->target_cpus, NULL);
+  uint32_t perf_type;
+  if (tab->selected_count == 0 || cpus == NULL || !tacho_tab_parse_perf_type(tab, &perf_type, NULL) ||
+      (cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT))
+    return false;
+  g_autoptr(GPtrArray) passes = pass != TACHO_ALL_EVENTS ? tacho_plan_passes(tab, NULL) : NULL;
+  if (pass != TACHO_ALL_EVENTS && (passes == NULL || pass > passes->len))
+    return false;
+
+  ProtobufCMessage *perf = add_source(builder, "linux.perf", buffer, "perf_event_config");
+  describe_group(perf, tab, passes != NULL ? g_ptr_array_index(passes, pass - 1) : tab->selected, perf_type);
+  for (guint i = 0; i < cpus->len; i++)
+    tacho_message_add_number(perf, "target_cpu", g_array_index(cpus, uint32_t, i));
+  if (cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_CORE)
+    tacho_message_add_string(perf, "cpuid", tab->spec->id + strlen("0x"));
+  return true;
+}
+
+ProtobufCMessage *
+tacho_config_new(const TachoSetup *setup, guint pass)
+{
+  Builder builder = { setup, tacho_message_new(&pftrace__trace_config__descriptor) };
+  add_buffer(&builder, TACHO_NUMBER_MAIN_BUFFER_KB);
+  if (setup->numbers[TACHO_NUMBER_STATS_BUFFER_KB] > 0)
+    builder.stats_buffer = add_buffer(&builder, TACHO_NUMBER_STATS_BUFFER_KB);
+  add_ftrace(&builder);
+  add_process_stats(&builder);
+  add_system_stats(&builder);
+  add_android_sources(&builder);
+
+  bool has_counters = false;
+  for (guint i = 0; i < setup->tabs->len; i++)
+    has_counters |= add_tab(&builder, tacho_setup_tab(setup, i), pass, builder.buffers);
+  if (has_counters) {
+    /* Or a ring buffer would overwrite the one packet that names the counters. */
+    add_buffer(&builder, TACHO_NUMBER_COUNTER_BUFFER_KB);
+    tacho_message_add_number(tacho_message_add_message(builder.config, "incremental_state_config"),
+                             "clear_period_ms", CLEAR_PERIOD_MS);
+  }
+  if (has_counters || needs_frequency_events(setup) || setup->probes[TACHO_PROBE_THREAD_NAMES])
+    add_source(&builder, "linux.system_info", builder.stats_buffer, NULL);
+
+  if (setup->numbers[TACHO_NUMBER_DURATION_MS] > 0)
+    tacho_message_add_number(builder.config, "duration_ms", setup->numbers[TACHO_NUMBER_DURATION_MS]);
+  if (setup->write_while_recording) {
+    tacho_message_add_number(builder.config, "write_into_file", true);
+    tacho_message_add_number(builder.config, "file_write_period_ms", FILE_WRITE_PERIOD_MS);
+    tacho_message_add_number(builder.config, "flush_period_ms", FLUSH_PERIOD_MS);
+  }
+  return builder.config;
+}
+
+char *
+tacho_config_dup_text(const TachoSetup *setup, guint pass)
+{
+  if (setup->text_config != NULL)
+    return g_strdup(setup->text_config);
+  g_autoptr(ProtobufCMessage) config = tacho_config_new(setup, pass);
+  return tacho_text_format_print(config);
+}
+
+ProtobufCMessage *
+tacho_config_parse_text(const char *text, GPtrArray *unknown, GError **error)
+{
+  g_autoptr(ProtobufCMessage) config =
+      tacho_text_format_parse(&pftrace__trace_config__descriptor, text, unknown, error);
+  if (config == NULL || ((Pftrace__TraceConfig *)config)->n_data_sources > 0)
+    return g_steal_pointer(&config);
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                      _("It has no data_sources, so this is not a Perfetto config"));
+  return NULL;
+}
+
+gboolean
+tacho_setup_use_text_config(TachoSetup *setup, const char *name, const char *text, GError **error)
+{
+  g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(ProtobufCMessage) config = tacho_config_parse_text(text, unknown, error);
+  if (config == NULL)
+    return FALSE;
+  tacho_set_text(&setup->text_config, text);
+  tacho_set_text(&setup->text_config_name, name);
+  return TRUE;
+}
+
+guint
+tacho_config_count_passes(const TachoSetup *setup)
+{
+  guint most = 1;
+  for (guint i = 0; i < setup->tabs->len && setup->text_config == NULL; i++) {
+    g_autoptr(GPtrArray) passes =
+        tacho_setup_tab(setup, i)->spec != NULL ? tacho_plan_passes(tacho_setup_tab(setup, i), NULL) : NULL;
+    most = MAX(most, passes != NULL ? passes->len : 1);
+  }
+  return most;
+}

@@ -1,0 +1,27 @@
+/* The Perfetto TraceConfig that follows from a setup. */
+#pragma once
+
+#include "setup/message.h"
+#include "setup/setup.h"
+
+/* In place of a pass's number, which counts from 1: each tab's whole selection, whether it fits or not. */
+#define TACHO_ALL_EVENTS 0
+
+/* From the switches and tabs, even if the setup has a text config. Incomplete and invalid tabs are left
+ * out, as is a tab whose plan has fewer passes. */
+ProtobufCMessage *tacho_config_new(const TachoSetup *setup, guint pass);
+
+/* What a device is given: the user's own text as it is, or else the above as text. */
+char *tacho_config_dup_text(const TachoSetup *setup, guint pass);
+
+/* Reads a user's text config. `unknown` gets the fields that Tacho has no descriptors for. */
+ProtobufCMessage *tacho_config_parse_text(const char *text, GPtrArray *unknown, GError **error);
+
+/* Checks the text, and has the setup use it. */
+gboolean tacho_setup_use_text_config(TachoSetup *setup, const char *name, const char *text, GError **error);
+
+/* The most that any tab's plan has; at least 1. */
+guint tacho_config_count_passes(const TachoSetup *setup);
+
+/* The kernel events behind the scheduling, frequency and naming probes, as "group/name"; then NULL. */
+extern const char *const tacho_cpu_events[];

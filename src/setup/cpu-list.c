@@ -1,0 +1,57 @@
+#include "setup/cpu-list.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+  HIGHEST_CPU = 4095
+};
+
+static bool
+read_cpu(char *text, guint64 *cpu)
+{
+  g_strstrip(text);
+  *cpu = g_ascii_strtoull(text, NULL, 10);
+  return *text != '\0' && text[strspn(text, "0123456789")] == '\0';
+}
+
+static bool
+read_part(const char *part, const char *list, guint64 *first, guint64 *last, GError **error)
+{
+  g_auto(GStrv) ends = g_strsplit(part, "-", 2);
+  if (*part == '\0')
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("“%s” has an empty part"), list);
+  else if (!read_cpu(ends[0], first) || !read_cpu(ends[ends[1] != NULL], last))
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                ends[1] != NULL ? _("“%s” is not a range such as 2-5") : _("“%s” is not a CPU number"), part);
+  else if (MAX(*first, *last) > HIGHEST_CPU)
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("“%s” is above the highest CPU, %d"), part,
+                HIGHEST_CPU);
+  else if (*first > *last)
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The range “%s” is reversed"), part);
+  else
+    return true;
+  return false;
+}
+
+GArray *
+tacho_cpu_list_parse(const char *text, GError **error)
+{
+  g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  g_autofree char *list = g_strstrip(g_strdup(text));
+  g_auto(GStrv) parts = g_strsplit(list, ",", -1);
+  bool seen[HIGHEST_CPU + 1] = { false };
+  for (char **part = parts; *part != NULL; part++) {
+    guint64 first, last;
+    if (!read_part(g_strstrip(*part), list, &first, &last, error))
+      return NULL;
+    for (uint32_t cpu = (uint32_t)first; cpu <= last; cpu++) {
+      if (!seen[cpu])
+        g_array_append_val(cpus, cpu);
+      seen[cpu] = true;
+    }
+  }
+  return g_steal_pointer(&cpus);
+}

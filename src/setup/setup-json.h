@@ -1,0 +1,14 @@
+/* Setups as JSON. docs/setups.md describes the format. */
+#pragma once
+
+#include "setup/setup.h"
+#include "spec/registry.h"
+
+#define TACHO_SETUP_VERSION 1
+
+char *tacho_setup_to_json(const TachoSetup *setup);
+
+/* Tolerant: what is missing or invalid takes its default, and `dropped` gets a message for each thing lost.
+ * Fails only for text that is no setup, or is from a newer version. */
+TachoSetup *tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray *dropped,
+                                  GError **error);

@@ -1,0 +1,137 @@
+#include "setup/setup.h"
+
+#include "setup/preset.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  DEFAULT_DURATION_MS = 10 * 1000,
+  HOUR_MS = 60 * 60 * 1000,
+  LARGEST_BUFFER_KB = 2 * 1024 * 1024,
+  SHORTEST_POLL_MS = 100,
+};
+
+const TachoProbeInfo tacho_probes[] = {
+  [TACHO_PROBE_SCHEDULING] = { "scheduling", N_("Scheduling"), N_("Who ran on each CPU, and who woke them") },
+  [TACHO_PROBE_FREQUENCY] = { "frequency", N_("Frequency and idle"),
+                              N_("CPU frequency, its limits, idle states and suspend") },
+  [TACHO_PROBE_THREAD_NAMES] = { "threadNames", N_("Thread names"),
+                                 N_("The name of every thread, also of those that do not run") },
+  [TACHO_PROBE_PROCESS_STATS] = { "processStats", N_("Process statistics"),
+                                  N_("Each process’s memory and OOM score") },
+  [TACHO_PROBE_MEMORY] = { "memory", N_("Memory"), N_("System memory, ION, and low-memory kills") },
+  [TACHO_PROBE_POWER] = { "power", N_("Power"), N_("Android’s battery and power rails") },
+  [TACHO_PROBE_FRAMES] = { "frames", N_("Frames"), N_("Android’s expected and actual frames, with jank") },
+  [TACHO_PROBE_TRACK_EVENTS] = { "trackEvents", N_("Track events"),
+                                 N_("Slices from programs that use the Perfetto SDK") },
+  [TACHO_PROBE_ATRACE] = { "atrace", N_("atrace"), N_("Slices from the Android framework and from apps") },
+};
+
+const TachoNumberInfo tacho_numbers[] = {
+  [TACHO_NUMBER_DURATION_MS] = { "durationMs", 0, 7 * 24 * HOUR_MS },
+  [TACHO_NUMBER_ANDROID_API] = { "androidApiLevel", 0, 99 },
+  [TACHO_NUMBER_MAIN_BUFFER_KB] = { "mainBufferKb", 4, LARGEST_BUFFER_KB },
+  [TACHO_NUMBER_STATS_BUFFER_KB] = { "statsBufferKb", 0, LARGEST_BUFFER_KB },
+  [TACHO_NUMBER_COUNTER_BUFFER_KB] = { "counterBufferKb", 4, LARGEST_BUFFER_KB },
+  [TACHO_NUMBER_PROCESS_POLL_MS] = { "processPollMs", SHORTEST_POLL_MS, HOUR_MS },
+  [TACHO_NUMBER_MEMORY_POLL_MS] = { "memoryPollMs", SHORTEST_POLL_MS, HOUR_MS },
+  [TACHO_NUMBER_POWER_POLL_MS] = { "powerPollMs", SHORTEST_POLL_MS, HOUR_MS },
+};
+
+TachoSetup *
+tacho_setup_new(void)
+{
+  TachoSetup *setup = g_new0(TachoSetup, 1);
+  setup->numbers[TACHO_NUMBER_DURATION_MS] = DEFAULT_DURATION_MS;
+  setup->atrace_apps = g_new0(char *, 1);
+  setup->command = g_strdup("");
+  setup->tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free);
+  tacho_preset_apply(TACHO_PRESET_CPU, setup);
+  return setup;
+}
+
+void
+tacho_setup_free(TachoSetup *setup)
+{
+  g_strfreev(setup->atrace_categories);
+  g_strfreev(setup->atrace_apps);
+  g_free(setup->command);
+  g_ptr_array_unref(setup->tabs);
+  g_free(setup->text_config);
+  g_free(setup->text_config_name);
+  g_free(setup);
+}
+
+void
+tacho_set_text(char **member, const char *text_or_null)
+{
+  char *copy = g_strdup(text_or_null);
+  g_free(*member);
+  *member = copy;
+}
+
+TachoCounterTab *
+tacho_setup_current_tab(const TachoSetup *setup)
+{
+  return setup->tabs->len > 0 ? tacho_setup_tab(setup, setup->current_tab) : NULL;
+}
+
+guint
+tacho_setup_find_tab(const TachoSetup *setup, const char *key)
+{
+  for (guint index = 0; index < setup->tabs->len; index++)
+    if (g_strcmp0(tacho_setup_tab(setup, index)->key, key) == 0)
+      return index;
+  return TACHO_NOT_FOUND;
+}
+
+/* Random, so that Undo never mistakes a new tab for a closed one. */
+static char *
+dup_free_key(const TachoSetup *setup, const char *wanted)
+{
+  const bool is_free =
+      wanted != NULL && *wanted != '\0' && tacho_setup_find_tab(setup, wanted) == TACHO_NOT_FOUND;
+  return is_free ? g_strdup(wanted) : g_uuid_string_random();
+}
+
+static TachoCounterTab *
+insert_tab(TachoSetup *setup, guint index, TachoCounterTab *tab)
+{
+  g_ptr_array_insert(setup->tabs, (gint)index, tab);
+  setup->current_tab = index;
+  return tab;
+}
+
+TachoCounterTab *
+tacho_setup_add_tab(TachoSetup *setup, const char *key)
+{
+  g_autofree char *free_key = dup_free_key(setup, key);
+  return insert_tab(setup, setup->tabs->len, tacho_tab_new(free_key));
+}
+
+TachoCounterTab *
+tacho_setup_duplicate_tab(TachoSetup *setup, guint index)
+{
+  g_autofree char *key = dup_free_key(setup, NULL);
+  return insert_tab(setup, index + 1, tacho_tab_copy(tacho_setup_tab(setup, index), key));
+}
+
+void
+tacho_setup_close_tab(TachoSetup *setup, guint index)
+{
+  g_ptr_array_remove_index(setup->tabs, index);
+  if (setup->current_tab > 0 && (index < setup->current_tab || setup->current_tab == setup->tabs->len))
+    setup->current_tab--;
+}
+
+void
+tacho_setup_swap_spec(TachoSetup *setup, const TachoSpec *from, TachoSpec *to_or_null, GPtrArray *before)
+{
+  for (guint index = 0; index < setup->tabs->len; index++) {
+    TachoCounterTab *tab = tacho_setup_tab(setup, index);
+    if (tab->spec != NULL && tacho_spec_same_cpu_and_revision(tab->spec, from)) {
+      g_ptr_array_add(before, tacho_tab_copy(tab, tab->key));
+      tacho_tab_set_spec(tab, to_or_null);
+    }
+  }
+}

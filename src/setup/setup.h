@@ -1,0 +1,92 @@
+/* Everything that the user chose for a recording. */
+#pragma once
+
+#include "setup/counter-tab.h"
+
+typedef enum {
+  TACHO_PROBE_SCHEDULING,
+  TACHO_PROBE_FREQUENCY,
+  TACHO_PROBE_THREAD_NAMES,
+  TACHO_PROBE_PROCESS_STATS,
+  TACHO_PROBE_MEMORY,
+  TACHO_PROBE_POWER,
+  TACHO_PROBE_FRAMES,
+  TACHO_PROBE_TRACK_EVENTS,
+  TACHO_PROBE_ATRACE,
+  TACHO_PROBE_COUNT,
+} TachoProbe;
+
+typedef enum {
+  TACHO_NUMBER_DURATION_MS, /* 0 is until stopped */
+  TACHO_NUMBER_ANDROID_API, /* 0 is unknown */
+  /* A preset sets those from here on. */
+  TACHO_NUMBER_MAIN_BUFFER_KB,
+  TACHO_NUMBER_STATS_BUFFER_KB, /* 0 puts the statistics in the main buffer */
+  TACHO_NUMBER_COUNTER_BUFFER_KB,
+  TACHO_NUMBER_PROCESS_POLL_MS,
+  TACHO_NUMBER_MEMORY_POLL_MS,
+  TACHO_NUMBER_POWER_POLL_MS,
+  TACHO_NUMBER_COUNT,
+} TachoNumber;
+
+/* Keys are those of the saved file. Titles and descriptions are for gettext. */
+typedef struct {
+  const char *key;
+  const char *title;
+  const char *description;
+} TachoProbeInfo;
+
+typedef struct {
+  const char *key;
+  uint32_t least;
+  uint32_t most;
+} TachoNumberInfo;
+
+extern const TachoProbeInfo tacho_probes[TACHO_PROBE_COUNT];
+extern const TachoNumberInfo tacho_numbers[TACHO_NUMBER_COUNT];
+
+typedef struct {
+  bool probes[TACHO_PROBE_COUNT];
+  uint32_t numbers[TACHO_NUMBER_COUNT];
+  GStrv atrace_categories;
+  GStrv atrace_apps;
+  bool discard_when_full; /* and not overwrite the oldest */
+  bool write_while_recording;
+  bool android_is_rooted;
+  char *command;
+
+  GPtrArray *tabs; /* TachoCounterTab */
+  guint current_tab;
+
+  /* The user's own config, used in place of all the above but the command. NULL without one. */
+  char *text_config;
+  char *text_config_name;
+} TachoSetup;
+
+/* With the CPU preset and no tabs. */
+TachoSetup *tacho_setup_new(void);
+void tacho_setup_free(TachoSetup *setup);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoSetup, tacho_setup_free)
+
+/* Sets one of the setup's or a tab's strings to a copy. */
+void tacho_set_text(char **member, const char *text_or_null);
+
+static inline TachoCounterTab *
+tacho_setup_tab(const TachoSetup *setup, guint index)
+{
+  return g_ptr_array_index(setup->tabs, index);
+}
+
+/* NULL without tabs. */
+TachoCounterTab *tacho_setup_current_tab(const TachoSetup *setup);
+guint tacho_setup_find_tab(const TachoSetup *setup, const char *key);
+
+/* Each makes the new tab the current one. A key that is NULL, empty or taken is replaced. */
+TachoCounterTab *tacho_setup_add_tab(TachoSetup *setup, const char *key);
+TachoCounterTab *tacho_setup_duplicate_tab(TachoSetup *setup, guint index);
+void tacho_setup_close_tab(TachoSetup *setup, guint index);
+
+/* Moves the tabs on the spec `from` to `to`, or to no CPU. Copies of them as they were go to `before`. */
+void tacho_setup_swap_spec(TachoSetup *setup, const TachoSpec *from, TachoSpec *to_or_null,
+                           GPtrArray *before);

@@ -1,0 +1,275 @@
+#include "setup/text-format.h"
+
+#include "base/format.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+enum {
+  MAX_DEPTH = 32,
+  INDENT = 2,
+  MAX_UNKNOWN = 200,
+};
+
+static void
+print_string(GString *out, const char *text)
+{
+  g_string_append_c(out, '"');
+  for (; *text != '\0'; text++) {
+    if (*text == '"' || *text == '\\')
+      g_string_append_c(out, '\\');
+    if (g_ascii_isprint(*text))
+      g_string_append_c(out, *text);
+    else
+      g_string_append_printf(out, "\\%03o", (guchar)*text);
+  }
+  g_string_append_c(out, '"');
+}
+
+static void
+print_number(GString *out, const ProtobufCFieldDescriptor *field, uint64_t value)
+{
+  const ProtobufCEnumValue *named = field->type == PROTOBUF_C_TYPE_ENUM
+                                        ? protobuf_c_enum_descriptor_get_value(field->descriptor, (int)value)
+                                        : NULL;
+  if (named != NULL)
+    g_string_append(out, named->name);
+  else if (field->type == PROTOBUF_C_TYPE_BOOL)
+    g_string_append(out, value ? "true" : "false");
+  else
+    g_string_append_printf(out, "%" G_GUINT64_FORMAT, value);
+}
+
+static void
+print_message(GString *out, const ProtobufCMessage *message, int indent)
+{
+  const ProtobufCMessageDescriptor *descriptor = message->descriptor;
+  for (const ProtobufCFieldDescriptor *field = descriptor->fields;
+       field < descriptor->fields + descriptor->n_fields; field++) {
+    for (size_t i = 0; i < tacho_message_count(message, field); i++) {
+      g_string_append_printf(out, "%*s%s%s", indent, "", field->name,
+                             field->type == PROTOBUF_C_TYPE_MESSAGE ? " {\n" : ": ");
+      if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+        print_message(out, tacho_message_get_pointer(message, field, i), indent + INDENT);
+        g_string_append_printf(out, "%*s}", indent, "");
+      } else if (field->type == PROTOBUF_C_TYPE_STRING) {
+        print_string(out, tacho_message_get_pointer(message, field, i));
+      } else {
+        print_number(out, field, tacho_message_get_number(message, field, i));
+      }
+      g_string_append_c(out, '\n');
+    }
+  }
+}
+
+char *
+tacho_text_format_print(const ProtobufCMessage *message)
+{
+  GString *out = g_string_new(NULL);
+  print_message(out, message, 0);
+  return g_string_free(out, FALSE);
+}
+
+void
+tacho_add_once(GPtrArray *strings, const char *text)
+{
+  if (strings->len < MAX_UNKNOWN && !g_ptr_array_find_with_equal_func(strings, text, g_str_equal, NULL))
+    g_ptr_array_add(strings, g_strdup(text));
+}
+
+typedef struct {
+  const char *at;
+  guint line;
+  GPtrArray *unknown;
+  GError **error;
+} Parser;
+
+/* Where a value goes. The field is NULL while an unknown one is skipped. */
+typedef struct {
+  ProtobufCMessage *message;
+  const ProtobufCFieldDescriptor *field;
+  const char *path;
+  int depth;
+} Slot;
+
+static bool parse_fields(Parser *parser, ProtobufCMessage *message_or_null, const char *prefix, char closer,
+                         int depth);
+
+G_GNUC_PRINTF(2, 3)
+static bool
+fail(Parser *parser, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *reason = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_set_error(parser->error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("Line %u: %s"), parser->line, reason);
+  return false;
+}
+
+static char
+peek(Parser *parser)
+{
+  for (;; parser->at++) {
+    if (*parser->at == '#')
+      parser->at += strcspn(parser->at, "\n");
+    if (!g_ascii_isspace(*parser->at))
+      return *parser->at;
+    parser->line += *parser->at == '\n';
+  }
+}
+
+static bool
+accept(Parser *parser, char token)
+{
+  const bool found = peek(parser) == token;
+  parser->at += found;
+  return found;
+}
+
+static bool
+fail_unexpected(Parser *parser)
+{
+  if (peek(parser) == '\0')
+    return fail(parser, _("The text ends too soon"));
+  g_autofree char *character = g_utf8_substring(parser->at, 0, 1);
+  g_autofree char *printable = tacho_printable(character);
+  return fail(parser, _("“%s” cannot stand here"), printable);
+}
+
+/* A name or a number; empty when there is none. */
+static char *
+take_word(Parser *parser)
+{
+  peek(parser);
+  const char *start = parser->at;
+  while (g_ascii_isalnum(*parser->at) || (*parser->at != '\0' && strchr("_.+-", *parser->at) != NULL))
+    parser->at++;
+  return g_strndup(start, (gsize)(parser->at - start));
+}
+
+/* Strings that follow each other are one. */
+static char *
+take_string(Parser *parser)
+{
+  g_autoptr(GString) escaped = g_string_new(NULL);
+  for (char quote; (quote = peek(parser)) == '"' || quote == '\''; parser->at++) {
+    for (parser->at++; *parser->at != quote; parser->at++) {
+      if (*parser->at == '\\' && parser->at[1] != '\0')
+        g_string_append_c(escaped, *parser->at++);
+      if (*parser->at == '\0' || *parser->at == '\n') {
+        fail(parser, _("A string is not closed"));
+        return NULL;
+      }
+      g_string_append_c(escaped, *parser->at);
+    }
+  }
+  g_autofree char *text = g_strcompress(escaped->str);
+  return g_utf8_make_valid(text, -1);
+}
+
+static bool
+store_word(Parser *parser, const Slot *slot, const char *word)
+{
+  const ProtobufCFieldDescriptor *field = slot->field;
+  const bool is_hex = g_ascii_strncasecmp(word, "0x", 2) == 0;
+  guint64 number;
+  if (field->type == PROTOBUF_C_TYPE_ENUM && !g_ascii_isdigit(*word)) {
+    const ProtobufCEnumValue *named = protobuf_c_enum_descriptor_get_value_by_name(field->descriptor, word);
+    if (named == NULL) {
+      g_autofree char *value = g_strdup_printf("%s: %s", slot->path, word);
+      tacho_add_once(parser->unknown, value);
+      return true;
+    }
+    number = (guint64)named->value;
+  } else if (field->type == PROTOBUF_C_TYPE_BOOL) {
+    number = g_strv_contains((const char *const[]){ "true", "True", "t", "1", NULL }, word);
+    if (!number && !g_strv_contains((const char *const[]){ "false", "False", "f", "0", NULL }, word))
+      return fail(parser, _("%s takes true or false, not “%s”"), field->name, word);
+  } else if (!g_ascii_string_to_unsigned(is_hex ? word + 2 : word, is_hex ? 16 : 10, 0,
+                                         field->type == PROTOBUF_C_TYPE_UINT64 ? G_MAXUINT64 : G_MAXUINT32,
+                                         &number, NULL)) {
+    return fail(parser, _("%s takes a whole number in its range, not “%s”"), field->name, word);
+  }
+  tacho_message_add_number(slot->message, field->name, number);
+  return true;
+}
+
+static bool
+parse_value(Parser *parser, const Slot *slot)
+{
+  const ProtobufCFieldDescriptor *field = slot->field;
+  const char first = peek(parser);
+  const bool is_message = first == '{' || first == '<', is_string = first == '"' || first == '\'';
+  if (field != NULL && field->label != PROTOBUF_C_LABEL_REPEATED &&
+      tacho_message_count(slot->message, field) > 0)
+    return fail(parser, _("%s is given twice"), field->name);
+  if (field != NULL && is_message != (field->type == PROTOBUF_C_TYPE_MESSAGE))
+    return fail(parser, is_message ? _("%s takes a value, not braces") : _("%s takes fields in braces"),
+                field->name);
+  if (field != NULL && is_string != (field->type == PROTOBUF_C_TYPE_STRING))
+    return fail(parser, is_string ? _("%s takes no quotes") : _("%s takes a string in quotes"), field->name);
+
+  if (is_message) {
+    g_autofree char *prefix = g_strconcat(slot->path, ".", NULL);
+    parser->at++;
+    return parse_fields(parser, field != NULL ? tacho_message_add_message(slot->message, field->name) : NULL,
+                        prefix, first == '{' ? '}' : '>', slot->depth + 1);
+  }
+  g_autofree char *text = is_string ? take_string(parser) : take_word(parser);
+  if (text == NULL || (!is_string && *text == '\0'))
+    return text != NULL && fail_unexpected(parser);
+  if (field != NULL && is_string)
+    tacho_message_add_string(slot->message, field->name, text);
+  return field == NULL || is_string || store_word(parser, slot, text);
+}
+
+static bool
+parse_value_or_list(Parser *parser, const Slot *slot)
+{
+  if (!accept(parser, '['))
+    return parse_value(parser, slot);
+  while (!accept(parser, ']'))
+    if (!parse_value(parser, slot) ||
+        !(accept(parser, ',') || peek(parser) == ']' || fail_unexpected(parser)))
+      return false;
+  return true;
+}
+
+static bool
+parse_fields(Parser *parser, ProtobufCMessage *message_or_null, const char *prefix, char closer, int depth)
+{
+  if (depth > MAX_DEPTH)
+    return fail(parser, _("The fields are nested more than %d levels deep"), MAX_DEPTH);
+  while (peek(parser) != closer) {
+    const bool is_extension = accept(parser, '[');
+    g_autofree char *name = take_word(parser);
+    if (*name == '\0' || (is_extension && !accept(parser, ']')) ||
+        !(accept(parser, ':') || peek(parser) == '{' || peek(parser) == '<'))
+      return fail_unexpected(parser);
+
+    g_autofree char *path = g_strconcat(prefix, name, NULL);
+    const Slot slot = { message_or_null,
+                        message_or_null != NULL ? protobuf_c_message_descriptor_get_field_by_name(
+                                                      message_or_null->descriptor, name)
+                                                : NULL,
+                        path, depth };
+    if (message_or_null != NULL && slot.field == NULL)
+      tacho_add_once(parser->unknown, path);
+    if (!parse_value_or_list(parser, &slot))
+      return false;
+    if (!accept(parser, ','))
+      accept(parser, ';');
+  }
+  parser->at += closer != '\0';
+  return true;
+}
+
+ProtobufCMessage *
+tacho_text_format_parse(const ProtobufCMessageDescriptor *descriptor, const char *text, GPtrArray *unknown,
+                        GError **error)
+{
+  g_autoptr(ProtobufCMessage) message = tacho_message_new(descriptor);
+  Parser parser = { text, 1, unknown, error };
+  return parse_fields(&parser, message, "", '\0', 0) ? g_steal_pointer(&message) : NULL;
+}

@@ -1,0 +1,15 @@
+/* The protobuf text format, which protobuf-c lacks, by its descriptors. */
+#pragma once
+
+#include "setup/message.h"
+
+/* As `perfetto --txt` takes it. */
+char *tacho_text_format_print(const ProtobufCMessage *message);
+
+/* The paths of fields and enum values that the descriptors lack go to `unknown`, once each. The error gives
+ * the line. */
+ProtobufCMessage *tacho_text_format_parse(const ProtobufCMessageDescriptor *descriptor, const char *text,
+                                          GPtrArray *unknown, GError **error);
+
+/* Adds a copy of `text` to an array of strings, unless it is there. */
+void tacho_add_once(GPtrArray *strings, const char *text);

@@ -1,0 +1,530 @@
+#include "setup/workspace.h"
+
+#include "base/files.h"
+#include "setup/config.h"
+#include "setup/setup-json.h"
+#include "spec/spec-store.h"
+
+#include <glib/gi18n.h>
+
+typedef struct Job Job;
+
+/* `start` and `finish` run on the main thread, and `work` on another. Each kind uses the members it needs. */
+struct Job {
+  void (*start)(TachoWorkspace *self, Job *job);
+  void (*work)(Job *job);
+  void (*finish)(TachoWorkspace *self, Job *job);
+
+  GPtrArray *files;
+  GCancellable *cancellable;
+  char *text;
+  GPtrArray *put; /* specs */
+  GPtrArray *remove;
+  GPtrArray *tabs; /* to restore */
+  TachoRegistry *registry;
+  TachoSetup *setup;
+  GPtrArray *messages;
+  GError *error;
+};
+
+struct _TachoWorkspace {
+  GObject parent_instance;
+
+  TachoRegistry *registry;
+  TachoSetup *setup;
+  bool is_loaded;
+  GQueue jobs; /* the first one is running */
+  bool save_is_queued;
+  Job *undo;
+};
+
+G_DEFINE_FINAL_TYPE(TachoWorkspace, tacho_workspace, G_TYPE_OBJECT)
+
+enum {
+  CHANGED,
+  REPORTED,
+  ANNOUNCED,
+  SIGNAL_COUNT,
+};
+
+static guint signals[SIGNAL_COUNT];
+
+static Job *
+job_new(void (*work)(Job *), void (*finish)(TachoWorkspace *, Job *), GFile *file_or_null)
+{
+  Job *job = g_new(Job, 1);
+  *job = (Job){
+    .work = work,
+    .finish = finish,
+    .files = g_ptr_array_new_with_free_func(g_object_unref),
+    .put = tacho_spec_array_new(),
+    .remove = tacho_spec_array_new(),
+    .tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free),
+    .messages = g_ptr_array_new_null_terminated(0, g_free, TRUE),
+  };
+  if (file_or_null != NULL)
+    g_ptr_array_add(job->files, g_object_ref(file_or_null));
+  return job;
+}
+
+static void
+job_free(Job *job)
+{
+  g_ptr_array_unref(job->files);
+  g_clear_object(&job->cancellable);
+  g_free(job->text);
+  g_ptr_array_unref(job->put);
+  g_ptr_array_unref(job->remove);
+  g_ptr_array_unref(job->tabs);
+  g_clear_pointer(&job->registry, tacho_registry_free);
+  g_clear_pointer(&job->setup, tacho_setup_free);
+  g_ptr_array_unref(job->messages);
+  g_clear_error(&job->error);
+  g_free(job);
+}
+
+static void run_first_job(TachoWorkspace *self);
+
+static void
+work_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  if (job->work != NULL)
+    job->work(job);
+  g_task_return_boolean(task, TRUE);
+}
+
+static void
+on_job_done(GObject *source, GAsyncResult *result, gpointer data)
+{
+  TachoWorkspace *self = TACHO_WORKSPACE(source);
+  Job *job = data;
+  if (job->error == NULL && job->finish != NULL)
+    job->finish(self, job);
+  if (job->error != NULL && !g_error_matches(job->error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_autofree char *name =
+        job->files->len == 1 ? tacho_file_dup_name(g_ptr_array_index(job->files, 0)) : NULL;
+    g_ptr_array_add(job->messages, name != NULL ? g_strdup_printf("%s: %s", name, job->error->message)
+                                                : g_strdup(job->error->message));
+  }
+  if (job->messages->len > 0) {
+    g_autofree char *lines = g_strjoinv("\n", (char **)job->messages->pdata);
+    g_signal_emit(self, signals[REPORTED], 0, lines);
+  }
+  /* A finished save changes nothing that is shown. */
+  const bool was_save = job->finish == NULL;
+  job_free(g_queue_pop_head(&self->jobs));
+  run_first_job(self);
+  if (!was_save || tacho_workspace_is_reading_specs(self))
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+static void
+run_first_job(TachoWorkspace *self)
+{
+  Job *job = g_queue_peek_head(&self->jobs);
+  if (job == NULL)
+    return;
+  if (job->start != NULL)
+    job->start(self, job);
+  g_autoptr(GTask) task = g_task_new(self, NULL, on_job_done, job);
+  g_task_set_task_data(task, job, NULL);
+  g_task_run_in_thread(task, work_in_thread);
+}
+
+static void
+queue(TachoWorkspace *self, Job *job)
+{
+  g_queue_push_tail(&self->jobs, job);
+  if (self->jobs.length == 1)
+    run_first_job(self);
+  g_signal_emit(self, signals[CHANGED], 0);
+}
+
+/* Takes the text, and the job that undoes it if there is one. */
+static void
+announce(TachoWorkspace *self, char *text, Job *undo_or_null)
+{
+  g_clear_pointer(&self->undo, job_free);
+  self->undo = undo_or_null;
+  g_signal_emit(self, signals[ANNOUNCED], 0, text, undo_or_null != NULL);
+  g_free(text);
+}
+
+/* The current setup. */
+
+static GFile *
+current_setup_file(void)
+{
+  return g_file_new_build_filename(g_get_user_config_dir(), "tacho", "setup.json", NULL);
+}
+
+static void
+write_text(Job *job)
+{
+  tacho_file_save(g_ptr_array_index(job->files, 0), job->text, strlen(job->text), &job->error);
+}
+
+static void
+write_current_setup(Job *job)
+{
+  g_autoptr(GFile) folder = g_file_get_parent(g_ptr_array_index(job->files, 0));
+  g_file_make_directory_with_parents(folder, NULL, NULL);
+  write_text(job);
+}
+
+/* The edits made while an earlier save ran are all in this one. */
+static void
+take_snapshot(TachoWorkspace *self, Job *job)
+{
+  self->save_is_queued = false;
+  job->text = tacho_setup_to_json(self->setup);
+}
+
+void
+tacho_workspace_edited(TachoWorkspace *self)
+{
+  if (self->save_is_queued) {
+    g_signal_emit(self, signals[CHANGED], 0);
+    return;
+  }
+  g_autoptr(GFile) file = current_setup_file();
+  Job *job = job_new(write_current_setup, NULL, file);
+  job->start = take_snapshot;
+  self->save_is_queued = true;
+  queue(self, job);
+}
+
+/* The next edit will overwrite the file, so what could not be read from it is kept under another name. */
+static void
+set_aside(Job *job, GFile *file)
+{
+  g_autoptr(GDateTime) now = g_date_time_new_now_local();
+  g_autofree char *name = g_date_time_format(now, "setup-%Y-%m-%d-%H%M%S.json");
+  g_autoptr(GFile) folder = g_file_get_parent(file);
+  g_autoptr(GFile) aside = g_file_get_child(folder, name);
+  if (g_file_copy(file, aside, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL))
+    g_ptr_array_add(job->messages,
+                    g_strdup_printf(_("The setup as it was is kept as %s"), g_file_peek_path(aside)));
+}
+
+static void
+read_everything(Job *job)
+{
+  g_autoptr(GFile) file = current_setup_file();
+  g_autoptr(GError) error = NULL;
+  job->registry = tacho_spec_store_load(job->messages);
+  const guint spec_messages = job->messages->len;
+  g_autofree char *json = tacho_file_load_text(file, NULL, &error);
+  if (json != NULL)
+    job->setup = tacho_setup_from_json(json, job->registry, job->messages, &error);
+  if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    g_ptr_array_add(job->messages,
+                    g_strdup_printf(_("The last setup could not be restored: %s"), error->message));
+  if (job->messages->len > spec_messages)
+    set_aside(job, file);
+}
+
+static void
+swap_setup(TachoWorkspace *self, Job *job)
+{
+  TachoSetup *before = self->setup;
+  self->setup = job->setup;
+  job->setup = before;
+}
+
+static void
+finish_loading(TachoWorkspace *self, Job *job)
+{
+  tacho_registry_free(self->registry);
+  self->registry = g_steal_pointer(&job->registry);
+  if (job->setup != NULL)
+    swap_setup(self, job);
+  self->is_loaded = true;
+}
+
+/* Other setups. */
+
+static void
+restore_setup(TachoWorkspace *self, Job *job)
+{
+  swap_setup(self, job);
+  tacho_workspace_edited(self);
+}
+
+/* Takes the setup and the announcement. */
+static void
+replace_setup(TachoWorkspace *self, TachoSetup *setup, char *announcement)
+{
+  Job *undo = job_new(NULL, restore_setup, NULL);
+  undo->setup = setup;
+  restore_setup(self, undo);
+  announce(self, announcement, undo);
+}
+
+static void
+read_text(Job *job)
+{
+  job->text = tacho_file_load_text(g_ptr_array_index(job->files, 0), NULL, &job->error);
+}
+
+static void
+finish_opening_setup(TachoWorkspace *self, Job *job)
+{
+  g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
+  TachoSetup *setup = tacho_setup_from_json(job->text, self->registry, job->messages, &job->error);
+  if (setup != NULL)
+    replace_setup(self, setup, g_strdup_printf(_("Opened “%s”"), name));
+}
+
+void
+tacho_workspace_open_setup(TachoWorkspace *self, GFile *file)
+{
+  queue(self, job_new(read_text, finish_opening_setup, file));
+}
+
+static void
+finish_saving_setup(TachoWorkspace *self, Job *job)
+{
+  g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
+  announce(self, g_strdup_printf(_("Saved “%s”"), name), NULL);
+}
+
+void
+tacho_workspace_save_setup(TachoWorkspace *self, GFile *file)
+{
+  Job *job = job_new(write_text, finish_saving_setup, file);
+  job->text = tacho_setup_to_json(self->setup);
+  queue(self, job);
+}
+
+void
+tacho_workspace_reset_setup(TachoWorkspace *self)
+{
+  replace_setup(self, tacho_setup_new(), g_strdup(_("The setup is back at its defaults")));
+}
+
+static void
+finish_opening_text_config(TachoWorkspace *self, Job *job)
+{
+  g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
+  if (tacho_setup_use_text_config(self->setup, name, job->text, &job->error))
+    tacho_workspace_edited(self);
+}
+
+void
+tacho_workspace_open_text_config(TachoWorkspace *self, GFile *file)
+{
+  queue(self, job_new(read_text, finish_opening_text_config, file));
+}
+
+/* The registry. */
+
+static void
+change_store(Job *job)
+{
+  tacho_spec_store_change(job->remove, job->put, &job->error);
+}
+
+static void undo_registry_change(TachoWorkspace *self, Job *job);
+
+/* Does in memory what the job did on disk, and returns the job that undoes both. */
+static Job *
+change_registry(TachoWorkspace *self, const Job *job)
+{
+  Job *undo = job_new(change_store, undo_registry_change, NULL);
+  for (guint i = 0; i < job->remove->len + job->put->len; i++) {
+    const bool is_put = i >= job->remove->len;
+    TachoSpec *spec =
+        is_put ? g_ptr_array_index(job->put, i - job->remove->len) : g_ptr_array_index(job->remove, i);
+    TachoSpec *before = tacho_registry_find_same(self->registry, spec);
+    if (before != NULL || is_put)
+      g_ptr_array_add(before != NULL ? undo->put : undo->remove,
+                      tacho_spec_ref(before != NULL ? before : spec));
+    tacho_setup_swap_spec(self->setup, spec, is_put ? spec : NULL, undo->tabs);
+    if (is_put)
+      tacho_registry_put(self->registry, spec);
+    else
+      tacho_registry_remove(self->registry, spec);
+  }
+  if (undo->tabs->len > 0)
+    tacho_workspace_edited(self);
+  return undo;
+}
+
+static void
+undo_registry_change(TachoWorkspace *self, Job *job)
+{
+  job_free(change_registry(self, job));
+  for (guint i = 0; i < job->tabs->len; i++) {
+    const TachoCounterTab *before = g_ptr_array_index(job->tabs, i);
+    const guint index = tacho_setup_find_tab(self->setup, before->key);
+    if (index != TACHO_NOT_FOUND)
+      tacho_tab_restore_choices(tacho_setup_tab(self->setup, index), before);
+  }
+  if (job->tabs->len > 0)
+    tacho_workspace_edited(self);
+}
+
+static void
+read_and_store_specs(Job *job)
+{
+  g_autoptr(TachoSpecBatch) batch = tacho_spec_batch_new();
+  for (guint i = 0; i < job->files->len; i++)
+    tacho_spec_batch_read(batch, g_ptr_array_index(job->files, i), job->cancellable);
+  if (g_cancellable_set_error_if_cancelled(job->cancellable, &job->error))
+    return;
+  for (guint i = 0; i < batch->refusals->len; i++)
+    g_ptr_array_add(job->messages, g_strdup(g_ptr_array_index(batch->refusals, i)));
+  for (guint i = 0; i < batch->warnings->len; i++)
+    g_ptr_array_add(job->messages, g_strdup(g_ptr_array_index(batch->warnings, i)));
+  for (guint i = 0; i < batch->specs->len; i++)
+    g_ptr_array_add(job->put, tacho_spec_ref(g_ptr_array_index(batch->specs, i)));
+  change_store(job);
+}
+
+static void
+finish_adding_specs(TachoWorkspace *self, Job *job)
+{
+  const guint read = job->put->len;
+  /* The very same file again replaces nothing, and so empties no tab. */
+  for (guint i = read; i-- > 0;) {
+    const TachoSpec *spec = g_ptr_array_index(job->put, i),
+                    *loaded = tacho_registry_find_same(self->registry, spec);
+    if (loaded != NULL && strcmp(loaded->source, spec->source) == 0)
+      g_ptr_array_remove_index(job->put, i);
+  }
+  if (job->put->len == 0) {
+    if (read > 0)
+      announce(self,
+               g_strdup(ngettext("That specification is loaded already",
+                                 "Those specifications are loaded already", read)),
+               NULL);
+    return;
+  }
+
+  Job *undo = change_registry(self, job);
+  const guint count = job->put->len, replaced = undo->put->len;
+  const char *label = ((const TachoSpec *)g_ptr_array_index(job->put, 0))->label;
+  announce(self,
+           count == 1 ? g_strdup_printf(replaced > 0 ? _("Replaced %s") : _("Added %s"), label)
+           : replaced > 0
+               ? g_strdup_printf(_("Specifications added: %u, replaced: %u"), count - replaced, replaced)
+               : g_strdup_printf(ngettext("Added %u specification", "Added %u specifications", count), count),
+           undo);
+}
+
+void
+tacho_workspace_add_specs(TachoWorkspace *self, GListModel *files)
+{
+  Job *job = job_new(read_and_store_specs, finish_adding_specs, NULL);
+  job->cancellable = g_cancellable_new();
+  for (guint i = 0; i < g_list_model_get_n_items(files); i++)
+    g_ptr_array_add(job->files, g_list_model_get_item(files, i));
+  queue(self, job);
+}
+
+static void
+finish_removing_specs(TachoWorkspace *self, Job *job)
+{
+  const guint count = job->remove->len;
+  announce(
+      self,
+      count == 1
+          ? g_strdup_printf(_("Removed %s"), ((const TachoSpec *)g_ptr_array_index(job->remove, 0))->label)
+          : g_strdup_printf(ngettext("Removed %u specification", "Removed %u specifications", count), count),
+      change_registry(self, job));
+}
+
+void
+tacho_workspace_remove_spec(TachoWorkspace *self, TachoSpec *spec_or_null)
+{
+  Job *job = job_new(change_store, finish_removing_specs, NULL);
+  if (spec_or_null != NULL)
+    g_ptr_array_add(job->remove, tacho_spec_ref(spec_or_null));
+  else
+    g_ptr_array_extend_and_steal(job->remove, tacho_registry_dup_loaded(self->registry));
+  queue(self, job);
+}
+
+void
+tacho_workspace_undo(TachoWorkspace *self)
+{
+  if (self->undo != NULL)
+    queue(self, g_steal_pointer(&self->undo));
+}
+
+bool
+tacho_workspace_is_loaded(TachoWorkspace *self)
+{
+  return self->is_loaded;
+}
+
+bool
+tacho_workspace_is_busy(TachoWorkspace *self)
+{
+  return self->jobs.length > 0;
+}
+
+bool
+tacho_workspace_is_reading_specs(TachoWorkspace *self)
+{
+  const Job *job = g_queue_peek_head(&self->jobs);
+  return job != NULL && job->cancellable != NULL;
+}
+
+void
+tacho_workspace_cancel_reading(TachoWorkspace *self)
+{
+  for (const GList *link = self->jobs.head; link != NULL; link = link->next)
+    g_cancellable_cancel(((Job *)link->data)->cancellable);
+}
+
+const TachoRegistry *
+tacho_workspace_get_registry(TachoWorkspace *self)
+{
+  return self->registry;
+}
+
+TachoSetup *
+tacho_workspace_get_setup(TachoWorkspace *self)
+{
+  return self->setup;
+}
+
+static void
+tacho_workspace_finalize(GObject *object)
+{
+  TachoWorkspace *self = TACHO_WORKSPACE(object);
+  g_clear_pointer(&self->undo, job_free);
+  tacho_setup_free(self->setup);
+  tacho_registry_free(self->registry);
+  G_OBJECT_CLASS(tacho_workspace_parent_class)->finalize(object);
+}
+
+static void
+tacho_workspace_class_init(TachoWorkspaceClass *klass)
+{
+  const GType type = TACHO_TYPE_WORKSPACE;
+  G_OBJECT_CLASS(klass)->finalize = tacho_workspace_finalize;
+  signals[CHANGED] = g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[REPORTED] =
+      g_signal_new("reported", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[ANNOUNCED] = g_signal_new("announced", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                                    G_TYPE_STRING, G_TYPE_BOOLEAN);
+}
+
+static void
+tacho_workspace_init(TachoWorkspace *self)
+{
+  self->registry = tacho_registry_new();
+  self->setup = tacho_setup_new();
+}
+
+TachoWorkspace *
+tacho_workspace_new(void)
+{
+  TachoWorkspace *self = g_object_new(TACHO_TYPE_WORKSPACE, NULL);
+  queue(self, job_new(read_everything, finish_loading, NULL));
+  return self;
+}

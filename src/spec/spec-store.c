@@ -1,0 +1,220 @@
+#include "spec/spec-store.h"
+
+#include "base/files.h"
+#include "base/format.h"
+
+#include <glib/gi18n.h>
+
+/* Arm's repository keeps its files four folders down. */
+enum {
+  MAX_FOLDER_DEPTH = 5
+};
+
+/* An empty file with this ending hides a spec that is not Tacho's to delete: the system's, or one in a
+ * subfolder, which may be a link to a checkout. */
+#define HIDING_ENDING ".removed"
+
+TachoSpecBatch *
+tacho_spec_batch_new(void)
+{
+  TachoSpecBatch *batch = g_new(TachoSpecBatch, 1);
+  *batch = (TachoSpecBatch){ tacho_spec_array_new(), g_ptr_array_new_with_free_func(g_free),
+                             g_ptr_array_new_with_free_func(g_free) };
+  return batch;
+}
+
+void
+tacho_spec_batch_free(TachoSpecBatch *batch)
+{
+  g_ptr_array_unref(batch->specs);
+  g_ptr_array_unref(batch->refusals);
+  g_ptr_array_unref(batch->warnings);
+  g_free(batch);
+}
+
+static void
+add_message(GPtrArray *messages, GFile *file, const char *message)
+{
+  g_autofree char *name = tacho_file_dup_name(file);
+  g_ptr_array_add(messages, g_strdup_printf("%s: %s", name, message));
+}
+
+static int
+compare_files(gconstpointer a, gconstpointer b)
+{
+  g_autofree char *uri_a = g_file_get_uri(*(GFile *const *)a);
+  g_autofree char *uri_b = g_file_get_uri(*(GFile *const *)b);
+  return strcmp(uri_a, uri_b);
+}
+
+static void
+collect_json(GFile *folder, int depth, GPtrArray *files, GCancellable *cancellable)
+{
+  g_autoptr(GFileEnumerator) children = g_file_enumerate_children(folder, "standard::name,standard::type",
+                                                                  G_FILE_QUERY_INFO_NONE, cancellable, NULL);
+  GFileInfo *info;
+  GFile *child;
+  while (children != NULL && g_file_enumerator_iterate(children, &info, &child, cancellable, NULL) &&
+         info != NULL) {
+    g_autofree char *name = g_ascii_strdown(g_file_info_get_name(info), -1);
+    if (*name == '.')
+      continue;
+    if (g_file_info_get_file_type(info) == G_FILE_TYPE_DIRECTORY && depth < MAX_FOLDER_DEPTH)
+      collect_json(child, depth + 1, files, cancellable);
+    else if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR && g_str_has_suffix(name, ".json"))
+      g_ptr_array_add(files, g_object_ref(child));
+  }
+}
+
+static GPtrArray *
+list_json(GFile *folder, GCancellable *cancellable)
+{
+  GPtrArray *files = g_ptr_array_new_with_free_func(g_object_unref);
+  collect_json(folder, 0, files, cancellable);
+  g_ptr_array_sort(files, compare_files);
+  return files;
+}
+
+static bool
+find_same(const GPtrArray *specs, const TachoSpec *spec, guint *position)
+{
+  for (*position = 0; specs != NULL && *position < specs->len; (*position)++)
+    if (tacho_spec_same_cpu_and_revision(g_ptr_array_index(specs, *position), spec))
+      return true;
+  return false;
+}
+
+static void
+read_file(TachoSpecBatch *batch, GFile *file, GCancellable *cancellable)
+{
+  g_autoptr(GError) error = NULL;
+  TachoSpec *spec = tacho_spec_load(file, cancellable, &error);
+  if (spec == NULL) {
+    add_message(batch->refusals, file, error->message);
+    return;
+  }
+  guint earlier;
+  if (find_same(batch->specs, spec, &earlier)) {
+    g_autofree char *message =
+        g_strdup_printf(_("It takes the place of an earlier file for %s"), spec->label);
+    add_message(batch->warnings, file, message);
+    g_ptr_array_remove_index(batch->specs, earlier);
+  }
+  for (guint i = 0; i < spec->warnings->len; i++)
+    add_message(batch->warnings, file, g_ptr_array_index(spec->warnings, i));
+  g_ptr_array_add(batch->specs, spec);
+}
+
+void
+tacho_spec_batch_read(TachoSpecBatch *batch, GFile *file_or_folder, GCancellable *cancellable)
+{
+  if (g_file_query_file_type(file_or_folder, G_FILE_QUERY_INFO_NONE, cancellable) != G_FILE_TYPE_DIRECTORY) {
+    read_file(batch, file_or_folder, cancellable);
+    return;
+  }
+  g_autoptr(GPtrArray) files = list_json(file_or_folder, cancellable);
+  if (files->len == 0)
+    add_message(batch->refusals, file_or_folder, _("The folder has no .json files"));
+  for (guint i = 0; i < files->len && !g_cancellable_is_cancelled(cancellable); i++)
+    read_file(batch, g_ptr_array_index(files, i), cancellable);
+}
+
+static GFile *
+specs_folder(const char *data_folder)
+{
+  return g_file_new_build_filename(data_folder, "tacho", "specs", NULL);
+}
+
+static GFile *
+stored_file(const TachoSpec *spec, const char *ending)
+{
+  g_autoptr(GFile) folder = specs_folder(g_get_user_data_dir());
+  g_autofree char *revision = tacho_revision_dup_text(spec->revision);
+  g_autofree char *name = g_strconcat(spec->id, "-", revision, ending, NULL);
+  return g_file_get_child(folder, name);
+}
+
+/* The first spec for a CPU and revision stays, unless a later one is the file that Tacho itself stored. */
+static void
+load_folder(TachoRegistry *registry, const char *data_folder, bool is_system, GPtrArray *refusals)
+{
+  g_autoptr(GFile) folder = specs_folder(data_folder);
+  g_autoptr(GPtrArray) files = list_json(folder, NULL);
+  for (guint i = 0; i < files->len; i++) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TachoSpec) spec = tacho_spec_load(g_ptr_array_index(files, i), NULL, &error);
+    if (spec == NULL) {
+      g_autofree char *path = tacho_printable(g_file_peek_path(g_ptr_array_index(files, i)));
+      g_ptr_array_add(refusals, g_strdup_printf("%s: %s", path, error->message));
+      continue;
+    }
+    g_autoptr(GFile) stored = stored_file(spec, ".json");
+    g_autoptr(GFile) hiding = stored_file(spec, HIDING_ENDING);
+    const bool is_wanted =
+        tacho_registry_find_same(registry, spec) == NULL || g_file_equal(stored, g_ptr_array_index(files, i));
+    g_autoptr(GFile) parent = g_file_get_parent(g_ptr_array_index(files, i));
+    const bool is_deletable = !is_system && g_file_equal(parent, folder);
+    if (is_wanted && (is_deletable || !g_file_query_exists(hiding, NULL)))
+      tacho_registry_put(registry, spec);
+  }
+}
+
+TachoRegistry *
+tacho_spec_store_load(GPtrArray *refusals)
+{
+  TachoRegistry *registry = tacho_registry_new();
+  load_folder(registry, g_get_user_data_dir(), false, refusals);
+  for (const char *const *folder = g_get_system_data_dirs(); *folder != NULL; folder++)
+    load_folder(registry, *folder, true, refusals);
+  return registry;
+}
+
+static gboolean
+store(const TachoSpec *spec, const char *ending, const char *content, GError **error)
+{
+  g_autoptr(GFile) file = stored_file(spec, ending);
+  g_autoptr(GFile) folder = g_file_get_parent(file);
+  /* If this fails, so does saving, with the reason. */
+  g_file_make_directory_with_parents(folder, NULL, NULL);
+  if (tacho_file_save(file, content, strlen(content), error))
+    return TRUE;
+  g_prefix_error(error, "%s: ", g_file_peek_path(file));
+  return FALSE;
+}
+
+/* The user may have put a spec there under any name. */
+static gboolean
+remove_specs(const GPtrArray *specs, GError **error)
+{
+  g_autoptr(GFile) folder = specs_folder(g_get_user_data_dir());
+  g_autoptr(GPtrArray) files = list_json(folder, NULL);
+  guint position;
+  for (guint i = 0; i < files->len; i++) {
+    g_autoptr(TachoSpec) spec = tacho_spec_load(g_ptr_array_index(files, i), NULL, NULL);
+    g_autoptr(GFile) parent = g_file_get_parent(g_ptr_array_index(files, i));
+    if (spec != NULL && find_same(specs, spec, &position) && g_file_equal(parent, folder) &&
+        !g_file_delete(g_ptr_array_index(files, i), NULL, error))
+      return FALSE;
+  }
+
+  g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(TachoRegistry) left = tacho_spec_store_load(refusals);
+  for (guint i = 0; i < specs->len; i++)
+    if (tacho_registry_find_same(left, g_ptr_array_index(specs, i)) != NULL &&
+        !store(g_ptr_array_index(specs, i), HIDING_ENDING, "", error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+tacho_spec_store_change(const GPtrArray *remove, const GPtrArray *put, GError **error)
+{
+  if (remove != NULL && remove->len > 0 && !remove_specs(remove, error))
+    return FALSE;
+  for (guint i = 0; put != NULL && i < put->len; i++) {
+    const TachoSpec *spec = g_ptr_array_index(put, i);
+    if (!store(spec, ".json", spec->source, error))
+      return FALSE;
+  }
+  return TRUE;
+}

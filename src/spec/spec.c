@@ -1,0 +1,143 @@
+#include "spec/spec.h"
+
+#include "base/files.h"
+#include "spec/spec-reader.h"
+#include "tacho-specs.h"
+
+static void
+clear_metric(gpointer data)
+{
+  TachoMetric *metric = data;
+  tacho_formula_free(metric->formula);
+  g_array_unref(metric->events);
+}
+
+static void
+free_node(gpointer data)
+{
+  TachoNode *node = data;
+  g_ptr_array_unref(node->children);
+  g_free(node);
+}
+
+static void
+clear_spec(gpointer data)
+{
+  TachoSpec *spec = data;
+  g_free(spec->source);
+  g_array_unref(spec->events);
+  g_array_unref(spec->metrics);
+  g_ptr_array_unref(spec->roots);
+  g_ptr_array_unref(spec->warnings);
+  g_hash_table_unref(spec->event_numbers);
+  g_hash_table_unref(spec->metric_numbers);
+  g_ptr_array_unref(spec->nodes);
+  g_string_chunk_free(spec->text);
+}
+
+static TachoSpec *
+parse(const char *json, TachoSpecKind kind, GError **error)
+{
+  g_autoptr(TachoSpec) spec = g_atomic_rc_box_new0(TachoSpec);
+  spec->kind = kind;
+  spec->source = g_strdup(json);
+  spec->events = g_array_new(FALSE, FALSE, sizeof(TachoEvent));
+  spec->metrics = g_array_new(FALSE, FALSE, sizeof(TachoMetric));
+  g_array_set_clear_func(spec->metrics, clear_metric);
+  spec->roots = g_ptr_array_new();
+  spec->warnings = g_ptr_array_new_with_free_func(g_free);
+  spec->event_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+  spec->metric_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+  spec->nodes = g_ptr_array_new_with_free_func(free_node);
+  spec->text = g_string_chunk_new(4096);
+  return tacho_spec_read(spec, error) ? g_steal_pointer(&spec) : NULL;
+}
+
+TachoSpec *
+tacho_spec_parse(const char *json, GError **error)
+{
+  return parse(json, TACHO_SPEC_ARM_CORE, error);
+}
+
+TachoSpec *
+tacho_spec_load(GFile *file, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *json = tacho_file_load_text(file, cancellable, error);
+  return json != NULL ? tacho_spec_parse(json, error) : NULL;
+}
+
+TachoSpec *
+tacho_spec_new_built_in(TachoSpecKind kind)
+{
+  const char *path =
+      kind == TACHO_SPEC_ARMV8 ? "/org/tacho/Tacho/specs/armv8.json" : "/org/tacho/Tacho/specs/generic.json";
+  g_autoptr(GBytes) json =
+      g_resource_lookup_data(tacho_specs_get_resource(), path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  return parse(g_bytes_get_data(json, NULL), kind, NULL);
+}
+
+TachoSpec *
+tacho_spec_ref(TachoSpec *spec)
+{
+  return g_atomic_rc_box_acquire(spec);
+}
+
+void
+tacho_spec_unref(TachoSpec *spec)
+{
+  g_atomic_rc_box_release_full(spec, clear_spec);
+}
+
+GPtrArray *
+tacho_spec_array_new(void)
+{
+  return g_ptr_array_new_with_free_func((GDestroyNotify)tacho_spec_unref);
+}
+
+/* A missing name gives 0, and so TACHO_NOT_FOUND. */
+uint32_t
+tacho_spec_find_event(const TachoSpec *spec, const char *name)
+{
+  return GPOINTER_TO_UINT(g_hash_table_lookup(spec->event_numbers, name)) - 1;
+}
+
+uint32_t
+tacho_spec_find_metric(const TachoSpec *spec, const char *name)
+{
+  return GPOINTER_TO_UINT(g_hash_table_lookup(spec->metric_numbers, name)) - 1;
+}
+
+bool
+tacho_spec_same_cpu_and_revision(const TachoSpec *a, const TachoSpec *b)
+{
+  return strcmp(a->id, b->id) == 0 && a->revision == b->revision;
+}
+
+char *
+tacho_metric_dup_event_names(const TachoSpec *spec, const TachoMetric *metric)
+{
+  GString *names = g_string_new(NULL);
+  for (guint i = 0; i < metric->events->len; i++)
+    g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                           tacho_spec_event(spec, tacho_metric_event(metric, i))->names.name);
+  return g_string_free(names, FALSE);
+}
+
+char *
+tacho_revision_dup_text(uint32_t revision)
+{
+  return g_strdup_printf("r%up%u", revision >> 8, revision & TACHO_MAX_REVISION_PART);
+}
+
+bool
+tacho_revision_parse(const char *text, uint32_t *revision)
+{
+  g_auto(GStrv) parts = g_strsplit_set(text, "rRpP", 4);
+  guint64 major, minor;
+  if (g_strv_length(parts) != 3 || *parts[0] != '\0' ||
+      !g_ascii_string_to_unsigned(parts[1], 10, 0, TACHO_MAX_REVISION_PART, &major, NULL) ||
+      !g_ascii_string_to_unsigned(parts[2], 10, 0, TACHO_MAX_REVISION_PART, &minor, NULL))
+    return false;
+  *revision = tacho_revision((uint32_t)major, (uint32_t)minor);
+  return true;
+}
