@@ -75,17 +75,26 @@ is_name_character(char character)
   return g_ascii_isalnum(character) || character == '_' || character == '.';
 }
 
+/* strtoull() would take a second prefix, and saturate at 64 bits. */
+static double
+read_digits(char **at, int base)
+{
+  double number = 0;
+  for (int digit; (digit = g_ascii_xdigit_value(**at)) >= 0 && digit < base; (*at)++)
+    number = number * base + digit;
+  return number;
+}
+
 static bool
 parse_number(Parser *parser)
 {
   const char *start = parser->at;
   const char prefix = (char)(start[0] == '0' ? g_ascii_tolower(start[1]) : '\0');
-  const guint base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 10;
+  const int base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 10;
   const char *digits = base == 10 ? start : start + 2;
-  char *end;
-  const double number =
-      base == 10 ? g_ascii_strtod(digits, &end) : (double)g_ascii_strtoull(digits, &end, base);
-  if (end == digits || !is_name_character(*digits) || is_name_character(*end) || !isfinite(number))
+  char *end = (char *)digits;
+  const double number = base == 10 ? g_ascii_strtod(digits, &end) : read_digits(&end, base);
+  if (end == digits || is_name_character(*end) || !isfinite(number))
     return fail_here(parser);
   parser->at = end;
   return emit(parser, (Step){ PUSH_NUMBER, .number = number });

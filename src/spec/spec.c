@@ -134,7 +134,8 @@ tacho_revision_parse(const char *text, uint32_t *revision)
 {
   g_auto(GStrv) parts = g_strsplit_set(text, "rRpP", 4);
   guint64 major, minor;
-  if (g_strv_length(parts) != 3 || *parts[0] != '\0' ||
+  if (g_strv_length(parts) != 3 || g_ascii_tolower(*text) != 'r' ||
+      g_ascii_tolower(text[1 + strlen(parts[1])]) != 'p' ||
       !g_ascii_string_to_unsigned(parts[1], 10, 0, TACHO_MAX_REVISION_PART, &major, NULL) ||
       !g_ascii_string_to_unsigned(parts[2], 10, 0, TACHO_MAX_REVISION_PART, &minor, NULL))
     return false;
