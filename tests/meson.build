@@ -12,6 +12,8 @@ test_env = environment(
 )
 
 subdir('support')
+subdir('spec')
+subdir('setup')
 subdir('recorder')
 subdir('target')
 subdir('trace')

@@ -1,0 +1,15 @@
+choices_deps = [samples_dep, setup_dep, target_dep]
+choices_dep = declare_dependency(
+  link_with: static_library('choices', 'choices.c', dependencies: choices_deps),
+  dependencies: choices_deps,
+)
+
+foreach name : ['tabs', 'plan']
+  test(
+    'setup-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: choices_dep),
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,33 @@
+/* Small specs for tests, and the way to the real ones. JSON is written here with ' for ". */
+#pragma once
+
+#include "spec/registry.h"
+#include "support/scratch.h"
+
+#define SAMPLE_PART 0xd0c
+#define SME2_PART 0xd8d
+
+/* Each result is valid until the test ends. */
+const char *keep(char *text);
+const char *json(const char *format, ...) G_GNUC_PRINTF(1, 2);
+GPtrArray *new_messages(void);
+const char *join_lines(const GPtrArray *messages);
+const char *read_text(const char *path);
+GFile *file_at(const char *path);
+/* Makes the folders on the way. */
+GFile *write_text(const char *path, const char *text);
+
+/* The events are A, B, CPU_CYCLES, C, D and E, with the codes 1, 2, 0x11, 3, 4 and 0x4005. The metrics are
+ * a_rate (A, CPU_CYCLES), hit and miss (both B, C) and wide (A, D, E). */
+const char *sample_json(const char *product, unsigned part, unsigned minor_revision);
+TachoSpec *sample_spec(unsigned part, unsigned minor_revision);
+TachoSpec *parse_spec(const char *text);
+TachoSpec *load_spec(const char *path);
+
+/* The labels of the specs that are not built in, with commas. */
+const char *loaded_labels(const TachoRegistry *registry);
+
+/* A path in the shared folder beside the repository. If it is not there, skips the test and is NULL. */
+const char *shared_path(const char *name);
+/* The paths in such a folder, sorted; none if the test is skipped. */
+GPtrArray *shared_files(const char *folder);
