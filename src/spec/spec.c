@@ -66,13 +66,21 @@ tacho_spec_load(GFile *file, GCancellable *cancellable, GError **error)
   return json != NULL ? tacho_spec_parse(json, error) : NULL;
 }
 
+static gpointer
+register_resource(gpointer data)
+{
+  tacho_specs_register_resource();
+  return tacho_specs_get_resource();
+}
+
 TachoSpec *
 tacho_spec_new_built_in(TachoSpecKind kind)
 {
+  static GOnce registered = G_ONCE_INIT;
+  GResource *resource = g_once(&registered, register_resource, NULL);
   const char *path =
       kind == TACHO_SPEC_ARMV8 ? "/org/tacho/Tacho/specs/armv8.json" : "/org/tacho/Tacho/specs/generic.json";
-  g_autoptr(GBytes) json =
-      g_resource_lookup_data(tacho_specs_get_resource(), path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_autoptr(GBytes) json = g_resource_lookup_data(resource, path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   return parse(g_bytes_get_data(json, NULL), kind, NULL);
 }
 
