@@ -8,22 +8,36 @@ enum {
 
 #define LARGEST_EXACT_DOUBLE 9007199254740992.0
 
-/* json-glib recurses without a limit. */
 static bool
-is_too_deep(const char *text)
+fail_at(guint line, GError **error)
+{
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("This is not valid JSON (line %u)"), line);
+  return false;
+}
+
+/* json-glib recurses without a limit. It also takes comments, where a quote would upset this count. */
+static bool
+check_depth(const char *text, GError **error)
 {
   int depth = 0;
+  guint line = 1;
   for (char quote = '\0'; *text != '\0' && depth <= MAX_DEPTH; text++) {
+    line += *text == '\n';
     if (quote == '"' && *text == '\\' && text[1] != '\0')
       text++;
     else if (quote != '\0')
       quote = (char)(*text == quote ? '\0' : quote);
     else if (*text == '"' || *text == '\'')
       quote = *text;
+    else if (*text == '/')
+      return fail_at(line, error);
     else
       depth = MAX(depth + (*text == '{' || *text == '[') - (*text == '}' || *text == ']'), 0);
   }
-  return depth > MAX_DEPTH;
+  if (depth > MAX_DEPTH)
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The JSON is nested more than %d levels deep"),
+                MAX_DEPTH);
+  return depth <= MAX_DEPTH;
 }
 
 static void
@@ -35,17 +49,14 @@ note_line(JsonParser *parser, gpointer error, gpointer line)
 JsonNode *
 tacho_json_parse(const char *text, GError **error)
 {
-  if (is_too_deep(text)) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The JSON is nested more than %d levels deep"),
-                MAX_DEPTH);
+  if (!check_depth(text, error))
     return NULL;
-  }
   g_autoptr(JsonParser) parser = json_parser_new();
   guint line = 1;
   g_signal_connect(parser, "error", G_CALLBACK(note_line), &line);
   if (json_parser_load_from_data(parser, text, -1, NULL) && json_parser_get_root(parser) != NULL)
     return json_node_ref(json_parser_get_root(parser));
-  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("This is not valid JSON (line %u)"), line);
+  fail_at(line, error);
   return NULL;
 }
 

@@ -78,7 +78,7 @@ test_refusals(void)
     { "\xe9\xe9\xe9", "not text" },
     { "{\n'a': 1,\n'b' 2}", "line 3" },
     { brackets, "nested" },
-    { json("[/* \" */ %s", brackets), "JSON" },
+    { json("[/* \" */ %s", brackets), "not valid JSON (line 1)" },
     { "[]", "not a CPU specification" },
     { "{" EVENTS "}", "product_configuration: " },
     { "{'product_configuration': {'implementer': '0x41'}}", "part_num: It is missing, so this is not a CPU" },
