@@ -1,11 +1,19 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/tacho/Tacho">
+    <file>choice-row.ui</file>
+    <file>config-window.ui</file>
+    <file>counters-view.ui</file>
     <file>details-panel.ui</file>
     <file>record-page.ui</file>
     <file>search-bar.ui</file>
+    <file>setup-form.ui</file>
+    <file>setup-pane.ui</file>
+    <file>spec-browser.ui</file>
+    <file>specs-view.ui</file>
     <file>start-page.ui</file>
     <file>style.css</file>
+    <file>tab-settings.ui</file>
     <file>timeline-view.ui</file>
     <file>trace-page.ui</file>
     <file>window.ui</file>

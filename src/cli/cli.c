@@ -229,12 +229,18 @@ exit_after_writing(const GError *error)
 }
 
 TachoExit
-tacho_cli_print(const char *text)
+tacho_cli_write(const void *data, size_t size)
 {
   g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
   g_autoptr(GError) error = NULL;
-  g_output_stream_write_all(out, text, strlen(text), NULL, NULL, &error);
+  g_output_stream_write_all(out, data, size, NULL, NULL, &error);
   return exit_after_writing(error);
+}
+
+TachoExit
+tacho_cli_print(const char *text)
+{
+  return tacho_cli_write(text, strlen(text));
 }
 
 TachoExit

@@ -11,10 +11,12 @@ typedef enum {
 } TachoExit;
 
 /* A command gets its own name and the arguments after it. */
+TachoExit tacho_cli_config(int argc, char **argv);
 TachoExit tacho_cli_export(int argc, char **argv);
 TachoExit tacho_cli_info(int argc, char **argv);
 TachoExit tacho_cli_record(int argc, char **argv);
 TachoExit tacho_cli_render(int argc, char **argv);
+TachoExit tacho_cli_spec(int argc, char **argv);
 
 /* Each prints one line on standard error, with control characters spelt out. */
 void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -66,5 +68,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TachoCliRange, tacho_cli_range_clear)
 /* Imports and indexes, with progress on a terminal, and prints the trace's warnings. */
 TachoTrace *tacho_cli_load(const char *path);
 
+TachoExit tacho_cli_write(const void *data, size_t size);
 TachoExit tacho_cli_print(const char *text);
 TachoExit tacho_cli_print_table(const TachoTable *table, TachoTableFormat format);

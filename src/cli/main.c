@@ -15,6 +15,8 @@ static const struct {
   { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
   { "render", tacho_cli_render, N_("Draw the timeline into a PNG, SVG or PDF file") },
+  { "config", tacho_cli_config, N_("Make a Perfetto config from a preset or a saved setup") },
+  { "spec", tacho_cli_spec, N_("Add, list, show and remove CPU specifications") },
 };
 
 static TachoExit

@@ -1,9 +1,12 @@
 cli_sources = files(
   'cli.c',
+  'config.c',
   'export.c',
   'info.c',
   'main.c',
   'render.c',
+  'setup-options.c',
+  'spec.c',
   'record.c',
 )
 cli_deps = [analysis_dep, import_dep, timeline_dep, target_dep]

@@ -1,7 +1,7 @@
 /* tacho-cli record */
-#include "cli/cli.h"
+#include "cli/setup-options.h"
 
-#include "setup/preset.h"
+#include "target/local-config.h"
 #include "target/recording.h"
 
 #include <glib-unix.h>
@@ -16,15 +16,15 @@
 static const double ns_per_second = 1e9;
 
 typedef struct {
-  char *preset, *duration, *output;
+  TachoSetupOptions setup;
+  char *output;
   gboolean command_only;
 } Options;
 
 static void
 clear_options(Options *options)
 {
-  g_free(options->preset);
-  g_free(options->duration);
+  tacho_setup_options_clear(&options->setup);
   g_free(options->output);
 }
 
@@ -34,16 +34,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 static bool
 parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *request)
 {
-  const GOptionEntry entries[] = {
+  const GOptionEntry own[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Save the trace here"), N_("FILE") },
-    { "preset", 0, 0, G_OPTION_ARG_STRING, &options->preset, N_("What to record: cpu"), N_("NAME") },
-    { "duration", 0, 0, G_OPTION_ARG_STRING, &options->duration, N_("Stop after this long (10s)"),
-      N_("TIME") },
     { "command-only", 0, 0, G_OPTION_ARG_NONE, &options->command_only,
       N_("Record only the command, which needs no administrator rights"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 
+  g_autofree GOptionEntry *entries = tacho_setup_options_join(&options->setup, own);
   int n_own = 1;
   while (n_own < argc && strcmp(argv[n_own], "--") != 0)
     n_own++;
@@ -52,19 +50,12 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
                        _("Records this machine until the duration ends, the command exits, or Ctrl+C."),
                        entries, &n_own, &argv))
     return false;
-  if (options->duration != NULL &&
-      !tacho_cli_parse_duration("--duration", options->duration, &request->duration_ns))
-    return false;
   request->scope = options->command_only ? TACHO_RECORDING_SCOPE_COMMAND : TACHO_RECORDING_SCOPE_SYSTEM;
 
   if (n_own > 1)
     tacho_cli_misused(_("“%s” is not an option; put a command after “--”"), argv[1]);
   else if (options->output == NULL || *options->output == '\0')
     tacho_cli_misused(_("Name the file to save with -o FILE"));
-  else if (options->preset != NULL && strcmp(options->preset, "cpu") != 0)
-    tacho_cli_misused(_("--preset: there is no preset “%s”; the presets are: cpu"), options->preset);
-  else if (options->duration != NULL && request->duration_ns == 0)
-    tacho_cli_misused(_("--duration must be longer than zero"));
   else if (options->command_only && request->command == NULL)
     tacho_cli_misused(_("--command-only needs a command after “--”"));
   else
@@ -148,6 +139,37 @@ explain_failure(const GError *error, const TachoRecordingRequest *request)
   return tacho_cli_fail("%s %s", error->message, alternative);
 }
 
+static TachoExit
+make_config(TachoSetupOptions *options, TachoRecordingRequest *request, GBytes **config)
+{
+  g_autoptr(TachoSetup) setup = NULL;
+  const TachoExit status = tacho_cli_load_setup(options, &setup);
+  if (status != TACHO_EXIT_DONE)
+    return status;
+  if (options->duration != NULL && options->duration_ns == 0)
+    return tacho_cli_misused(_("--duration must be longer than zero"));
+  /* Only a saved setup brings a duration of its own. */
+  if (options->setup_path == NULL && options->duration == NULL)
+    setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+
+  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GError) error = NULL;
+  const char *path = options->config_path != NULL ? options->config_path : options->setup_path;
+  uint32_t duration_ms;
+  *config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
+  g_autofree char *left_out = tacho_local_dup_ignored_text(setup, ignored);
+  if (left_out != NULL)
+    tacho_cli_warn("%s", left_out);
+  if (*config == NULL)
+    return path != NULL ? tacho_cli_fail("%s: %s", path, error->message)
+                        : tacho_cli_fail("%s", error->message);
+  if (*setup->command != '\0' && request->command == NULL)
+    tacho_cli_warn(_("The setup’s command is not run; give one after “--”"));
+  request->duration_ns = options->duration != NULL ? options->duration_ns
+                                                   : (int64_t)duration_ms * G_TIME_SPAN_MILLISECOND * 1000;
+  return TACHO_EXIT_DONE;
+}
+
 TachoExit
 tacho_cli_record(int argc, char **argv)
 {
@@ -156,7 +178,10 @@ tacho_cli_record(int argc, char **argv)
   if (!parse_arguments(argc, argv, &options, &request))
     return TACHO_EXIT_USAGE;
 
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GBytes) config = NULL;
+  const TachoExit status = make_config(&options.setup, &request, &config);
+  if (status != TACHO_EXIT_DONE)
+    return status;
   g_autoptr(GFile) output = g_file_new_for_path(options.output);
   request.config = config;
   request.output = output;

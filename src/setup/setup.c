@@ -135,3 +135,11 @@ tacho_setup_swap_spec(TachoSetup *setup, const TachoSpec *from, TachoSpec *to_or
     }
   }
 }
+
+void
+tacho_setup_set_command(TachoSetup *setup, const char *command)
+{
+  if (*setup->command == '\0' && *command != '\0')
+    setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  tacho_set_text(&setup->command, command);
+}

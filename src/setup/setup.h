@@ -72,6 +72,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoSetup, tacho_setup_free)
 /* Sets one of the setup's or a tab's strings to a copy. */
 void tacho_set_text(char **member, const char *text_or_null);
 
+/* A first command lifts the time limit, or a build would be ended after a few seconds. */
+void tacho_setup_set_command(TachoSetup *setup, const char *command);
+
 static inline TachoCounterTab *
 tacho_setup_tab(const TachoSetup *setup, guint index)
 {

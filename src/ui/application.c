@@ -9,6 +9,8 @@
 
 struct _TachoApplication {
   AdwApplication parent_instance;
+
+  TachoWorkspace *workspace;
 };
 
 G_DEFINE_FINAL_TYPE(TachoApplication, tacho_application, ADW_TYPE_APPLICATION)
@@ -80,10 +82,37 @@ on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
                         "modal", TRUE, NULL);
 }
 
+TachoWorkspace *
+tacho_application_get_workspace(TachoApplication *self)
+{
+  if (self->workspace == NULL)
+    self->workspace = tacho_workspace_new();
+  return self->workspace;
+}
+
+static void
+on_undo(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  tacho_workspace_undo(tacho_application_get_workspace(application));
+}
+
+/* The last edit may not be on disk yet. */
+static void
+tacho_application_shutdown(GApplication *application)
+{
+  TachoApplication *self = TACHO_APPLICATION(application);
+  if (self->workspace != NULL)
+    tacho_workspace_cancel_reading(self->workspace);
+  while (self->workspace != NULL && tacho_workspace_is_busy(self->workspace))
+    g_main_context_iteration(NULL, TRUE);
+  g_clear_object(&self->workspace);
+  G_APPLICATION_CLASS(tacho_application_parent_class)->shutdown(application);
+}
+
 static void
 tacho_application_startup(GApplication *application)
 {
-  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about } };
+  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about }, { "undo", on_undo } };
   G_APPLICATION_CLASS(tacho_application_parent_class)->startup(application);
   gtk_window_set_default_icon_name(TACHO_APPLICATION_ID);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
@@ -97,6 +126,7 @@ tacho_application_class_init(TachoApplicationClass *klass)
 {
   GApplicationClass *application_class = G_APPLICATION_CLASS(klass);
   application_class->startup = tacho_application_startup;
+  application_class->shutdown = tacho_application_shutdown;
   application_class->activate = tacho_application_activate;
   application_class->open = tacho_application_open;
   application_class->handle_local_options = tacho_application_handle_local_options;

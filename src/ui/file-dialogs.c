@@ -35,15 +35,35 @@ add_filter(GtkFileChooserNative *chooser, const char *name, const char *const *p
 }
 
 void
-tacho_choose_traces_async(GtkWindow *parent, GAsyncReadyCallback callback, gpointer user_data)
+tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback, gpointer user_data)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-      _("Open Trace"), parent, GTK_FILE_CHOOSER_ACTION_OPEN, _("_Open"), _("_Cancel"));
-  gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), TRUE);
-  /* Traces go by many names, and are told by their content. */
-  add_filter(chooser, _("Traces"),
-             (const char *const[]){ "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto", NULL });
-  add_filter(chooser, _("All Files"), (const char *const[]){ "*", NULL });
+  static const struct {
+    const char *title;
+    const char *kind;
+    const char *patterns[7];
+  } choices[] = {
+    /* Traces go by many names, and are told by their content. */
+    [TACHO_CHOOSE_TRACES] = { N_("Open Trace"),
+                              N_("Traces"),
+                              { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto" } },
+    [TACHO_CHOOSE_SPECS] = { N_("Add Specifications"), N_("JSON Files"), { "*.json", "*.JSON" } },
+    [TACHO_CHOOSE_SPEC_FOLDER] = { N_("Add a Folder of Specifications") },
+    [TACHO_CHOOSE_SETUP] = { N_("Open Setup"), N_("JSON Files"), { "*.json", "*.JSON" } },
+    [TACHO_CHOOSE_TEXT_CONFIG] = { N_("Use a Text Config"),
+                                   N_("Text Configs"),
+                                   { "*.pbtx*", "*.txtpb", "*.textproto", "*.cfg", "*.txt" } },
+  };
+  const GtkFileChooserAction action = choice == TACHO_CHOOSE_SPEC_FOLDER
+                                          ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                          : GTK_FILE_CHOOSER_ACTION_OPEN;
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new(_(choices[choice].title), parent, action, _("_Open"), _("_Cancel"));
+  gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser),
+                                       choice == TACHO_CHOOSE_TRACES || choice == TACHO_CHOOSE_SPECS);
+  if (choices[choice].kind != NULL) {
+    add_filter(chooser, _(choices[choice].kind), choices[choice].patterns);
+    add_filter(chooser, _("All Files"), (const char *const[]){ "*", NULL });
+  }
   show_chooser(chooser, parent, callback, user_data);
 }
 

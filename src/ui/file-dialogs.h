@@ -7,7 +7,16 @@
 
 #define TACHO_TRACE_MIME_TYPE "application/x-perfetto-trace"
 
-void tacho_choose_traces_async(GtkWindow *parent, GAsyncReadyCallback callback, gpointer user_data);
+typedef enum {
+  TACHO_CHOOSE_TRACES,
+  TACHO_CHOOSE_SPECS,
+  TACHO_CHOOSE_SPEC_FOLDER,
+  TACHO_CHOOSE_SETUP,
+  TACHO_CHOOSE_TEXT_CONFIG,
+} TachoChoice;
+
+void tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback,
+                        gpointer user_data);
 void tacho_choose_destination_async(GtkWindow *parent, const char *title, const char *name,
                                     GAsyncReadyCallback callback, gpointer user_data);
 

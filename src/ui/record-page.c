@@ -1,8 +1,11 @@
 #include "ui/record-page.h"
 
-#include "setup/preset.h"
+#include "target/local-config.h"
 #include "target/recording.h"
+#include "ui/config-window.h"
+#include "ui/editing.h"
 #include "ui/file-dialogs.h"
+#include "ui/setup-pane.h"
 #include "ui/start-page.h"
 
 #include <glib/gi18n.h>
@@ -14,12 +17,11 @@ struct _TachoRecordPage {
 
   GtkStack *stack;
   GtkWidget *options;
-  GtkSwitch *until_stopped;
-  GtkSpinButton *duration;
-  GtkEditable *command;
-  GtkLabel *error;
+  TachoSetupPane *pane;
+  GtkLabel *summary;
+  GtkLabel *remark;
   GtkWidget *start_button;
-  GtkLabel *destination;
+  GtkWindow *config_window; /* weak */
 
   GtkWidget *running;
   GtkLabel *state_label;
@@ -34,6 +36,7 @@ struct _TachoRecordPage {
   GtkWidget *fallback_command;
   GtkWidget *fallback_button;
 
+  bool has_shown_setup;
   TachoRecording *recording;
   GCancellable *cancellable;
   int64_t duration_ns;
@@ -61,11 +64,58 @@ show(TachoRecordPage *self, GtkWidget *child)
 }
 
 static void
+show_remark(TachoRecordPage *self, const char *text, bool is_error)
+{
+  gtk_label_set_text(self->remark, text);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->remark), text);
+  gtk_widget_set_css_classes(GTK_WIDGET(self->remark),
+                             (const char *[]){ is_error ? "error" : "dim-label", NULL });
+}
+
+/* What blocks recording, else what will be left out, else what is worth knowing, else where it goes. */
+static void
+show_setup(gpointer widget)
+{
+  TachoRecordPage *self = widget;
+  const TachoSetup *setup = tacho_current_setup();
+  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GError) error = NULL;
+  uint32_t duration_ms;
+  g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
+  g_autofree char *summary = tacho_setup_dup_summary(setup);
+  gtk_label_set_text(self->summary, summary);
+  const bool was_waiting = !gtk_widget_get_sensitive(self->start_button) && !self->has_shown_setup;
+  self->has_shown_setup = tacho_workspace_is_loaded(tacho_workspace());
+  gtk_widget_action_set_enabled(widget, "record.start", config != NULL && self->has_shown_setup);
+  if (was_waiting)
+    gtk_widget_grab_focus(self->start_button);
+  tacho_editable_show(self->fallback_command, setup->command);
+  gtk_widget_set_sensitive(self->fallback_button, *setup->command != '\0');
+
+  g_autoptr(GArray) findings = tacho_setup_check(setup);
+  const TachoFinding *note = tacho_findings_worst(findings, TACHO_FINDING_NOTE);
+  g_autoptr(GFile) output = new_output_file();
+  g_autofree char *folder = tacho_file_dup_folder(output);
+  g_autofree char *left_out = tacho_local_dup_ignored_text(setup, ignored);
+  g_autofree char *other = note != NULL
+                               ? tacho_finding_dup_text(note)
+                               : g_strdup_printf(_("Saved in %s. You may be asked for a password."), folder);
+  g_autofree char *both = left_out != NULL && note != NULL ? g_strjoin("\n", left_out, other, NULL) : NULL;
+  show_remark(self,
+              error != NULL      ? error->message
+              : both != NULL     ? both
+              : left_out != NULL ? left_out
+                                 : other,
+              error != NULL);
+}
+
+static void
 show_options(TachoRecordPage *self, const char *error_or_null)
 {
-  gtk_label_set_text(self->error, error_or_null);
-  gtk_widget_set_visible(GTK_WIDGET(self->error), error_or_null != NULL);
   show(self, self->options);
+  show_setup(self);
+  if (error_or_null != NULL)
+    show_remark(self, error_or_null, true);
 }
 
 static void
@@ -141,12 +191,6 @@ on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
   g_application_release(g_application_get_default());
 }
 
-static char *
-dup_command_line(TachoRecordPage *self)
-{
-  return g_strstrip(g_strdup(gtk_editable_get_text(self->command)));
-}
-
 /* A plain command is started directly, so that a misspelt program is found out before recording. */
 static gboolean
 parse_command(const char *line, char ***argv, GError **error)
@@ -163,7 +207,8 @@ parse_command(const char *line, char ***argv, GError **error)
 static void
 start(TachoRecordPage *self, TachoRecordingScope scope)
 {
-  g_autofree char *line = dup_command_line(self);
+  const TachoSetup *setup = tacho_current_setup();
+  g_autofree char *line = g_strstrip(g_strdup(setup->command));
   g_auto(GStrv) argv = NULL;
   g_autoptr(GError) error = NULL;
   if (self->recording != NULL || (scope == TACHO_RECORDING_SCOPE_COMMAND && *line == '\0'))
@@ -174,11 +219,16 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
     return;
   }
 
-  gtk_spin_button_update(self->duration);
-  self->duration_ns = gtk_switch_get_active(self->until_stopped)
-                          ? 0
-                          : gtk_spin_button_get_value_as_int(self->duration) * NS_PER_S;
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
+  uint32_t duration_ms;
+  g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
+  if (config == NULL) {
+    show_options(self, error->message);
+    return;
+  }
+  show_remark(self, "", false);
+
+  self->duration_ns = duration_ms * (NS_PER_S / 1000);
   g_autoptr(GFile) output = new_output_file();
   const TachoRecordingRequest request = {
     .config = config,
@@ -198,9 +248,11 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
 }
 
 static void
-on_start(TachoRecordPage *self)
+on_start(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  start(self, TACHO_RECORDING_SCOPE_SYSTEM);
+  /* A spin button takes what was typed in it when it loses the focus. */
+  gtk_widget_grab_focus(widget);
+  start(TACHO_RECORD_PAGE(widget), TACHO_RECORDING_SCOPE_SYSTEM);
 }
 
 static void
@@ -229,14 +281,21 @@ on_back(TachoRecordPage *self)
 }
 
 static void
-on_command_changed(TachoRecordPage *self)
+on_fallback_changed(TachoRecordPage *self)
 {
-  g_autofree char *line = dup_command_line(self);
-  /* A first command lifts the time limit, or a build would be ended after a few seconds. */
-  if (*line != '\0' && !gtk_widget_get_sensitive(self->fallback_button))
-    gtk_switch_set_active(self->until_stopped, TRUE);
-  gtk_widget_set_sensitive(self->fallback_button, *line != '\0');
-  gtk_widget_set_visible(GTK_WIDGET(self->error), FALSE);
+  if (tacho_is_showing_setup())
+    return;
+  tacho_setup_set_command(tacho_current_setup(), gtk_editable_get_text(GTK_EDITABLE(self->fallback_command)));
+  tacho_workspace_edited(tacho_workspace());
+}
+
+static void
+on_show_config(TachoRecordPage *self)
+{
+  if (self->config_window == NULL)
+    g_set_weak_pointer(&self->config_window, g_object_new(TACHO_TYPE_CONFIG_WINDOW, "transient-for",
+                                                          gtk_widget_get_root(GTK_WIDGET(self)), NULL));
+  gtk_window_present(self->config_window);
 }
 
 static gboolean
@@ -250,11 +309,19 @@ tacho_record_page_grab_focus(GtkWidget *widget)
   return gtk_widget_grab_focus(child == self->running ? self->stop_button : self->start_button);
 }
 
-static void
-tacho_record_page_unroot(GtkWidget *widget)
+void
+tacho_record_page_close(TachoRecordPage *self)
 {
-  GTK_WIDGET_CLASS(tacho_record_page_parent_class)->unroot(widget);
-  on_stop(TACHO_RECORD_PAGE(widget));
+  on_stop(self);
+  GtkWindow *config_window = self->config_window;
+  g_clear_weak_pointer(&self->config_window);
+  g_clear_pointer(&config_window, gtk_window_destroy);
+}
+
+gboolean
+tacho_record_page_take_files(TachoRecordPage *self, const GSList *files)
+{
+  return tacho_setup_pane_take_files(self->pane, files);
 }
 
 static void
@@ -262,19 +329,18 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   widget_class->grab_focus = tacho_record_page_grab_focus;
-  widget_class->unroot = tacho_record_page_unroot;
+  gtk_widget_class_install_action(widget_class, "record.start", NULL, on_start);
+  g_type_ensure(TACHO_TYPE_SETUP_PANE);
   recorded_signal = g_signal_new("recorded", TACHO_TYPE_RECORD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 2, G_TYPE_FILE, G_TYPE_STRV);
 
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/record-page.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, stack);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, options);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, until_stopped);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, duration);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, command);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, error);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, pane);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, summary);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, remark);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, start_button);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, destination);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, running);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, state_label);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, clock);
@@ -286,20 +352,17 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_group);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_command);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_button);
-  gtk_widget_class_bind_template_callback(widget_class, on_start);
   gtk_widget_class_bind_template_callback(widget_class, on_start_command_only);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_cancel);
   gtk_widget_class_bind_template_callback(widget_class, on_back);
-  gtk_widget_class_bind_template_callback(widget_class, on_command_changed);
+  gtk_widget_class_bind_template_callback(widget_class, on_fallback_changed);
+  gtk_widget_class_bind_template_callback(widget_class, on_show_config);
 }
 
 static void
 tacho_record_page_init(TachoRecordPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_autoptr(GFile) output = new_output_file();
-  g_autofree char *folder = tacho_file_dup_folder(output);
-  g_autofree char *text = g_strdup_printf(_("Recordings are saved in %s"), folder);
-  gtk_label_set_text(self->destination, text);
+  tacho_follow_workspace(self, show_setup);
 }

@@ -1,5 +1,4 @@
 /* Records this machine: the choices, the running recording, and what is left when rights are refused.
- * Closing the page stops a recording and keeps it.
  *
  * Signal "recorded" (GFile *trace, const char *const *warnings): a recording has been saved. */
 #pragma once
@@ -8,3 +7,9 @@
 
 #define TACHO_TYPE_RECORD_PAGE (tacho_record_page_get_type())
 G_DECLARE_FINAL_TYPE(TachoRecordPage, tacho_record_page, TACHO, RECORD_PAGE, AdwBin)
+
+/* Stops a recording, and keeps it. */
+void tacho_record_page_close(TachoRecordPage *self);
+
+/* See tacho_setup_pane_take_files(). */
+gboolean tacho_record_page_take_files(TachoRecordPage *self, const GSList *files);

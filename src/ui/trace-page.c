@@ -344,11 +344,9 @@ tacho_trace_page_grab_focus(GtkWidget *widget)
 }
 
 /* Work in flight holds a reference, so it cannot wait for disposal to be cancelled. */
-static void
-tacho_trace_page_unroot(GtkWidget *widget)
+void
+tacho_trace_page_close(TachoTracePage *self)
 {
-  TachoTracePage *self = TACHO_TRACE_PAGE(widget);
-  GTK_WIDGET_CLASS(tacho_trace_page_parent_class)->unroot(widget);
   end_work(self);
   drop_trace(self);
 }
@@ -369,7 +367,7 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = tacho_trace_page_finalize;
   widget_class->grab_focus = tacho_trace_page_grab_focus;
-  widget_class->unroot = tacho_trace_page_unroot;
+
   state_changed_signal = g_signal_new("state-changed", TACHO_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
                                       NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_add_binding(widget_class, GDK_KEY_Escape, 0, on_escape, NULL);

@@ -1,4 +1,4 @@
-/* One tab: loads a trace, and shows its timeline or its information. Closing it cancels its work.
+/* One tab: loads a trace, and shows its timeline or its information.
  *
  * Signal "state-changed": the state, or whether the information shows, has changed. */
 #pragma once
@@ -22,6 +22,9 @@ GtkWidget *tacho_trace_page_new(GFile *file, const char *const *warnings);
 
 /* Loads the file again if it has changed, or could not be loaded before. */
 void tacho_trace_page_refresh(TachoTracePage *self);
+
+/* Cancels its work and lets go of the trace. */
+void tacho_trace_page_close(TachoTracePage *self);
 
 GFile *tacho_trace_page_get_file(TachoTracePage *self);
 TachoTracePageState tacho_trace_page_get_state(TachoTracePage *self);

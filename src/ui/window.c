@@ -124,7 +124,7 @@ on_traces_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
 static void
 on_open(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  tacho_choose_traces_async(self, on_traces_chosen, NULL);
+  tacho_choose_async(self, TACHO_CHOOSE_TRACES, on_traces_chosen, NULL);
 }
 
 static void
@@ -223,6 +223,10 @@ on_zoom_all(GSimpleAction *action, GVariant *parameter, gpointer self)
 static gboolean
 on_drop(TachoWindow *self, const GValue *value, double x, double y)
 {
+  const bool shows_record_page = self->record_page != NULL && gtk_widget_get_mapped(self->record_page);
+  if (shows_record_page &&
+      tacho_record_page_take_files(TACHO_RECORD_PAGE(self->record_page), g_value_get_boxed(value)))
+    return TRUE;
   for (const GSList *file = g_value_get_boxed(value); file != NULL; file = file->next)
     tacho_window_open(self, file->data);
   return TRUE;
@@ -234,6 +238,24 @@ on_drag_changed(TachoWindow *self, GParamSpec *property, GtkDropTarget *target)
   gtk_widget_set_visible(self->drop_hint, gtk_drop_target_get_current_drop(target) != NULL);
 }
 
+static gboolean
+on_close_page(TachoWindow *self, AdwTabPage *tab)
+{
+  GtkWidget *page = adw_tab_page_get_child(tab);
+  if (TACHO_IS_TRACE_PAGE(page))
+    tacho_trace_page_close(TACHO_TRACE_PAGE(page));
+  else
+    tacho_record_page_close(TACHO_RECORD_PAGE(page));
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* A tab that is dragged out of the window comes back. */
+static AdwTabView *
+on_create_window(TachoWindow *self)
+{
+  return self->tabs;
+}
+
 static void
 tacho_window_dispose(GObject *object)
 {
@@ -241,6 +263,8 @@ tacho_window_dispose(GObject *object)
   if (self->record_page != NULL)
     g_signal_handlers_disconnect_by_data(self->record_page, self);
   g_clear_object(&self->record_page);
+  for (int i = 0; self->tabs != NULL && i < adw_tab_view_get_n_pages(self->tabs); i++)
+    on_close_page(self, adw_tab_view_get_nth_page(self->tabs, i));
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_data(self->tabs, self);
   self->tabs = NULL;
@@ -263,6 +287,8 @@ tacho_window_class_init(TachoWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoWindow, tabs);
   gtk_widget_class_bind_template_child(widget_class, TachoWindow, drop_hint);
   gtk_widget_class_bind_template_callback(widget_class, on_selected_page);
+  gtk_widget_class_bind_template_callback(widget_class, on_close_page);
+  gtk_widget_class_bind_template_callback(widget_class, on_create_window);
 }
 
 static void

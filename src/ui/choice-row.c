@@ -1,0 +1,218 @@
+#include "ui/choice-row.h"
+
+#include "ui/editing.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  DESCRIPTION_LINES = 2
+};
+
+G_DEFINE_FINAL_TYPE(TachoEntry, tacho_entry, G_TYPE_OBJECT)
+
+static void
+tacho_entry_finalize(GObject *object)
+{
+  tacho_spec_unref(TACHO_ENTRY(object)->spec);
+  G_OBJECT_CLASS(tacho_entry_parent_class)->finalize(object);
+}
+
+static void
+tacho_entry_class_init(TachoEntryClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = tacho_entry_finalize;
+}
+
+static void
+tacho_entry_init(TachoEntry *self)
+{
+}
+
+TachoEntry *
+tacho_entry_new(TachoSpec *spec, uint32_t event, uint32_t metric, const TachoNode *node_or_null)
+{
+  TachoEntry *entry = g_object_new(TACHO_TYPE_ENTRY, NULL);
+  entry->spec = tacho_spec_ref(spec);
+  entry->event = event;
+  entry->metric = metric;
+  entry->node = node_or_null;
+  return entry;
+}
+
+const TachoNames *
+tacho_entry_names(const TachoEntry *entry)
+{
+  if (entry->node != NULL)
+    return &entry->node->names;
+  return entry->event != TACHO_NOT_FOUND ? &tacho_spec_event(entry->spec, entry->event)->names
+                                         : &tacho_spec_metric(entry->spec, entry->metric)->names;
+}
+
+static uint32_t
+member_of(const TachoEntry *group, guint index)
+{
+  return ((const TachoNode *)g_ptr_array_index(group->node->children, index))->metric;
+}
+
+bool
+tacho_entry_is_checked(const TachoEntry *entry, const TachoCounterTab *tab_or_null)
+{
+  if (tab_or_null == NULL || tab_or_null->spec != entry->spec)
+    return false;
+  if (entry->event != TACHO_NOT_FOUND)
+    return tab_or_null->selected[entry->event];
+  if (entry->metric != TACHO_NOT_FOUND)
+    return tacho_tab_metric_state(tab_or_null, entry->metric) != TACHO_METRIC_UNCHECKED;
+  for (guint i = 0; i < entry->node->children->len; i++)
+    if (member_of(entry, i) == TACHO_NOT_FOUND ||
+        tacho_tab_metric_state(tab_or_null, member_of(entry, i)) == TACHO_METRIC_UNCHECKED)
+      return false;
+  return true;
+}
+
+void
+tacho_entry_check(const TachoEntry *entry, TachoCounterTab *tab_or_null, bool checked)
+{
+  if (tab_or_null == NULL || tab_or_null->spec != entry->spec)
+    return;
+  if (entry->event != TACHO_NOT_FOUND)
+    tacho_tab_check_event(tab_or_null, entry->event, checked);
+  else if (entry->metric != TACHO_NOT_FOUND)
+    tacho_tab_check_metric(tab_or_null, entry->metric, checked);
+  else
+    for (guint i = 0; i < entry->node->children->len; i++)
+      if (member_of(entry, i) != TACHO_NOT_FOUND)
+        tacho_tab_check_metric(tab_or_null, member_of(entry, i), checked);
+}
+
+struct _TachoChoiceRow {
+  GtkBox parent_instance;
+
+  GtkCheckButton *check;
+  GtkLabel *title;
+  GtkWidget *included;
+  GtkLabel *aside;
+  GtkLabel *description;
+  GtkLabel *formula;
+  GtkLabel *events;
+
+  TachoEntry *entry;
+};
+
+G_DEFINE_FINAL_TYPE(TachoChoiceRow, tacho_choice_row, GTK_TYPE_BOX)
+
+static guint toggled_signal;
+
+static void
+on_toggled(TachoChoiceRow *self)
+{
+  g_autoptr(TachoEntry) entry = g_object_ref(self->entry);
+  TachoCounterTab *tab = tacho_current_tab();
+  const bool checked = gtk_check_button_get_active(self->check);
+  tacho_entry_check(entry, tab, checked);
+  if (!checked && entry->metric != TACHO_NOT_FOUND && tacho_entry_is_checked(entry, tab)) {
+    g_autofree char *holders = tacho_tab_dup_holders(tab, entry->metric);
+    g_autofree char *text = g_strdup_printf(_("Still included, since its events are needed by: %s"), holders);
+    tacho_toast(self, text, NULL);
+  }
+  g_signal_emit(self, toggled_signal, 0);
+}
+
+void
+tacho_choice_row_show_state(TachoChoiceRow *self)
+{
+  const TachoCounterTab *tab = gtk_widget_get_visible(GTK_WIDGET(self->check)) ? tacho_current_tab() : NULL;
+  const bool checked = tacho_entry_is_checked(self->entry, tab);
+  g_signal_handlers_block_by_func(self->check, on_toggled, self);
+  gtk_check_button_set_active(self->check, checked);
+  g_signal_handlers_unblock_by_func(self->check, on_toggled, self);
+  gtk_widget_set_visible(self->included,
+                         checked && self->entry->metric != TACHO_NOT_FOUND &&
+                             tacho_tab_metric_state(tab, self->entry->metric) == TACHO_METRIC_INCLUDED);
+}
+
+static void
+show_text(GtkLabel *label, const char *text, int lines_or_0)
+{
+  gtk_label_set_text(label, text);
+  gtk_label_set_lines(label, lines_or_0 > 0 ? lines_or_0 : -1);
+  gtk_label_set_ellipsize(label, lines_or_0 > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
+  gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
+}
+
+void
+tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choosing)
+{
+  const TachoNames *names = tacho_entry_names(entry);
+  const bool is_event = entry->event != TACHO_NOT_FOUND;
+  const TachoMetric *metric =
+      entry->metric != TACHO_NOT_FOUND ? tacho_spec_metric(entry->spec, entry->metric) : NULL;
+  g_autofree char *events = metric != NULL ? tacho_metric_dup_event_names(entry->spec, metric) : NULL;
+  g_autofree char *events_line = metric != NULL ? g_strdup_printf(_("Events: %s"), events) : g_strdup("");
+  g_autofree char *aside = is_event && entry->spec->kind != TACHO_SPEC_GENERIC
+                               ? g_strdup_printf("%s · 0x%04" G_GINT64_MODIFIER "x", names->title,
+                                                 tacho_spec_event(entry->spec, entry->event)->code)
+                               : g_strdup(is_event         ? names->title
+                                          : metric != NULL ? metric->units
+                                                           : "");
+  g_autofree char *everything = g_strstrip(
+      g_strjoin("\n", names->description, metric != NULL ? metric->formula_text : "", events_line, NULL));
+
+  g_set_object(&self->entry, entry);
+  gtk_label_set_text(self->title, is_event ? names->name : names->title);
+  gtk_label_set_text(self->aside, aside);
+  show_text(self->description, names->description, is_choosing ? DESCRIPTION_LINES : 0);
+  show_text(self->formula, metric != NULL ? metric->formula_text : "", is_choosing);
+  show_text(self->events, events_line, is_choosing);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self), is_choosing ? everything : NULL);
+  gtk_widget_set_visible(GTK_WIDGET(self->check), is_choosing);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 gtk_label_get_text(self->title), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 names->description, -1);
+  tacho_choice_row_show_state(self);
+}
+
+/* The whole row is the check's target. */
+static void
+on_released(TachoChoiceRow *self, int presses, double x, double y)
+{
+  GtkWidget *check = GTK_WIDGET(self->check),
+            *target = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
+  if (gtk_widget_get_visible(check) && target != NULL && target != check &&
+      !gtk_widget_is_ancestor(target, check))
+    gtk_check_button_set_active(self->check, !gtk_check_button_get_active(self->check));
+}
+
+static void
+tacho_choice_row_finalize(GObject *object)
+{
+  g_clear_object(&TACHO_CHOICE_ROW(object)->entry);
+  G_OBJECT_CLASS(tacho_choice_row_parent_class)->finalize(object);
+}
+
+static void
+tacho_choice_row_class_init(TachoChoiceRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->finalize = tacho_choice_row_finalize;
+  toggled_signal =
+      g_signal_new("toggled", TACHO_TYPE_CHOICE_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/choice-row.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, check);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, title);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, included);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, aside);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, description);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, formula);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, events);
+  gtk_widget_class_bind_template_callback(widget_class, on_toggled);
+}
+
+static void
+tacho_choice_row_init(TachoChoiceRow *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  GtkGesture *click = gtk_gesture_click_new();
+  g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+}

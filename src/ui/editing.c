@@ -1,0 +1,98 @@
+#include "ui/editing.h"
+
+#include "ui/application.h"
+
+#include <glib/gi18n.h>
+
+static int showing_depth;
+
+TachoWorkspace *
+tacho_workspace(void)
+{
+  return tacho_application_get_workspace(TACHO_APPLICATION(g_application_get_default()));
+}
+
+TachoSetup *
+tacho_current_setup(void)
+{
+  return tacho_workspace_get_setup(tacho_workspace());
+}
+
+TachoCounterTab *
+tacho_current_tab(void)
+{
+  return tacho_setup_current_tab(tacho_current_setup());
+}
+
+typedef struct {
+  void (*show)(gpointer widget);
+} Follower;
+
+static void
+show_if_mapped(GtkWidget *widget)
+{
+  if (!gtk_widget_get_mapped(widget))
+    return;
+  const Follower *follower = g_object_get_data(G_OBJECT(widget), "follower");
+  showing_depth++;
+  follower->show(widget);
+  showing_depth--;
+}
+
+void
+tacho_follow_workspace(gpointer widget, void (*show)(gpointer widget))
+{
+  g_object_set_data_full(widget, "follower", g_memdup2(&(Follower){ show }, sizeof(Follower)), g_free);
+  g_signal_connect_after(widget, "map", G_CALLBACK(show_if_mapped), NULL);
+  g_signal_connect_object(tacho_workspace(), "changed", G_CALLBACK(show_if_mapped), widget,
+                          G_CONNECT_SWAPPED);
+}
+
+bool
+tacho_is_showing_setup(void)
+{
+  return showing_depth > 0 || !tacho_workspace_is_loaded(tacho_workspace());
+}
+
+void
+tacho_editable_show(gpointer editable, const char *text)
+{
+  if (strcmp(gtk_editable_get_text(editable), text) != 0)
+    gtk_editable_set_text(editable, text);
+}
+
+void
+tacho_widget_set_class(gpointer widget, const char *css_class, bool is_set)
+{
+  if (is_set)
+    gtk_widget_add_css_class(widget, css_class);
+  else
+    gtk_widget_remove_css_class(widget, css_class);
+}
+
+void
+tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null)
+{
+  const bool is_there = finding_or_null != NULL;
+  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(label)), is_there);
+  gtk_label_set_text(label, is_there ? finding_or_null->message : "");
+  tacho_widget_set_class(label, control_or_null != NULL ? "error" : "warning", true);
+  if (control_or_null == NULL)
+    return;
+  tacho_widget_set_class(control_or_null, "error", is_there);
+  gtk_accessible_update_state(control_or_null, GTK_ACCESSIBLE_STATE_INVALID,
+                              is_there ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+}
+
+AdwToast *
+tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null)
+{
+  g_autofree char *markup = g_markup_escape_text(text, -1);
+  AdwToast *toast = adw_toast_new(markup);
+  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_set_action_name(toast, undo_action_or_null);
+  adw_toast_set_button_label(toast, undo_action_or_null != NULL ? _("_Undo") : NULL);
+  adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY)),
+                              toast);
+  return toast;
+}

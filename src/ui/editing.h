@@ -1,0 +1,29 @@
+/* What the widgets that edit the setup share. */
+#pragma once
+
+#include "setup/check.h"
+#include "setup/workspace.h"
+
+#include <adwaita.h>
+
+/* The application's one workspace, and its setup. */
+TachoWorkspace *tacho_workspace(void);
+TachoSetup *tacho_current_setup(void);
+TachoCounterTab *tacho_current_tab(void);
+
+/* Calls `show` when the widget appears, and after each change while it is on screen. */
+void tacho_follow_workspace(gpointer widget, void (*show)(gpointer widget));
+
+/* While `show` sets controls, their handlers must not take that for the user's doing. */
+bool tacho_is_showing_setup(void);
+
+/* Leaves the cursor alone when the text is the same. */
+void tacho_editable_show(gpointer editable, const char *text);
+
+/* Shows the finding's message in the label's row, or hides that row, and marks `control` if there is one. */
+void tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null);
+
+void tacho_widget_set_class(gpointer widget, const char *css_class, bool is_set);
+
+/* Plain text, in the window's toasts. The toast is the overlay's. */
+AdwToast *tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null);

@@ -1,0 +1,248 @@
+#include "ui/tab-settings.h"
+
+#include "base/format.h"
+#include "ui/editing.h"
+
+#include <glib/gi18n.h>
+
+struct _TachoTabSettings {
+  AdwBin parent_instance;
+
+  GtkDropDown *cpu;
+  GtkEditable *target_cpus;
+  GtkLabel *target_cpus_finding;
+  GtkEditable *perf_type;
+  GtkLabel *perf_type_finding;
+  GtkSpinButton *counters;
+  AdwComboRow *leader;
+  GtkCheckButton *by_frequency;
+  GtkEditable *frequency;
+  GtkMenuButton *frequency_stops;
+  GtkCheckButton *by_period;
+  GtkEditable *period;
+  GtkMenuButton *period_stops;
+  GtkLabel *sampling_finding;
+  GtkSwitch *read_at_switch;
+  GtkSwitch *call_stacks;
+};
+
+G_DEFINE_FINAL_TYPE(TachoTabSettings, tacho_tab_settings, ADW_TYPE_BIN)
+
+/* Leaves a list that is right alone, since it may be the one that the user is choosing from. */
+static void
+show_names(GListModel *model, GPtrArray *names)
+{
+  const guint count = g_list_model_get_n_items(model);
+  bool is_same = count == names->len;
+  for (guint i = 0; is_same && i < count; i++)
+    is_same = strcmp(gtk_string_list_get_string(GTK_STRING_LIST(model), i), g_ptr_array_index(names, i)) == 0;
+  g_ptr_array_add(names, NULL);
+  if (!is_same)
+    gtk_string_list_splice(GTK_STRING_LIST(model), 0, count, (const char *const *)names->pdata);
+}
+
+/* The first item is "none", and the rest are the registry's. */
+static void
+show_cpus(TachoTabSettings *self, const TachoCounterTab *tab)
+{
+  const GPtrArray *specs = tacho_workspace_get_registry(tacho_workspace())->specs;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  guint selected = 0;
+  g_ptr_array_add(names, _("Choose a CPU"));
+  for (guint i = 0; i < specs->len; i++) {
+    const TachoSpec *spec = g_ptr_array_index(specs, i);
+    g_ptr_array_add(names, (gpointer)spec->label);
+    if (tab->spec != NULL && tacho_spec_same_cpu_and_revision(spec, tab->spec))
+      selected = i + 1;
+  }
+  show_names(gtk_drop_down_get_model(self->cpu), names);
+  gtk_drop_down_set_selected(self->cpu, selected);
+}
+
+static void
+show_leaders(TachoTabSettings *self, const TachoCounterTab *tab)
+{
+  const uint32_t leader = tacho_tab_leader(tab, tab->selected);
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  guint selected = GTK_INVALID_LIST_POSITION;
+  for (uint32_t event = 0; tab->spec != NULL && event < tab->spec->events->len; event++) {
+    selected = event == leader ? names->len : selected;
+    if (tab->selected[event])
+      g_ptr_array_add(names, (gpointer)tacho_spec_event(tab->spec, event)->names.name);
+  }
+  show_names(adw_combo_row_get_model(self->leader), names);
+  adw_combo_row_set_selected(self->leader, selected);
+}
+
+static bool
+parse_rate(GtkEditable *entry, uint64_t *rate)
+{
+  g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
+  guint64 number;
+  if (!g_ascii_string_to_unsigned(text, 10, 1, TACHO_MAX_SAMPLE_RATE, &number, NULL))
+    return false;
+  *rate = number;
+  return true;
+}
+
+/* What is being typed may be no number yet. The tab keeps its last one, which comes back on leaving. */
+static bool
+show_rate(GtkEditable *entry, uint64_t rate)
+{
+  uint64_t typed = 0;
+  const bool is_unfinished = !parse_rate(entry, &typed) &&
+                             gtk_widget_get_state_flags(GTK_WIDGET(entry)) & GTK_STATE_FLAG_FOCUS_WITHIN;
+  g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, rate);
+  if (!is_unfinished && typed != rate)
+    gtk_editable_set_text(entry, text);
+  tacho_widget_set_class(entry, "error", is_unfinished);
+  return is_unfinished;
+}
+
+static void
+show_tab(gpointer widget)
+{
+  TachoTabSettings *self = widget;
+  const TachoCounterTab *tab = tacho_current_tab();
+  if (tab == NULL)
+    return;
+  show_cpus(self, tab);
+  show_leaders(self, tab);
+  tacho_editable_show(self->target_cpus, tab->target_cpus);
+  tacho_editable_show(self->perf_type, tab->perf_type);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->perf_type),
+                           tab->spec == NULL || tab->spec->kind != TACHO_SPEC_GENERIC);
+  gtk_spin_button_set_value(self->counters, (double)tab->counters);
+  gtk_check_button_set_active(tab->by_frequency ? self->by_frequency : self->by_period, TRUE);
+  gtk_switch_set_active(self->read_at_switch, tab->read_at_switch);
+  gtk_switch_set_active(self->call_stacks, tab->call_stacks);
+  const bool frequency_is_unfinished = show_rate(self->frequency, tab->frequency),
+             period_is_unfinished = show_rate(self->period, tab->period);
+
+  g_autoptr(GArray) findings = tacho_setup_check(tacho_current_setup());
+  const TachoFinding unfinished = { .message = _("Type a positive whole number") };
+  tacho_finding_show(tacho_findings_about(findings, tab, TACHO_CONTROL_TARGET_CPUS),
+                     self->target_cpus_finding, self->target_cpus);
+  tacho_finding_show(tacho_findings_about(findings, tab, TACHO_CONTROL_PERF_TYPE), self->perf_type_finding,
+                     self->perf_type);
+  tacho_finding_show(frequency_is_unfinished || period_is_unfinished
+                         ? &unfinished
+                         : tacho_findings_about(findings, tab, TACHO_CONTROL_SAMPLING),
+                     self->sampling_finding, NULL);
+}
+
+/* NULL when the signal is not the user's doing. */
+static TachoCounterTab *
+tab_to_edit(TachoTabSettings *self)
+{
+  return gtk_widget_get_mapped(GTK_WIDGET(self)) && !tacho_is_showing_setup() ? tacho_current_tab() : NULL;
+}
+
+static void
+on_edited(TachoTabSettings *self)
+{
+  TachoCounterTab *tab = tab_to_edit(self);
+  if (tab == NULL)
+    return;
+  tacho_set_text(&tab->target_cpus, gtk_editable_get_text(self->target_cpus));
+  tacho_set_text(&tab->perf_type, gtk_editable_get_text(self->perf_type));
+  tab->counters = (uint64_t)gtk_spin_button_get_value(self->counters);
+  tab->by_frequency = gtk_check_button_get_active(self->by_frequency);
+  parse_rate(self->frequency, &tab->frequency);
+  parse_rate(self->period, &tab->period);
+  tab->read_at_switch = gtk_switch_get_active(self->read_at_switch);
+  tab->call_stacks = gtk_switch_get_active(self->call_stacks);
+  tacho_workspace_edited(tacho_workspace());
+}
+
+static void
+on_cpu(TachoTabSettings *self)
+{
+  TachoCounterTab *tab = tab_to_edit(self);
+  if (tab == NULL)
+    return;
+  const GPtrArray *specs = tacho_workspace_get_registry(tacho_workspace())->specs;
+  const guint index = gtk_drop_down_get_selected(self->cpu) - 1;
+  tacho_tab_set_spec(tab, index < specs->len ? g_ptr_array_index(specs, index) : NULL);
+  tacho_workspace_edited(tacho_workspace());
+}
+
+static void
+on_leader(TachoTabSettings *self)
+{
+  TachoCounterTab *tab = tab_to_edit(self);
+  GtkStringObject *name = adw_combo_row_get_selected_item(self->leader);
+  if (tab == NULL || tab->spec == NULL || name == NULL)
+    return;
+  tacho_tab_set_leader(tab, tacho_spec_find_event(tab->spec, gtk_string_object_get_string(name)));
+  tacho_workspace_edited(tacho_workspace());
+}
+
+static void
+on_stop_chosen(GtkWidget *widget, const char *action, GVariant *value)
+{
+  TachoCounterTab *tab = tacho_current_tab();
+  *(tab->by_frequency ? &tab->frequency : &tab->period) = g_variant_get_uint32(value);
+  tacho_workspace_edited(tacho_workspace());
+}
+
+static void
+on_rate_state_changed(TachoTabSettings *self, GtkStateFlags before, GtkWidget *entry)
+{
+  if (before & ~gtk_widget_get_state_flags(entry) & GTK_STATE_FLAG_FOCUS_WITHIN &&
+      gtk_widget_has_css_class(entry, "error"))
+    on_edited(self);
+}
+
+static void
+set_up_rate(TachoTabSettings *self, GtkEditable *entry, GtkMenuButton *button, const uint32_t *stops)
+{
+  g_autoptr(GMenu) menu = g_menu_new();
+  for (; *stops != 0; stops++) {
+    g_autoptr(GMenuItem) item = g_menu_item_new(tacho_format_count(*stops).text, NULL);
+    g_menu_item_set_action_and_target(item, "tab.set-rate", "u", *stops);
+    g_menu_append_item(menu, item);
+  }
+  gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+  g_signal_connect_swapped(entry, "state-flags-changed", G_CALLBACK(on_rate_state_changed), self);
+}
+
+static void
+tacho_tab_settings_class_init(TachoTabSettingsClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  gtk_widget_class_install_action(widget_class, "tab.set-rate", "u", on_stop_chosen);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/tab-settings.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, cpu);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, target_cpus);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, target_cpus_finding);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, perf_type);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, perf_type_finding);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, counters);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, leader);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, by_frequency);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, frequency);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, frequency_stops);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, by_period);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, period);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, period_stops);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, sampling_finding);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, read_at_switch);
+  gtk_widget_class_bind_template_child(widget_class, TachoTabSettings, call_stacks);
+  gtk_widget_class_bind_template_callback(widget_class, on_edited);
+  gtk_widget_class_bind_template_callback(widget_class, on_cpu);
+  gtk_widget_class_bind_template_callback(widget_class, on_leader);
+}
+
+static void
+tacho_tab_settings_init(TachoTabSettings *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_autoptr(GtkStringList) cpus = gtk_string_list_new(NULL);
+  g_autoptr(GtkStringList) leaders = gtk_string_list_new(NULL);
+  gtk_drop_down_set_model(self->cpu, G_LIST_MODEL(cpus));
+  adw_combo_row_set_model(self->leader, G_LIST_MODEL(leaders));
+  set_up_rate(self, self->frequency, self->frequency_stops, tacho_frequency_stops);
+  set_up_rate(self, self->period, self->period_stops, tacho_period_stops);
+  tacho_follow_workspace(self, show_tab);
+}
