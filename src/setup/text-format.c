@@ -148,24 +148,45 @@ take_word(Parser *parser)
   return g_strndup(start, (gsize)(parser->at - start));
 }
 
+/* What follows a backslash, which is not the end of the text. g_strcompress() lacks \x and \a. */
+static char
+take_escape(Parser *parser)
+{
+  static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+  const bool is_hex = *parser->at == 'x' && g_ascii_isxdigit(parser->at[1]);
+  const int base = is_hex ? 16 : 8;
+  const char *start = parser->at;
+  int value = 0;
+  for (parser->at += is_hex; parser->at < start + 3; parser->at++) {
+    const int digit = g_ascii_xdigit_value(*parser->at);
+    if (digit < 0 || digit >= base)
+      break;
+    value = value * base + digit;
+  }
+  if (parser->at > start)
+    return (char)value;
+  const char *letter = strchr(letters, *parser->at++);
+  return *(letter != NULL ? &meanings[letter - letters] : start);
+}
+
 /* Strings that follow each other are one. */
 static char *
 take_string(Parser *parser)
 {
-  g_autoptr(GString) escaped = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(NULL);
   for (char quote; (quote = peek(parser)) == '"' || quote == '\''; parser->at++) {
-    for (parser->at++; *parser->at != quote; parser->at++) {
-      if (*parser->at == '\\' && parser->at[1] != '\0')
-        g_string_append_c(escaped, *parser->at++);
+    for (parser->at++; *parser->at != quote;) {
+      const bool is_escape = *parser->at == '\\';
+      parser->at += is_escape;
       if (*parser->at == '\0' || *parser->at == '\n') {
         fail(parser, _("A string is not closed"));
         return NULL;
       }
-      g_string_append_c(escaped, *parser->at);
+      const char character = (char)(is_escape ? take_escape(parser) : *parser->at++);
+      g_string_append_c(text, character);
     }
   }
-  g_autofree char *text = g_strcompress(escaped->str);
-  return g_utf8_make_valid(text, -1);
+  return g_utf8_make_valid(text->str, -1);
 }
 
 static bool
