@@ -175,6 +175,10 @@ tacho_tabs_read(TachoSetup *setup, const TachoJsonReader *pmu, const TachoRegist
     JsonNode *entry = json_array_get_element(tabs, i);
     g_autofree char *path = g_strdup_printf("%stabs[%u].configuration.", pmu->path, i);
     const TachoJsonReader reader = { tacho_json_member(entry, "configuration"), path, pmu->dropped };
+    if (reader.object != NULL && !JSON_NODE_HOLDS_OBJECT(reader.object)) {
+      g_autofree char *key = g_strdup_printf("tabs[%u].configuration", i);
+      tacho_read_drop(pmu, key, _("This is not an object, so the defaults are used"));
+    }
     if (JSON_NODE_HOLDS_OBJECT(entry))
       read_tab(tacho_setup_add_tab(setup, tacho_json_string(tacho_json_member(entry, "key"))), &reader,
                registry);
