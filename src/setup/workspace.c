@@ -199,11 +199,15 @@ tacho_workspace_edited(TachoWorkspace *self)
 static void
 set_aside(Job *job, GFile *file)
 {
-  g_autoptr(GDateTime) now = g_date_time_new_now_local();
-  g_autofree char *name = g_date_time_format(now, "setup-%Y-%m-%d-%H%M%S.json");
+  g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, NULL);
+  if (bytes == NULL)
+    return;
+  /* Named by its content, so that each start does not add a copy. */
+  g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+  g_autofree char *name = g_strdup_printf("setup-%.8s.json", checksum);
   g_autoptr(GFile) folder = g_file_get_parent(file);
   g_autoptr(GFile) aside = g_file_get_child(folder, name);
-  if (g_file_copy(file, aside, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL))
+  if (g_file_copy(file, aside, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, NULL))
     g_ptr_array_add(job->messages,
                     g_strdup_printf(_("The setup as it was is kept as %s"), g_file_peek_path(aside)));
 }
@@ -359,8 +363,10 @@ undo_registry_change(TachoWorkspace *self, Job *job)
   for (guint i = 0; i < job->tabs->len; i++) {
     const TachoCounterTab *before = g_ptr_array_index(job->tabs, i);
     const guint index = tacho_setup_find_tab(self->setup, before->key);
-    if (index != TACHO_NOT_FOUND)
-      tacho_tab_restore_choices(tacho_setup_tab(self->setup, index), before);
+    TachoCounterTab *tab = index != TACHO_NOT_FOUND ? tacho_setup_tab(self->setup, index) : NULL;
+    /* A tab that has been given another CPU since then keeps it. */
+    if (tab != NULL && (tab->spec == NULL || tacho_spec_same_cpu_and_revision(tab->spec, before->spec)))
+      tacho_tab_restore_choices(tab, before);
   }
   if (job->tabs->len > 0)
     tacho_workspace_edited(self);
