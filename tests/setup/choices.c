@@ -79,3 +79,19 @@ set_words(GStrv *list, const char *words)
   g_strfreev(*list);
   *list = tacho_split_words(words);
 }
+
+void
+settle(TachoWorkspace *workspace)
+{
+  while (tacho_workspace_is_busy(workspace))
+    g_main_context_iteration(NULL, TRUE);
+}
+
+void
+add_spec_file(TachoWorkspace *workspace, const char *text)
+{
+  g_autoptr(GListStore) files = g_list_store_new(G_TYPE_FILE);
+  g_list_store_append(files, file_at(scratch_write("spec.json", text, strlen(text))));
+  tacho_workspace_add_specs(workspace, G_LIST_MODEL(files));
+  settle(workspace);
+}

@@ -1,7 +1,7 @@
 /* Makes and reads a user's choices by name. Each result is valid until the test ends. */
 #pragma once
 
-#include "setup/setup.h"
+#include "setup/workspace.h"
 #include "spec/samples.h"
 
 TachoSetup *new_setup(void);
@@ -20,3 +20,7 @@ const char *leader_of(const TachoCounterTab *tab);
 const char *metrics_of(const TachoCounterTab *tab);
 
 void set_words(GStrv *list, const char *words);
+
+/* Each returns once the workspace has finished its jobs. */
+void settle(TachoWorkspace *workspace);
+void add_spec_file(TachoWorkspace *workspace, const char *text);

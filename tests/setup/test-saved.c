@@ -1,0 +1,212 @@
+/* Setups as JSON. */
+#include "setup/choices.h"
+#include "setup/preset.h"
+#include "setup/setup-json.h"
+
+#define ONE_TAB "{'pmu': {'tabs': [{'key': 'k', 'configuration': {%s}}]}}"
+#define CORE "'cpuSelected': '0x41d0c', "
+
+/* There is one report, with `dropped` in it; or none, if that is NULL. */
+static TachoSetup *
+open_setup(const char *text, const char *dropped)
+{
+  g_autoptr(TachoRegistry) registry = tacho_registry_new();
+  tacho_registry_put(registry, sample_spec(SAMPLE_PART, 1));
+  tacho_registry_put(registry, sample_spec(SAMPLE_PART, 3));
+  g_autoptr(GError) error = NULL;
+  GPtrArray *reports = new_messages();
+  TachoSetup *setup = tacho_setup_from_json(text, registry, reports, &error);
+  g_assert_no_error(error);
+  g_test_queue_destroy((GDestroyNotify)tacho_setup_free, setup);
+  if (dropped == NULL)
+    g_assert_cmpstr(join_lines(reports), ==, "");
+  else
+    assert_contains(join_lines(reports), dropped);
+  g_assert_cmpuint(reports->len, <=, 1);
+  return setup;
+}
+
+static void
+assert_same(const TachoSetup *a, const TachoSetup *b)
+{
+  g_assert_cmpstr(keep(tacho_setup_to_json(a)), ==, keep(tacho_setup_to_json(b)));
+}
+
+static void
+test_web_ui_shape(void)
+{
+  const char *text = json(
+      "{'version': 1, 'pmu': {'currentTabKey': 'big', 'tabs': [{'key': 'big', 'configuration': {"
+      "'cpuSelected': '0x41d0c', 'pmusSelected': ['CPU_CYCLES', 'A'], 'cpuLeader': 'CPU_CYCLES',"
+      "'cpuLeaderUserSelected': false, 'targetCpus': '0-3', 'cpuPerfType': '8', 'sampleByFrequency': true,"
+      "'frequency': 100, 'period': 10000, 'captureCallstack': false}}]}}");
+  const TachoSetup *setup = open_setup(text, NULL);
+  const TachoCounterTab *tab = tacho_setup_current_tab(setup);
+  g_assert_cmpint(tacho_preset_of(setup), ==, TACHO_PRESET_CPU);
+  g_assert_cmpstr(keep(tacho_tab_dup_title(tab)), ==, "Core r0p3 · 0-3");
+  g_assert_cmpstr(selection_of(tab), ==, "A, CPU_CYCLES");
+  g_assert_cmpstr(metrics_of(tab), ==, "(a_rate)");
+
+  g_autoptr(GString) saved = g_string_new(keep(tacho_setup_to_json(setup)));
+  g_string_replace(saved, " ", "", 0);
+  g_string_replace(saved, "\n", "", 0);
+  const char *const parts[] = { "{'version':1,",
+                                "'pmu':{'currentTabKey':'big','tabs':[{'key':'big','configuration':{",
+                                "'cpuSelected':'0x41d0c'",
+                                "'pmusSelected':['A','CPU_CYCLES']",
+                                "'cpuLeader':'CPU_CYCLES'",
+                                "'cpuLeaderUserSelected':false",
+                                "'targetCpus':'0-3'",
+                                "'cpuPerfType':'8'",
+                                "'sampleByFrequency':true",
+                                "'frequency':100,",
+                                "'period':10000,",
+                                "'captureCallstack':false" };
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    assert_contains(saved->str, json("%s", parts[i]));
+}
+
+static void
+test_tolerant_tabs(void)
+{
+  /* What is read, what it amounts to, and the report. */
+  const char *const cases[][3] = {
+    { "'cpuPerfType': 8, 'novel': 1", "'cpuPerfType': '8'", NULL },
+    { "'frequency': 0", "", "pmu.tabs[0].configuration.frequency: " },
+    { "'period': -5", "", "period: " },
+    { "'period': 1.5", "", "period: " },
+    { "'counters': 0", "", "counters: " },
+    { "'captureCallstack': 'perhaps'", "", "captureCallstack: " },
+    { "'targetCpus': []", "", "targetCpus: " },
+    { "'cpuSelected': '0x41fff', 'pmusSelected': ['A'], 'period': 7", "'period': 7", "0x41fff" },
+    { CORE "'pmusSelected': ['A', 'A']", CORE "'pmusSelected': ['A']", "“A” is repeated" },
+    { CORE "'pmusSelected': ['Z', 'A']", CORE "'pmusSelected': ['A']", "“Z”" },
+    { CORE "'pmusSelected': [null, 'A']", CORE "'pmusSelected': ['A']", "Entry 1" },
+    { CORE "'pmusSelected': ['B'], 'metricsChosen': ['hit']", CORE "'pmusSelected': ['B']", "“hit”" },
+    { CORE "'pmusSelected': ['B'], 'metricsChosen': ['gone']", CORE "'pmusSelected': ['B']", "“gone”" },
+    { CORE "'pmusSelected': ['B'], 'cpuLeader': 'A', 'cpuLeaderUserSelected': true",
+      CORE "'pmusSelected': ['B']", "cpuLeader: " },
+    { CORE "'pmusSelected': ['A', 'B'], 'cpuLeader': 'B'", CORE "'pmusSelected': ['A', 'B']", NULL },
+    { CORE "'specRevision': 'r0p2'", CORE "'specRevision': 'r0p1'", "r0p2 is not loaded" },
+    { CORE "'specRevision': 'new'", CORE "'specRevision': 'r0p3'", "specRevision: " },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_same(open_setup(json(ONE_TAB, cases[i][0]), cases[i][2]),
+                open_setup(json(ONE_TAB, cases[i][1]), NULL));
+  assert_same(open_setup(json("{'pmu': {'tabs': [{'key': 'k', 'configuration': 'x'}]}}"),
+                         "pmu.tabs[0].configuration: "),
+              open_setup(json(ONE_TAB, ""), NULL));
+}
+
+static void
+test_tolerant_rest(void)
+{
+  const char *const cases[][2] = {
+    { "'novel': 1", NULL },
+    { "'preset': 'novel'", "preset: " },
+    { "'durationMs': 'long'", "durationMs: " },
+    { "'mainBufferKb': 0", "mainBufferKb: " },
+    { "'probes': 1", "probes: " },
+    { "'probes': {'power': 2}", "probes.power: " },
+    { "'atraceApps': {}", "atraceApps: " },
+    { "'textConfig': '{'", "textConfig: Line 1" },
+    { "'pmu': []", "pmu: " },
+    { "'pmu': {'tabs': 1}", "pmu.tabs: " },
+    { "'pmu': {'tabs': [1]}", "pmu.tabs: " },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_same(open_setup(json("{'version': 1, %s}", cases[i][0]), cases[i][1]), new_setup());
+  g_assert_cmpint(
+      tacho_preset_of(open_setup(json("{'preset': 'android-benchmark', 'androidApiLevel': 23}"), NULL)), ==,
+      TACHO_PRESET_ANDROID_BENCHMARK);
+}
+
+static void
+test_tab_keys(void)
+{
+  const TachoSetup *setup = open_setup(
+      json("{'pmu': {'currentTabKey': 'gone', 'tabs': [{'key': 'a'}, {'key': 'a'}, {}, {}]}}"), NULL);
+  g_assert_cmpuint(setup->tabs->len, ==, 4);
+  g_assert_cmpstr(tacho_setup_current_tab(setup)->key, ==, "a");
+  for (guint i = 0; i < setup->tabs->len; i++)
+    g_assert_cmpuint(tacho_setup_find_tab(setup, tacho_setup_tab(setup, i)->key), ==, i);
+}
+
+static void
+test_refusals(void)
+{
+  const char *const cases[][2] = { { "{'version': 2}", "newer" },
+                                   { "{'version': 1,", "not valid JSON" },
+                                   { "[]", "not a setup" },
+                                   { sample_json("Core", SAMPLE_PART, 0), "not a setup" } };
+  g_autoptr(TachoRegistry) registry = tacho_registry_new();
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GError) error = NULL;
+    g_assert_null(tacho_setup_from_json(json("%s", cases[i][0]), registry, new_messages(), &error));
+    assert_contains(error->message, cases[i][1]);
+  }
+}
+
+static void
+assert_version_1_sample(const TachoSetup *setup)
+{
+  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
+    g_assert_cmpint(setup->probes[probe], !=, new_setup()->probes[probe]);
+  const uint32_t numbers[] = { 2500, 34, 1024, 512, 2048, 300, 400, 500 };
+  g_assert_cmpmem(setup->numbers, sizeof numbers, numbers, sizeof numbers);
+  g_assert_true(setup->discard_when_full && setup->write_while_recording && setup->android_is_rooted);
+  g_assert_cmpstr(keep(g_strjoinv(" ", setup->atrace_categories)), ==, "gfx view");
+  g_assert_cmpstr(keep(g_strjoinv(" ", setup->atrace_apps)), ==, "org.example.app");
+  g_assert_cmpstr(setup->command, ==, "sleep 1");
+  g_assert_cmpstr(setup->text_config_name, ==, "own.pbtxt");
+  g_assert_cmpstr(setup->text_config, ==, "data_sources {}\n");
+  g_assert_cmpstr(selection_of(tacho_setup_tab(setup, 0)), ==, "PAGE_FAULTS");
+
+  const TachoCounterTab *tab = tacho_setup_current_tab(setup);
+  g_assert_cmpstr(tab->key, ==, "second");
+  g_assert_cmpstr(selection_of(tab), ==, "L1D_CACHE, INST_RETIRED, CPU_CYCLES");
+  g_assert_cmpstr(metrics_of(tab), ==, "ipc");
+  g_assert_true(tab->single_events[tacho_spec_find_event(tab->spec, "CPU_CYCLES")]);
+  g_assert_cmpstr(leader_of(tab), ==, "INST_RETIRED");
+  g_assert_cmpstr(tab->target_cpus, ==, "0,2-3");
+  g_assert_cmpstr(tab->perf_type, ==, "9");
+  g_assert_true(!tab->by_frequency && tab->call_stacks && tab->read_at_switch);
+  g_assert_cmpuint(tab->frequency, ==, 500);
+  g_assert_cmpuint(tab->period, ==, 5000000000);
+  g_assert_cmpuint(tab->counters, ==, 4);
+}
+
+/* Users have such files, so the sample never changes. */
+static void
+test_version_1(void)
+{
+  const TachoSetup *setup =
+      open_setup(read_text(g_test_get_filename(G_TEST_DIST, "setup", "setup-v1.json", NULL)), NULL);
+  assert_version_1_sample(setup);
+  assert_version_1_sample(open_setup(keep(tacho_setup_to_json(setup)), NULL));
+}
+
+static void
+test_any_text_survives(void)
+{
+  g_autoptr(GString) text = g_string_new("é 𝛼 \\u0041 ");
+  for (int character = 1; character < 128; character++)
+    g_string_append_c(text, (char)character);
+  TachoSetup *setup = new_setup();
+  tacho_set_text(&setup->command, text->str);
+  g_assert_cmpstr(open_setup(keep(tacho_setup_to_json(setup)), NULL)->command, ==, text->str);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/saved/web-ui-shape", test_web_ui_shape);
+  g_test_add_func("/saved/tolerant-tabs", test_tolerant_tabs);
+  g_test_add_func("/saved/tolerant-rest", test_tolerant_rest);
+  g_test_add_func("/saved/tab-keys", test_tab_keys);
+  g_test_add_func("/saved/refusals", test_refusals);
+  g_test_add_func("/saved/version-1", test_version_1);
+  g_test_add_func("/saved/any-text-survives", test_any_text_survives);
+  return g_test_run();
+}
