@@ -155,8 +155,6 @@ tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choo
                                : g_strdup(is_event         ? names->title
                                           : metric != NULL ? metric->units
                                                            : "");
-  g_autofree char *everything = g_strstrip(
-      g_strjoin("\n", names->description, metric != NULL ? metric->formula_text : "", events_line, NULL));
 
   g_set_object(&self->entry, entry);
   gtk_label_set_text(self->title, is_event ? names->name : names->title);
@@ -164,12 +162,20 @@ tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choo
   show_text(self->description, names->description, is_choosing ? DESCRIPTION_LINES : 0);
   show_text(self->formula, metric != NULL ? metric->formula_text : "", is_choosing);
   show_text(self->events, events_line, is_choosing);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self), is_choosing ? everything : NULL);
+
   gtk_widget_set_visible(GTK_WIDGET(self->check), is_choosing);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  gtk_label_get_text(self->title), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  names->description, -1);
   tacho_choice_row_show_state(self);
+}
+
+/* A label that is cut short gives its whole text. */
+static gboolean
+on_query_tooltip(GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
+  return pango_layout_is_ellipsized(gtk_label_get_layout(label));
 }
 
 /* The whole row is the check's target. */
@@ -212,6 +218,11 @@ static void
 tacho_choice_row_init(TachoChoiceRow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  GtkLabel *const labels[] = { self->title, self->aside, self->description, self->formula, self->events };
+  for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+    gtk_widget_set_has_tooltip(GTK_WIDGET(labels[i]), TRUE);
+    g_signal_connect(labels[i], "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
+  }
   GtkGesture *click = gtk_gesture_click_new();
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));

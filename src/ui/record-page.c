@@ -69,7 +69,7 @@ show_remark(TachoRecordPage *self, const char *text, bool is_error)
   gtk_label_set_text(self->remark, text);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->remark), text);
   gtk_widget_set_css_classes(GTK_WIDGET(self->remark),
-                             (const char *[]){ is_error ? "error" : "dim-label", NULL });
+                             (const char *[]){ is_error ? "error" : "secondary", NULL });
 }
 
 /* What blocks recording, else what will be left out, else what is worth knowing, else where it goes. */

@@ -1,6 +1,6 @@
-foreach name : ['cli']
+foreach name : ['traces', 'setups']
   test(
-    name,
+    'cli-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: [support_dep, cairo_dep, json_dep]),
     depends: tacho_cli,
     env: test_env,

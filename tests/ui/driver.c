@@ -12,8 +12,12 @@ driver_run(void)
   application = G_APPLICATION(tacho_application_new());
   g_assert_true(g_application_register(application, NULL, NULL));
   g_assert_false(g_application_get_is_remote(application));
-  g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
-  return g_test_run();
+  g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE,
+               "gtk-double-click-time", 0, NULL);
+  const int status = g_test_run();
+  /* As when the application quits, so that its last edit is saved. */
+  g_signal_emit_by_name(application, "shutdown");
+  return status;
 }
 
 void
@@ -134,10 +138,12 @@ click(gpointer widget)
 static GtkWidget *
 find(GtkWidget *widget, GType type, const char *pattern)
 {
-  if (!gtk_widget_get_mapped(widget))
+  if (widget == NULL || !gtk_widget_get_mapped(widget))
     return NULL;
+  const char *text =
+      GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget)) : gtk_widget_get_tooltip_text(widget);
   if (G_TYPE_CHECK_INSTANCE_TYPE(widget, type) &&
-      (pattern == NULL || g_pattern_match_simple(pattern, gtk_label_get_text(GTK_LABEL(widget)))))
+      (pattern == NULL || (text != NULL && g_pattern_match_simple(pattern, text))))
     return widget;
   GtkWidget *found = NULL;
   for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL && found == NULL;
@@ -150,6 +156,12 @@ gpointer
 find_widget(gpointer root, GType type)
 {
   return find(root, type, NULL);
+}
+
+GtkWidget *
+find_button(gpointer root, const char *tooltip)
+{
+  return find(root, GTK_TYPE_BUTTON, tooltip);
 }
 
 GtkWidget *

@@ -5,7 +5,8 @@
 
 #include <adwaita.h>
 
-/* Starts the application, runs the tests, and returns their status. */
+/* Starts the application, runs the tests, and returns their status. Tests under /choosers/ open GTK's file
+ * chooser, which leaks, so they run apart. */
 int driver_run(void);
 
 /* A new window with the keyboard focus, in place of the one before. It is closed when the test ends. */
@@ -29,6 +30,7 @@ void click(gpointer widget);
 
 /* These see only what is on screen. A pattern may have * and ?. NULL when there is none. */
 gpointer find_widget(gpointer root, GType type);
+GtkWidget *find_button(gpointer root, const char *tooltip);
 GtkWidget *find_label(gpointer root, const char *pattern);
 /* The text of the label after the one that matches. */
 const char *find_value(gpointer root, const char *pattern);

@@ -1,15 +1,28 @@
 window_env = recording_env
 window_env.set('TACHO', tacho.full_path())
 
-foreach name : ['window']
-  test(
-    name,
-    find_program('under-xvfb'),
-    args: executable('test-' + name, 'test-' + name + '.c', 'driver.c', dependencies: [support_dep, ui_dep, dependency('gtk4-x11')]),
-    depends: [tacho, tacho_recorder],
-    env: window_env,
-    protocol: 'tap',
-    is_parallel: false,
-    timeout: 600,
+# GTK's file chooser leaks, in places that have no symbol to suppress it by.
+chooser_env = window_env
+chooser_env.set('LSAN_OPTIONS', 'detect_leaks=0')
+chooser_env.set('TACHO_TEST_CHOOSERS', '1')
+
+foreach name : ['window', 'pane']
+  program = executable(
+    'test-' + name,
+    'test-' + name + '.c',
+    'driver.c',
+    dependencies: [support_dep, ui_dep, dependency('gtk4-x11')],
   )
+  foreach part : [[name, '/' + name, window_env], [name + '-choosers', '/choosers', chooser_env]]
+    test(
+      part[0],
+      find_program('under-xvfb'),
+      args: [program, '-p', part[1]],
+      depends: [tacho, tacho_recorder],
+      env: part[2],
+      protocol: 'tap',
+      is_parallel: false,
+      timeout: 600,
+    )
+  endforeach
 endforeach

@@ -1,6 +1,7 @@
 /* The real window, driven with the pointer and the keyboard. */
 #include "support/trace-writer.h"
 #include "ui/driver.h"
+#include "ui/editing.h"
 #include "ui/trace-page.h"
 #include "ui/window.h"
 
@@ -244,7 +245,8 @@ test_record(void)
 {
   GtkWindow *window = driver_new_window();
   click_label(window, "Record…");
-  click_label(window, "Until Stopped");
+  wait_until(find_label(window, "Scheduling, * · 10 s") != NULL &&
+             tacho_workspace_is_loaded(tacho_workspace()));
   click_label(window, "Command to Run*");
   type_text("no-such-program");
   send_input("key Return");
@@ -277,14 +279,14 @@ int
 main(int argc, char **argv)
 {
   test_init_for_gtk(&argc, &argv);
-  g_test_add_func("/window/open-zoom-hover-and-select", test_open_zoom_hover_and_select);
+  g_test_add_func("/choosers/open-zoom-hover-and-select", test_open_zoom_hover_and_select);
   g_test_add_func("/window/keys", test_keys);
   g_test_add_func("/window/dragging", test_dragging);
   g_test_add_func("/window/wheel-scrolls-many-cpus", test_wheel_scrolls_many_cpus);
   g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
   g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);
   g_test_add_func("/window/cancel-while-loading", test_cancel_while_loading);
-  g_test_add_func("/window/export", test_export);
+  g_test_add_func("/choosers/export", test_export);
   g_test_add_func("/window/record", test_record);
   return driver_run();
 }

@@ -139,13 +139,13 @@ int
 main(int argc, char **argv)
 {
   test_init(&argc, &argv);
-  g_test_add_func("/cli/csv-stays-text", test_csv_stays_text);
-  g_test_add_func("/cli/aligned-table", test_aligned_table);
-  g_test_add_func("/cli/json-gives-the-names-back", test_json_gives_the_names_back);
-  g_test_add_func("/cli/range", test_range);
-  g_test_add_func("/cli/info", test_info);
-  g_test_add_func("/cli/a-warning-is-no-failure", test_a_warning_is_no_failure);
-  g_test_add_func("/cli/failures-and-misuse", test_failures_and_misuse);
-  g_test_add_func("/cli/render", test_render);
+  g_test_add_func("/traces/csv-stays-text", test_csv_stays_text);
+  g_test_add_func("/traces/aligned-table", test_aligned_table);
+  g_test_add_func("/traces/json-gives-the-names-back", test_json_gives_the_names_back);
+  g_test_add_func("/traces/range", test_range);
+  g_test_add_func("/traces/info", test_info);
+  g_test_add_func("/traces/a-warning-is-no-failure", test_a_warning_is_no_failure);
+  g_test_add_func("/traces/failures-and-misuse", test_failures_and_misuse);
+  g_test_add_func("/traces/render", test_render);
   return g_test_run();
 }
