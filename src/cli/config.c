@@ -83,8 +83,9 @@ tacho_cli_config(int argc, char **argv)
     return status;
   const bool is_binary = !as_text && !as_command, for_terminal = output == NULL && isatty(STDOUT_FILENO);
   if (setup->text_config != NULL && (is_binary || options.duration != NULL))
-    return tacho_cli_misused(
-        _("A text config is passed on as it is: add --text or --adb, and no --duration"));
+    return tacho_cli_misused(is_binary
+                                 ? _("A text config is passed on as it is; add --text or --adb")
+                                 : _("A text config is passed on as it is, so --duration cannot change it"));
   if (is_binary && for_terminal)
     return tacho_cli_misused(_("A binary config is not written to a terminal; add --text, or -o FILE"));
 

@@ -112,19 +112,34 @@ find_named(const TachoRegistry *registry, const char *name, GPtrArray *found)
 }
 
 static TachoExit
-change_store(const GPtrArray *remove, const GPtrArray *put, TachoTableFormat format)
+remove_specs(const GPtrArray *specs, TachoTableFormat format)
 {
   g_autoptr(GError) error = NULL;
-  if (!tacho_spec_store_change(remove, put, &error))
+  if (!tacho_spec_store_change(specs, NULL, &error))
     return tacho_cli_fail("%s", error->message);
-  return print_specs(put != NULL ? put : remove, format);
+  if (format == TACHO_FORMAT_ALIGNED)
+    tacho_cli_print(_("Removed:\n"));
+  return print_specs(specs, format);
 }
 
 static TachoExit
 add(const char *const *paths, TachoTableFormat format)
 {
   g_autoptr(TachoSpecBatch) batch = tacho_spec_batch_new();
-  return tacho_cli_read_specs(paths, batch) ? change_store(NULL, batch->specs, format) : TACHO_EXIT_FAILED;
+  if (!tacho_cli_read_specs(paths, batch))
+    return TACHO_EXIT_FAILED;
+  g_autoptr(TachoRegistry) registry = tacho_cli_load_registry();
+  g_autoptr(GError) error = NULL;
+  if (!tacho_spec_store_change(NULL, batch->specs, &error))
+    return tacho_cli_fail("%s", error->message);
+  for (guint i = 0; i < batch->specs->len; i++) {
+    TachoSpec *spec = g_ptr_array_index(batch->specs, i);
+    const TachoSpec *before = tacho_registry_find_same(registry, spec);
+    if (before != NULL && strcmp(before->source, spec->source) != 0)
+      tacho_cli_warn(_("Replaced %s"), spec->label);
+    tacho_registry_put(registry, spec);
+  }
+  return print_specs(batch->specs, format);
 }
 
 static TachoExit
@@ -157,7 +172,7 @@ remove_named(const char *const *names, TachoTableFormat format)
     if (tacho_spec_is_built_in(g_ptr_array_index(specs, specs->len - 1)))
       return tacho_cli_fail(_("%s: A built-in specification cannot be removed"), *names);
   }
-  return change_store(specs, NULL, format);
+  return remove_specs(specs, format);
 }
 
 static TachoExit
@@ -165,7 +180,7 @@ clear(const char *const *none, TachoTableFormat format)
 {
   g_autoptr(TachoRegistry) registry = tacho_cli_load_registry();
   g_autoptr(GPtrArray) loaded = tacho_registry_dup_loaded(registry);
-  return change_store(loaded, NULL, format);
+  return remove_specs(loaded, format);
 }
 
 TachoExit

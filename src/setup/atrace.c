@@ -21,6 +21,20 @@ static const struct {
   { "sync", 28, true },
 };
 
+bool
+tacho_atrace_knows_category(const char *category)
+{
+  static const char *const platform[] = {
+    "adb",    "aidl",     "am",         "audio",      "binder_driver", "binder_lock", "bionic",  "camera",
+    "dalvik", "database", "disk",       "freq",       "gfx",           "hal",         "i2c",     "idle",
+    "input",  "irq",      "memory",     "memreclaim", "mmc",           "network",     "nnapi",   "pagecache",
+    "pm",     "power",    "regulators", "res",        "rro",           "rs",          "sched",   "sm",
+    "ss",     "sync",     "thermal",    "vibrator",   "video",         "view",        "webview", "wm",
+    "workq",  NULL,
+  };
+  return g_strv_contains(platform, category);
+}
+
 static uint32_t
 first_api_of(const char *category, bool is_rooted)
 {

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Whether it is one of the Android platform's own. */
+bool tacho_atrace_knows_category(const char *category);
+
 /* True also for a category that Tacho does not know, since devices add their own. */
 bool tacho_atrace_has_category(const char *category, uint32_t api, bool is_rooted);
 

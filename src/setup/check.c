@@ -121,6 +121,61 @@ check_tab(GArray *findings, const TachoCounterTab *tab, uint32_t api)
     check_android_counters(findings, tab, api, cpus != NULL && cpus->len > 0);
 }
 
+/* Without target CPUs, a core's spec means the CPUs with its id, and a built-in one means all. */
+static bool
+may_share_cpus(const TachoCounterTab *a, const TachoCounterTab *b)
+{
+  g_autoptr(GArray) of_a = tacho_cpu_list_parse(a->target_cpus, NULL);
+  g_autoptr(GArray) of_b = tacho_cpu_list_parse(b->target_cpus, NULL);
+  if (of_a == NULL || of_b == NULL ||
+      (a->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT) != (b->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT))
+    return false;
+  if (of_a->len == 0 || of_b->len == 0)
+    return strcmp(a->spec->id, b->spec->id) == 0 || tacho_spec_is_built_in(a->spec) ||
+           tacho_spec_is_built_in(b->spec);
+  for (guint i = 0; i < of_a->len; i++)
+    for (guint j = 0; j < of_b->len; j++)
+      if (g_array_index(of_a, uint32_t, i) == g_array_index(of_b, uint32_t, j))
+        return true;
+  return false;
+}
+
+static void
+check_sharing(GArray *findings, const TachoSetup *setup, guint index)
+{
+  const TachoCounterTab *tab = tacho_setup_tab(setup, index);
+  const uint32_t own = tacho_tab_counters_used(tab);
+  uint32_t together = own;
+  for (guint earlier = 0; own > 0 && earlier < index; earlier++) {
+    const TachoCounterTab *other = tacho_setup_tab(setup, earlier);
+    if (other->selected_count > 0 && may_share_cpus(tab, other))
+      together += tacho_tab_counters_used(other);
+  }
+  if (together > own && together > tab->counters)
+    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+        _("An earlier tab counts on the same CPUs, and together they need %u of %u counters: the kernel will "
+          "take turns, and counts will be too low"),
+        together, (guint)tab->counters);
+}
+
+static void
+check_categories(GArray *findings, const TachoSetup *setup)
+{
+  for (char **category = setup->atrace_categories; *category != NULL; category++) {
+    const TachoProbe probe = strcmp(*category, "sched") == 0 ? TACHO_PROBE_SCHEDULING
+                             : strcmp(*category, "freq") == 0 || strcmp(*category, "idle") == 0
+                                 ? TACHO_PROBE_FREQUENCY
+                                 : TACHO_PROBE_ATRACE;
+    if (!setup->probes[probe])
+      add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+          _("“%s” is off, but the atrace category “%s” still records it"), _(tacho_probes[probe].title),
+          *category);
+    else if (!tacho_atrace_knows_category(*category))
+      add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+          _("“%s” is not a usual atrace category; “atrace --list_categories” lists a device’s"), *category);
+  }
+}
+
 static uint32_t
 count_events(const TachoSetup *setup)
 {
@@ -145,8 +200,10 @@ tacho_setup_check(const TachoSetup *setup)
     return findings;
 
   const uint32_t api = setup->numbers[TACHO_NUMBER_ANDROID_API];
-  for (guint i = 0; i < setup->tabs->len; i++)
+  for (guint i = 0; i < setup->tabs->len; i++) {
     check_tab(findings, tacho_setup_tab(setup, i), api);
+    check_sharing(findings, setup, i);
+  }
   if (memchr(setup->probes, true, sizeof setup->probes) == NULL && count_events(setup) == 0)
     add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,
         _("Nothing is chosen: turn on a probe, or select counters"));
@@ -156,6 +213,7 @@ tacho_setup_check(const TachoSetup *setup)
 
   if (setup->probes[TACHO_PROBE_ATRACE]) {
     g_autoptr(GError) error = NULL;
+    check_categories(findings, setup);
     tacho_atrace_check_categories((const char *const *)setup->atrace_categories, api,
                                   setup->android_is_rooted, &error);
     take_error(findings, TACHO_FINDING_BLOCKS_ANDROID, NULL, TACHO_CONTROL_CATEGORIES, &error);

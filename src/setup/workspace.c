@@ -266,6 +266,15 @@ replace_setup(TachoWorkspace *self, TachoSetup *setup, char *announcement)
   announce(self, announcement, undo);
 }
 
+void
+tacho_workspace_offer_undo(TachoWorkspace *self, const char *announcement)
+{
+  g_autofree char *json = tacho_setup_to_json(self->setup);
+  Job *undo = job_new(NULL, restore_setup, NULL);
+  undo->setup = tacho_setup_from_json(json, self->registry, undo->messages, &undo->error);
+  announce(self, g_strdup(announcement), undo);
+}
+
 static void
 read_text(Job *job)
 {

@@ -39,4 +39,6 @@ void tacho_workspace_save_setup(TachoWorkspace *self, GFile *file);
 void tacho_workspace_reset_setup(TachoWorkspace *self);
 void tacho_workspace_open_text_config(TachoWorkspace *self, GFile *file);
 
+/* To be called before an edit that loses choices. */
+void tacho_workspace_offer_undo(TachoWorkspace *self, const char *announcement);
 void tacho_workspace_undo(TachoWorkspace *self);

@@ -36,10 +36,10 @@ static const char *const fields[] = {
 /* Besides those of tacho_cpu_events. */
 static const char *const further_events[] = { "sched/sched_wakeup", "sched/sched_wakeup_new", NULL };
 
-static ProtobufCMessage *
-config_from_choices(const TachoSetup *setup, GPtrArray *ignored)
+/* It borrows from `setup`, and `no_tabs` is an empty array. */
+static TachoSetup
+local_part(const TachoSetup *setup, GPtrArray *no_tabs, GPtrArray *ignored)
 {
-  g_autoptr(GPtrArray) no_tabs = g_ptr_array_new();
   TachoSetup local = *setup;
   local.tabs = no_tabs;
   for (TachoProbe probe = TACHO_PROBE_THREAD_NAMES + 1; probe < TACHO_PROBE_COUNT; probe++) {
@@ -50,7 +50,24 @@ config_from_choices(const TachoSetup *setup, GPtrArray *ignored)
   for (guint i = 0; i < setup->tabs->len; i++)
     if (tacho_setup_tab(setup, i)->selected_count > 0)
       tacho_add_once(ignored, _("Hardware counters"));
+  return local;
+}
+
+static ProtobufCMessage *
+config_from_choices(const TachoSetup *setup, GPtrArray *ignored)
+{
+  g_autoptr(GPtrArray) no_tabs = g_ptr_array_new();
+  const TachoSetup local = local_part(setup, no_tabs, ignored);
   return tacho_config_new(&local, TACHO_ALL_EVENTS);
+}
+
+char *
+tacho_local_dup_summary(const TachoSetup *setup)
+{
+  g_autoptr(GPtrArray) no_tabs = g_ptr_array_new();
+  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
+  const TachoSetup local = local_part(setup, no_tabs, ignored);
+  return tacho_setup_dup_summary(&local);
 }
 
 static void

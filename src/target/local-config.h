@@ -10,3 +10,6 @@ GBytes *tacho_local_config_new(const TachoSetup *setup, GPtrArray *ignored, uint
 
 /* "This machine will not record: …", or NULL when `ignored` is empty. */
 char *tacho_local_dup_ignored_text(const TachoSetup *setup, const GPtrArray *ignored);
+
+/* One line on what this machine will record. */
+char *tacho_local_dup_summary(const TachoSetup *setup);

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 enum {
-  DESCRIPTION_LINES = 2
+  TOOLTIP_CHARS = 70
 };
 
 G_DEFINE_FINAL_TYPE(TachoEntry, tacho_entry, G_TYPE_OBJECT)
@@ -92,9 +92,12 @@ struct _TachoChoiceRow {
   GtkLabel *title;
   GtkWidget *included;
   GtkLabel *aside;
-  GtkLabel *description;
-  GtkLabel *formula;
-  GtkLabel *events;
+  /* A list makes 200 rows at once. Inscriptions need no layout to be measured, which keeps that instant. */
+  GtkWidget *brief;
+  GtkInscription *description;
+  GtkInscription *formula;
+  GtkInscription *events;
+  GtkLabel *whole;
 
   TachoEntry *entry;
 };
@@ -132,18 +135,45 @@ tacho_choice_row_show_state(TachoChoiceRow *self)
 }
 
 static void
-show_text(GtkLabel *label, const char *text, int lines_or_0)
+show_text(GtkInscription *inscription, const char *text)
 {
-  gtk_label_set_text(label, text);
-  gtk_label_set_lines(label, lines_or_0 > 0 ? lines_or_0 : -1);
-  gtk_label_set_ellipsize(label, lines_or_0 > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
-  gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
+  gtk_inscription_set_text(inscription, text);
+  gtk_widget_set_visible(GTK_WIDGET(inscription), *text != '\0');
+}
+
+static char *
+dup_whole_text(TachoChoiceRow *self)
+{
+  return g_strstrip(g_strjoin("\n", gtk_inscription_get_text(self->formula),
+                              gtk_inscription_get_text(self->events),
+                              gtk_inscription_get_text(self->description), NULL));
+}
+
+static void
+show_unfolded(TachoChoiceRow *self)
+{
+  g_autofree char *text = self->entry->is_unfolded ? dup_whole_text(self) : NULL;
+  gtk_label_set_text(self->whole, text);
+  gtk_widget_set_visible(GTK_WIDGET(self->whole), text != NULL);
+  gtk_widget_set_visible(self->brief, text == NULL);
+}
+
+void
+tacho_choice_row_activate(TachoChoiceRow *self)
+{
+  if (gtk_widget_get_visible(GTK_WIDGET(self->check))) {
+    gtk_check_button_set_active(self->check, !gtk_check_button_get_active(self->check));
+    return;
+  }
+  self->entry->is_unfolded = !self->entry->is_unfolded;
+  show_unfolded(self);
 }
 
 void
 tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choosing)
 {
   const TachoNames *names = tacho_entry_names(entry);
+  g_assert(names != NULL);
   const bool is_event = entry->event != TACHO_NOT_FOUND;
   const TachoMetric *metric =
       entry->metric != TACHO_NOT_FOUND ? tacho_spec_metric(entry->spec, entry->metric) : NULL;
@@ -159,9 +189,10 @@ tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choo
   g_set_object(&self->entry, entry);
   gtk_label_set_text(self->title, is_event ? names->name : names->title);
   gtk_label_set_text(self->aside, aside);
-  show_text(self->description, names->description, is_choosing ? DESCRIPTION_LINES : 0);
-  show_text(self->formula, metric != NULL ? metric->formula_text : "", is_choosing);
-  show_text(self->events, events_line, is_choosing);
+  show_text(self->description, names->description);
+  show_text(self->formula, metric != NULL ? metric->formula_text : "");
+  show_text(self->events, events_line);
+  show_unfolded(self);
 
   gtk_widget_set_visible(GTK_WIDGET(self->check), is_choosing);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -170,12 +201,25 @@ tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choo
   tacho_choice_row_show_state(self);
 }
 
-/* A label that is cut short gives its whole text. */
-static gboolean
-on_query_tooltip(GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+static bool
+is_cut_short(GtkInscription *inscription)
 {
-  gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
-  return pango_layout_is_ellipsized(gtk_label_get_layout(label));
+  g_autoptr(PangoLayout) layout =
+      gtk_widget_create_pango_layout(GTK_WIDGET(inscription), gtk_inscription_get_text(inscription));
+  pango_layout_set_width(layout, gtk_widget_get_width(GTK_WIDGET(inscription)) * PANGO_SCALE);
+  return gtk_widget_get_mapped(GTK_WIDGET(inscription)) &&
+         pango_layout_get_line_count(layout) > (int)MAX(gtk_inscription_get_min_lines(inscription), 1);
+}
+
+static gboolean
+on_query_tooltip(TachoChoiceRow *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  if (!is_cut_short(self->description) && !is_cut_short(self->formula) && !is_cut_short(self->events))
+    return FALSE;
+  g_autofree char *text = dup_whole_text(self);
+  gtk_tooltip_set_custom(tooltip, g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "max-width-chars",
+                                               TOOLTIP_CHARS, "xalign", 0.0, NULL));
+  return TRUE;
 }
 
 /* The whole row is the check's target. */
@@ -184,9 +228,8 @@ on_released(TachoChoiceRow *self, int presses, double x, double y)
 {
   GtkWidget *check = GTK_WIDGET(self->check),
             *target = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
-  if (gtk_widget_get_visible(check) && target != NULL && target != check &&
-      !gtk_widget_is_ancestor(target, check))
-    gtk_check_button_set_active(self->check, !gtk_check_button_get_active(self->check));
+  if (target != NULL && target != check && !gtk_widget_is_ancestor(target, check))
+    tacho_choice_row_activate(self);
 }
 
 static void
@@ -211,6 +254,9 @@ tacho_choice_row_class_init(TachoChoiceRowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, description);
   gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, formula);
   gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, events);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, brief);
+  gtk_widget_class_bind_template_child(widget_class, TachoChoiceRow, whole);
+  gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
   gtk_widget_class_bind_template_callback(widget_class, on_toggled);
 }
 
@@ -218,11 +264,6 @@ static void
 tacho_choice_row_init(TachoChoiceRow *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  GtkLabel *const labels[] = { self->title, self->aside, self->description, self->formula, self->events };
-  for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-    gtk_widget_set_has_tooltip(GTK_WIDGET(labels[i]), TRUE);
-    g_signal_connect(labels[i], "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
-  }
   GtkGesture *click = gtk_gesture_click_new();
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));

@@ -16,6 +16,7 @@ struct _TachoEntry {
   uint32_t event; /* a group has neither */
   uint32_t metric;
   const TachoNode *node; /* in the tree only */
+  bool is_unfolded;      /* its row shows all of its text */
 };
 
 TachoEntry *tacho_entry_new(TachoSpec *spec, uint32_t event, uint32_t metric, const TachoNode *node_or_null);
@@ -29,6 +30,9 @@ void tacho_entry_check(const TachoEntry *entry, TachoCounterTab *tab_or_null, bo
 #define TACHO_TYPE_CHOICE_ROW (tacho_choice_row_get_type())
 G_DECLARE_FINAL_TYPE(TachoChoiceRow, tacho_choice_row, TACHO, CHOICE_ROW, GtkBox)
 
-/* Without `is_choosing` it has no check, and shows all of its text. */
+/* Without `is_choosing` it has no check. */
 void tacho_choice_row_set_entry(TachoChoiceRow *self, TachoEntry *entry, bool is_choosing);
 void tacho_choice_row_show_state(TachoChoiceRow *self);
+
+/* Toggles its check, or without one, whether it is unfolded. */
+void tacho_choice_row_activate(TachoChoiceRow *self);

@@ -20,7 +20,7 @@ struct _TachoCountersView {
   GtkBox *tabs;
   GtkLevelBar *budget_bar;
   GtkLabel *budget;
-  GtkWidget *plan_button;
+  GtkMenuButton *plan_button;
   GtkLabel *plan;
   GtkLabel *remark;
   TachoSpecBrowser *browser;
@@ -31,7 +31,7 @@ G_DEFINE_FINAL_TYPE(TachoCountersView, tacho_counters_view, ADW_TYPE_BIN)
 static GtkWidget *
 new_tab_buttons(guint index)
 {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
                                   WIDEST_TITLE_CHARS, "width-chars", WIDEST_TITLE_CHARS / 3, NULL);
   GtkWidget *select = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", label, NULL);
   GtkWidget *close = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "tooltip-text",
@@ -92,7 +92,9 @@ show_plan(TachoCountersView *self, const TachoCounterTab *tab)
     g_string_append(markup, entry);
   }
   gtk_label_set_markup(self->plan, markup->str);
-  gtk_widget_set_visible(self->plan_button, markup->len > 0);
+  g_autofree char *label = g_strdup_printf(_("%u _Passes"), passes != NULL ? passes->len : 0);
+  gtk_menu_button_set_label(self->plan_button, label);
+  gtk_widget_set_visible(GTK_WIDGET(self->plan_button), markup->len > 0);
 }
 
 static void
@@ -100,9 +102,12 @@ show_budget(TachoCountersView *self, const TachoCounterTab *tab, const GArray *f
 {
   const TachoFinding *over = tacho_findings_about(findings, tab, TACHO_CONTROL_BUDGET);
   const uint32_t used = tacho_tab_counters_used(tab);
-  g_autofree char *within = g_strdup_printf(
-      ngettext("%u of %u counter used", "%u of %u counters used", tab->counters), used, (guint)tab->counters);
-  gtk_label_set_text(self->budget, over != NULL ? over->message : within);
+  g_autofree char *text = g_strdup_printf(ngettext("%u of %u counter", "%u of %u counters", tab->counters),
+                                          used, (guint)tab->counters);
+  gtk_label_set_text(self->budget, text);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->budget),
+                              over != NULL ? over->message
+                                           : _("Cycles and software events take none of these"));
   tacho_widget_set_class(self->budget, "error", over != NULL && over->severity == TACHO_FINDING_BLOCKS);
   tacho_widget_set_class(self->budget_bar, "over", over != NULL);
   gtk_level_bar_set_value(self->budget_bar, MIN((double)used / (double)tab->counters, 1));
@@ -133,6 +138,14 @@ show_counters(gpointer widget)
 }
 
 static void
+close_tab(TachoSetup *setup, guint index)
+{
+  if (tacho_setup_tab(setup, index)->selected_count > 0)
+    tacho_workspace_offer_undo(tacho_workspace(), _("Closed the tab"));
+  tacho_setup_close_tab(setup, index);
+}
+
+static void
 on_action(GtkWidget *widget, const char *action, GVariant *index)
 {
   TachoSetup *setup = tacho_current_setup();
@@ -145,7 +158,7 @@ on_action(GtkWidget *widget, const char *action, GVariant *index)
   else if (strcmp(action, "counters.select") == 0)
     setup->current_tab = g_variant_get_uint32(index);
   else
-    tacho_setup_close_tab(setup, g_variant_get_uint32(index));
+    close_tab(setup, g_variant_get_uint32(index));
   tacho_workspace_edited(tacho_workspace());
 }
 

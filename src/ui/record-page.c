@@ -64,12 +64,11 @@ show(TachoRecordPage *self, GtkWidget *child)
 }
 
 static void
-show_remark(TachoRecordPage *self, const char *text, bool is_error)
+show_remark(TachoRecordPage *self, const char *text, const char *css_class)
 {
   gtk_label_set_text(self->remark, text);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->remark), text);
-  gtk_widget_set_css_classes(GTK_WIDGET(self->remark),
-                             (const char *[]){ is_error ? "error" : "secondary", NULL });
+  gtk_widget_set_css_classes(GTK_WIDGET(self->remark), (const char *[]){ css_class, NULL });
 }
 
 /* What blocks recording, else what will be left out, else what is worth knowing, else where it goes. */
@@ -82,11 +81,11 @@ show_setup(gpointer widget)
   g_autoptr(GError) error = NULL;
   uint32_t duration_ms;
   g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
-  g_autofree char *summary = tacho_setup_dup_summary(setup);
+  g_autofree char *summary = error == NULL ? tacho_local_dup_summary(setup) : tacho_setup_dup_summary(setup);
   gtk_label_set_text(self->summary, summary);
   const bool was_waiting = !gtk_widget_get_sensitive(self->start_button) && !self->has_shown_setup;
   self->has_shown_setup = tacho_workspace_is_loaded(tacho_workspace());
-  gtk_widget_action_set_enabled(widget, "record.start", config != NULL && self->has_shown_setup);
+  gtk_widget_set_sensitive(self->start_button, config != NULL && self->has_shown_setup);
   if (was_waiting)
     gtk_widget_grab_focus(self->start_button);
   tacho_editable_show(self->fallback_command, setup->command);
@@ -106,7 +105,9 @@ show_setup(gpointer widget)
               : both != NULL     ? both
               : left_out != NULL ? left_out
                                  : other,
-              error != NULL);
+              error != NULL      ? "error"
+              : left_out != NULL ? "warning"
+                                 : "secondary");
 }
 
 static void
@@ -115,7 +116,7 @@ show_options(TachoRecordPage *self, const char *error_or_null)
   show(self, self->options);
   show_setup(self);
   if (error_or_null != NULL)
-    show_remark(self, error_or_null, true);
+    show_remark(self, error_or_null, "error");
 }
 
 static void
@@ -226,7 +227,7 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
     show_options(self, error->message);
     return;
   }
-  show_remark(self, "", false);
+  show_remark(self, "", "secondary");
 
   self->duration_ns = duration_ms * (NS_PER_S / 1000);
   g_autoptr(GFile) output = new_output_file();
@@ -247,12 +248,19 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
   tacho_recording_run_async(self->recording, self->cancellable, on_finished, g_object_ref(self));
 }
 
+/* The button does not use the action: GTK 4.8 would leave it insensitive once the tab has been reopened. */
+static void
+on_start_clicked(TachoRecordPage *self)
+{
+  /* A spin button takes what was typed in it when it loses the focus. */
+  gtk_widget_grab_focus(GTK_WIDGET(self));
+  start(self, TACHO_RECORDING_SCOPE_SYSTEM);
+}
+
 static void
 on_start(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  /* A spin button takes what was typed in it when it loses the focus. */
-  gtk_widget_grab_focus(widget);
-  start(TACHO_RECORD_PAGE(widget), TACHO_RECORDING_SCOPE_SYSTEM);
+  on_start_clicked(TACHO_RECORD_PAGE(widget));
 }
 
 static void
@@ -353,6 +361,7 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_command);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_button);
   gtk_widget_class_bind_template_callback(widget_class, on_start_command_only);
+  gtk_widget_class_bind_template_callback(widget_class, on_start_clicked);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_cancel);
   gtk_widget_class_bind_template_callback(widget_class, on_back);

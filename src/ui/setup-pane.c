@@ -209,6 +209,7 @@ tacho_setup_pane_class_init(TachoSetupPaneClass *klass)
   gtk_widget_class_install_action(widget_class, "setup.show", "s", on_show);
   gtk_widget_class_install_action(widget_class, "setup.back", NULL, on_back);
   gtk_widget_class_install_action(widget_class, "setup.dismiss", NULL, on_dismiss);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "setup.back", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Left, GDK_ALT_MASK, "setup.back", NULL);
 
   g_type_ensure(TACHO_TYPE_COUNTERS_VIEW);

@@ -99,7 +99,9 @@ show_titles(TachoSpecBrowser *self)
     guint count = 0;
     for (guint i = 0; i < self->entries[kind]->len; i++)
       count += !self->is_choosing || tacho_entry_is_checked(g_ptr_array_index(self->entries[kind], i), tab);
-    g_autofree char *title = g_strdup_printf(kind == METRICS ? _("Metrics (%u)") : _("Events (%u)"), count);
+    g_autofree char *amount = self->is_choosing ? g_strdup_printf("%u/%u", count, self->entries[kind]->len)
+                                                : g_strdup_printf("%u", count);
+    g_autofree char *title = g_strdup_printf(kind == METRICS ? _("Metrics (%s)") : _("Events (%s)"), amount);
     gtk_stack_page_set_title(gtk_stack_get_page(self->stack, GTK_WIDGET(self->pages[kind])), title);
   }
   gtk_widget_set_sensitive(self->clear_button, tab != NULL && tab->selected_count > 0);
@@ -206,6 +208,7 @@ on_select_shown(TachoSpecBrowser *self)
 static void
 on_clear(TachoSpecBrowser *self)
 {
+  tacho_workspace_offer_undo(tacho_workspace(), _("Cleared the selection"));
   tacho_tab_clear(tacho_current_tab());
   tacho_workspace_edited(tacho_workspace());
 }
@@ -214,14 +217,13 @@ on_clear(TachoSpecBrowser *self)
 static void
 on_activate(TachoSpecBrowser *self, guint position, GtkListView *list)
 {
-  g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(gtk_list_view_get_model(list)), position);
-  g_autoptr(TachoEntry) entry = GTK_IS_TREE_LIST_ROW(item)
-                                    ? gtk_tree_list_row_get_item(GTK_TREE_LIST_ROW(item))
-                                    : TACHO_ENTRY(g_object_ref(item));
-  if (!self->is_choosing || !gtk_window_get_focus_visible(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)))))
-    return;
-  tacho_entry_check(entry, tacho_current_tab(), !tacho_entry_is_checked(entry, tacho_current_tab()));
-  on_row_toggled(self);
+  /* A double click activates too, but the row has taken its clicks already. */
+  GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
+  GtkWidget *row = gtk_window_get_focus(window);
+  while (row != NULL && !TACHO_IS_CHOICE_ROW(row))
+    row = gtk_widget_get_last_child(row);
+  if (row != NULL && gtk_window_get_focus_visible(window))
+    tacho_choice_row_activate(TACHO_CHOICE_ROW(row));
 }
 
 static TachoChoiceRow *

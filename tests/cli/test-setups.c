@@ -109,6 +109,35 @@ test_setups_and_passes(void)
                      "“x” is not a CPU number");
 }
 
+static char *
+dup_tab_json(const char *cpus)
+{
+  return g_strdup_printf(
+      "{\"configuration\": {\"cpuSelected\": \"generic\", \"counters\": 3, \"targetCpus\": \"%s\","
+      " \"pmusSelected\": [\"INSTRUCTIONS\", \"CACHE_MISSES\"]}}",
+      cpus);
+}
+
+static void
+test_pitfalls_are_named(void)
+{
+  for (int overlaps = 0; overlaps <= 1; overlaps++) {
+    g_autofree char *first = dup_tab_json("0-3");
+    g_autofree char *second = dup_tab_json(overlaps ? "3" : "4");
+    g_autofree char *json = g_strdup_printf("{\"pmu\": {\"tabs\": [%s, %s]}}", first, second);
+    g_assert_cmpint(strstr(run_cli("config", "--setup", write_text("s.json", json), "--text").err,
+                           "need 4 of 3 counters") != NULL,
+                    ==, overlaps);
+  }
+
+  const char *setup = write_text(
+      "s.json",
+      "{\"probes\": {\"scheduling\": false, \"atrace\": true}, \"atraceCategories\": [\"sched\", \"gfxx\"]}");
+  const char *warnings = run_cli("config", "--setup", setup, "--text").err;
+  assert_contains(warnings, "“sched” still records it");
+  assert_contains(warnings, "“gfxx” is not a usual");
+}
+
 static void
 test_text_config(void)
 {
@@ -143,6 +172,7 @@ main(int argc, char **argv)
   g_test_add_func("/setups/spec-refusals", test_spec_refusals);
   g_test_add_func("/setups/binary-config", test_binary_config);
   g_test_add_func("/setups/setups-and-passes", test_setups_and_passes);
+  g_test_add_func("/setups/pitfalls-are-named", test_pitfalls_are_named);
   g_test_add_func("/setups/text-config", test_text_config);
   g_test_add_func("/setups/config-refusals", test_config_refusals);
   return g_test_run();

@@ -300,7 +300,7 @@ test_hover_highlights_the_thread(void)
   g_assert_cmphex(scene_color(timeline, SCHED, 1, 55 * MS), !=, muted);
   g_assert_cmphex(scene_color(timeline, SCHED, 0, 95 * MS), ==, muted);
   const TachoColor grey = scene_color(timeline, FREQUENCY, 0, 55 * MS);
-  g_assert_cmphex(grey, ==, (grey & 0xff) * 0x010101);
+  g_assert_cmphex(grey, ==, (grey & 0xff) * UINT64_C(0x010101));
 
   tacho_timeline_clear_hover(timeline);
   g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 55 * MS), ==, frequency);
@@ -377,7 +377,7 @@ test_only_visible_changes_are_painted(void)
   g_autoptr(TachoPictureCache) cache = tacho_picture_cache_new(count_picture, g_free);
   const int track_height = tacho_timeline_track(timeline, 1)->height;
   g_assert_cmpuint(timeline->tracks->len, >, 352);
-  g_assert_cmpint(paint_frame(cache, timeline), <=, 2 * (timeline->height / track_height + 2));
+  g_assert_cmpint(paint_frame(cache, timeline), <=, 2L * (timeline->height / track_height + 2));
   g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
 
   tacho_timeline_set_scroll(timeline, track_height);

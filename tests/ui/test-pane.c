@@ -83,12 +83,12 @@ first_run(void)
   wait_until(find_widget(window, GTK_TYPE_TREE_EXPANDER) != NULL);
   g_assert_null(find_label(window, "Missed"));
   click(gtk_widget_get_first_child(find_widget(window, GTK_TYPE_TREE_EXPANDER)));
-  click_label(window, "A & B");
+  click_label(window, "Missed");
   wait_until(is_checked(window, "Missed"));
-  click_label(window, "Events (2)");
+  click_label(window, "Events (2/4)");
   wait_until(is_checked(window, "MISSES") && is_checked(window, "CPU_CYCLES"));
   g_assert_false(is_checked(window, "STALLS"));
-  g_assert_nonnull(find_label(window, "1 of 6 counters used"));
+  g_assert_nonnull(find_label(window, "1 of 6 counters"));
 
   g_assert_false(can_record(window));
   type_into(window, "Perf event type", "8");
@@ -159,15 +159,17 @@ test_budget_and_live_config(void)
   click_label(window, "Add a CPU");
   choose_cpu(window, "Any CPU (*");
   click_label(window, "Top-Down Level 1");
-  wait_until(is_checked(window, "Backend Stalls") && find_label(window, "2 of 6 counters used") != NULL);
+  wait_until(is_checked(window, "Backend Stalls") && find_label(window, "2 of 6 counters") != NULL);
   click_label(window, "Select Shown");
-  wait_until(find_label(window, "7 events do not fit in 6 counters, so they take 2 passes") != NULL);
+  wait_until(find_label(window, "7 of 6 counters") != NULL && find_label(window, "2 Passes") != NULL);
   wait_until(find_label(window, "This machine will not record: Hardware counters*") != NULL);
 
   click_label(window, "Config…");
   wait_until(config_holds("counter: HW_CPU_CYCLES"));
   click_label(window, "Clear");
   wait_until(config_holds("linux.ftrace") && !config_holds("linux.perf"));
+  click_label(window, "Undo");
+  wait_until(config_holds("linux.perf"));
 }
 
 int

@@ -273,6 +273,12 @@ test_record(void)
   g_assert_cmpint(trace->end - trace->start, >, SECOND / 2);
   g_assert_true(g_pattern_match_simple("trace-2*.pftrace", gtk_window_get_title(window)));
   g_assert_cmpuint(count_recordings(), ==, 1);
+
+  send_input("key ctrl+r");
+  click_label(window, "Start Recording");
+  wait_until(find_label(window, "Recording") != NULL);
+  click_label(window, "Cancel");
+  wait_until(find_label(window, "Start Recording") != NULL);
 }
 
 int
