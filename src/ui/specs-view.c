@@ -5,6 +5,10 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  WARNING_CHARS = 56
+};
+
 struct _TachoSpecsView {
   AdwBin parent_instance;
 
@@ -36,10 +40,10 @@ add_warnings(AdwActionRow *row, const TachoSpec *spec)
     g_string_append_printf(lines, "%s%s", i > 0 ? "\n" : "",
                            (const char *)g_ptr_array_index(spec->warnings, i));
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", lines->str, "wrap", TRUE, "xalign", 0.0,
-                                  "max-width-chars", 70, NULL);
+                                  "width-chars", WARNING_CHARS, "max-width-chars", WARNING_CHARS, NULL);
   GtkWidget *scroller =
       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy", GTK_POLICY_NEVER,
-                   "width-request", 420, "propagate-natural-height", TRUE, "max-content-height", 300, NULL);
+                   "propagate-natural-height", TRUE, "max-content-height", 300, NULL);
   GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "dialog-warning-symbolic", "has-frame",
                                    FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Warnings"),
                                    "popover", g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL), NULL);
