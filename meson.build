@@ -34,13 +34,13 @@ config.set_quoted('TACHO_LOCALEDIR', get_option('prefix') / get_option('localedi
 config.set_quoted('TACHO_LIBEXECDIR', libexecdir)
 configure_file(output: 'config.h', configuration: config)
 
-add_project_arguments(
+project_c_args = [
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',
   '-DGETTEXT_PACKAGE="tacho"',
   '-DG_LOG_DOMAIN="Tacho"',
-  language: 'c',
-)
+]
+add_project_arguments(project_c_args, language: 'c')
 
 # For everything under src/. CI turns them into errors with -Dwerror=true.
 strict_c_args = cc.get_supported_arguments(
