@@ -1,0 +1,30 @@
+# The suite "guest". build-aux/test-guest runs it under with-guest; anywhere else its programs skip.
+guest_dep = declare_dependency(
+  link_with: static_library('guest', 'guest.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+
+guest_env = recording_env
+guest_depends = [tacho_cli, tacho_recorder]
+if get_option('arm64_recorder')
+  guest_env.set('TACHO_RECORDER_ARM64', tacho_recorder_arm64.full_path())
+  guest_depends += tacho_recorder_arm64
+endif
+
+guest_tests = [
+  'presets',
+  'rig',
+]
+
+foreach name : guest_tests
+  test(
+    'guest-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [guest_dep, setup_dep, target_dep]),
+    depends: guest_depends,
+    env: guest_env,
+    suite: 'guest',
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 600,
+  )
+endforeach
