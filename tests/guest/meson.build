@@ -28,3 +28,6 @@ foreach name : guest_tests
     timeout: 600,
   )
 endforeach
+
+# build-image compiles it, for arm64. This target is never built: it gives clang-tidy a command to read.
+executable('known-loop', 'image/known-loop.c', build_by_default: false)
