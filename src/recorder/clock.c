@@ -6,13 +6,6 @@
 #include <time.h>
 
 enum {
-  TRACE_CLOCK_REALTIME = 1,
-  TRACE_CLOCK_MONOTONIC = 3,
-  TRACE_CLOCK_MONOTONIC_RAW = 5,
-  TRACE_CLOCK_BOOTTIME = 6,
-};
-
-enum {
   OFFSET_READINGS = 3,
   /* Far above the error of a reading, and far below any suspend. */
   SUSPEND_THRESHOLD_NS = TACHO_NS_PER_MS,
@@ -85,31 +78,32 @@ tacho_clock_set_resumed(TachoClock *clock, uint64_t kernel_time)
 }
 
 void
-tacho_clock_write_snapshot(TachoOutput *output)
+tacho_clock_write_snapshot(const TachoClock *clock, TachoOutput *output, uint64_t kernel_time)
 {
-  static const struct {
-    clockid_t system_id;
-    uint32_t trace_id;
-  } ids[] = {
-    { CLOCK_BOOTTIME, TRACE_CLOCK_BOOTTIME },
-    { CLOCK_MONOTONIC, TRACE_CLOCK_MONOTONIC },
-    { CLOCK_MONOTONIC_RAW, TRACE_CLOCK_MONOTONIC_RAW },
-    { CLOCK_REALTIME, TRACE_CLOCK_REALTIME },
+  uint64_t age = tacho_clock_now(clock) - kernel_time;
+  const struct {
+    uint32_t id;
+    uint64_t time;
+  } readings[] = {
+    { TACHO_TRACE_CLOCK_BOOTTIME, tacho_clock_to_trace(clock, kernel_time) },
+    { TACHO_TRACE_CLOCK_MONOTONIC, kernel_time },
+    { TACHO_TRACE_CLOCK_MONOTONIC_RAW, (uint64_t)read_clock(CLOCK_MONOTONIC_RAW) - age },
+    { TACHO_TRACE_CLOCK_REALTIME, (uint64_t)read_clock(CLOCK_REALTIME) - age },
   };
 
-  Pftrace__ClockSnapshot__Clock clocks[TACHO_N_ELEMENTS(ids)];
-  Pftrace__ClockSnapshot__Clock *list[TACHO_N_ELEMENTS(ids)];
-  for (size_t i = 0; i < TACHO_N_ELEMENTS(ids); i++) {
+  Pftrace__ClockSnapshot__Clock clocks[TACHO_N_ELEMENTS(readings)];
+  Pftrace__ClockSnapshot__Clock *list[TACHO_N_ELEMENTS(readings)];
+  for (size_t i = 0; i < TACHO_N_ELEMENTS(readings); i++) {
     pftrace__clock_snapshot__clock__init(&clocks[i]);
-    TACHO_SET(clocks[i], clock_id, ids[i].trace_id);
-    TACHO_SET(clocks[i], timestamp, (uint64_t)read_clock(ids[i].system_id));
+    TACHO_SET(clocks[i], clock_id, readings[i].id);
+    TACHO_SET(clocks[i], timestamp, readings[i].time);
     list[i] = &clocks[i];
   }
 
   Pftrace__ClockSnapshot snapshot = PFTRACE__CLOCK_SNAPSHOT__INIT;
   snapshot.n_clocks = TACHO_N_ELEMENTS(list);
   snapshot.clocks = list;
-  TACHO_SET(snapshot, primary_trace_clock, TRACE_CLOCK_BOOTTIME);
+  TACHO_SET(snapshot, primary_trace_clock, TACHO_TRACE_CLOCK_BOOTTIME);
 
   Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
   packet.clock_snapshot = &snapshot;

@@ -6,6 +6,14 @@
 
 #include "recorder/output.h"
 
+/* Perfetto's ids. */
+enum {
+  TACHO_TRACE_CLOCK_REALTIME = 1,
+  TACHO_TRACE_CLOCK_MONOTONIC = 3,
+  TACHO_TRACE_CLOCK_MONOTONIC_RAW = 5,
+  TACHO_TRACE_CLOCK_BOOTTIME = 6,
+};
+
 typedef struct {
   /* What a time namespace adds to this process's CLOCK_MONOTONIC, but not to the events'. */
   int64_t namespace_offset;
@@ -27,4 +35,6 @@ tacho_clock_to_trace(const TachoClock *clock, uint64_t kernel_time)
   return kernel_time + (uint64_t)(kernel_time > clock->resumed ? clock->offset : clock->earlier_offset);
 }
 
-void tacho_clock_write_snapshot(TachoOutput *output);
+/* The clocks as of a recent kernel time. With it a reader converts counter samples, which stay in kernel
+ * time, exactly as tacho_clock_to_trace() does. */
+void tacho_clock_write_snapshot(const TachoClock *clock, TachoOutput *output, uint64_t kernel_time);

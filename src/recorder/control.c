@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 enum {
-  PREFIX_SIZE = sizeof(uint32_t),
-  MAX_REQUEST_SIZE = 1024 * 1024,
+  PREFIX_SIZE = sizeof(uint32_t)
 };
 
 bool
@@ -28,7 +27,11 @@ tacho_control_init(TachoControl *control, int input_fd, TachoFailure *failure)
   sigprocmask(SIG_BLOCK, &signals, NULL);
   signal(SIGPIPE, SIG_IGN);
 
-  *control = (TachoControl){ .input_fd = input_fd, .signal_fd = signalfd(-1, &signals, SFD_CLOEXEC) };
+  *control = (TachoControl){
+    .input_fd = input_fd,
+    .signal_fd = signalfd(-1, &signals, SFD_CLOEXEC),
+    .parent_fd = -1,
+  };
   return control->signal_fd >= 0 || tacho_fail_errno(failure, errno, "cannot watch for signals");
 }
 
@@ -106,7 +109,7 @@ tacho_control_next(TachoControl *control, bool wait, TachoFailure *failure)
       return control->used == 0 ? TACHO_CONTROL_QUIT : reject(failure, "it is cut off");
 
     control->used += (size_t)count;
-    if (expected_size(control) > PREFIX_SIZE + MAX_REQUEST_SIZE)
+    if (expected_size(control) > PREFIX_SIZE + TACHO_MAX_REQUEST_SIZE)
       return reject(failure, "it is longer than 1 MiB");
     if (control->used == expected_size(control))
       return decode_request(control, failure);

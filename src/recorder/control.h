@@ -4,6 +4,10 @@
 #include "proto/recorder.pb-c.h"
 #include "recorder/support.h"
 
+enum {
+  TACHO_MAX_REQUEST_SIZE = 1024 * 1024
+};
+
 typedef enum {
   TACHO_CONTROL_NOTHING,
   TACHO_CONTROL_START,
@@ -14,7 +18,9 @@ typedef enum {
 } TachoControlEvent;
 
 typedef struct {
-  int input_fd, signal_fd;
+  /* In the background there is no input, and a parent waits until recording runs. Each is -1 if absent. */
+  int input_fd, parent_fd;
+  int signal_fd;
   uint8_t *message;
   size_t used, capacity;
   /* After TACHO_CONTROL_START, until taken. */

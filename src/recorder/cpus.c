@@ -12,9 +12,7 @@
 #define CPU_FOLDER "/sys/devices/system/cpu"
 
 enum {
-  PATH_SIZE = 128,
-  /* The kernel's own upper limit. */
-  MAX_CPUS = 8192,
+  PATH_SIZE = 128
 };
 
 uint32_t
@@ -61,9 +59,36 @@ tacho_cpu_read_number(uint32_t cpu, const char *name)
 }
 
 void
+tacho_cpu_read_id(uint32_t cpu, char id[TACHO_CPUID_SIZE])
+{
+  char heading[PATH_SIZE];
+  snprintf(heading, sizeof heading, "processor\t: %" PRIu32 "\n", cpu);
+  char *text = tacho_read_file(AT_FDCWD, "/proc/cpuinfo", NULL);
+  const char *block = text != NULL ? strstr(text, heading) : NULL;
+
+  uint64_t implementer, part, variant, revision;
+  id[0] = '\0';
+  if (block != NULL && tacho_find_number(block, "CPU implementer", &implementer) &&
+      tacho_find_number(block, "CPU part", &part) && tacho_find_number(block, "CPU variant", &variant) &&
+      tacho_find_number(block, "CPU revision", &revision))
+    snprintf(id, TACHO_CPUID_SIZE, "%" PRIx64 "%" PRIx64 "%" PRIx64 "%" PRIx64, implementer, part, variant,
+             revision);
+  free(text);
+}
+
+bool
+tacho_cpu_move_to(uint32_t cpu)
+{
+  cpu_set_t only[TACHO_MAX_CPUS / CPU_SETSIZE];
+  CPU_ZERO_S(sizeof only, only);
+  CPU_SET_S(cpu, sizeof only, only);
+  return sched_setaffinity(0, sizeof only, only) == 0;
+}
+
+void
 tacho_cpus_visit(uint32_t n_cpus)
 {
-  cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
+  cpu_set_t allowed[TACHO_MAX_CPUS / CPU_SETSIZE];
   if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
     return;
 
@@ -73,13 +98,8 @@ tacho_cpus_visit(uint32_t n_cpus)
   struct sched_param urgent = { .sched_priority = sched_get_priority_max(SCHED_FIFO) };
   bool raised = sched_getparam(0, &usual) == 0 && sched_setscheduler(0, SCHED_FIFO, &urgent) == 0;
 
-  for (uint32_t cpu = 0; cpu < n_cpus; cpu++) {
-    cpu_set_t only[MAX_CPUS / CPU_SETSIZE];
-    CPU_ZERO_S(sizeof only, only);
-    CPU_SET_S(cpu, sizeof only, only);
-    /* It fails for a CPU that is offline or outside this process's cpuset. */
-    sched_setaffinity(0, sizeof only, only);
-  }
+  for (uint32_t cpu = 0; cpu < n_cpus; cpu++)
+    tacho_cpu_move_to(cpu);
 
   sched_setaffinity(0, sizeof allowed, allowed);
   /* A switch on the last CPU too, even if it is the only one. */

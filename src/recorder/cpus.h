@@ -3,6 +3,12 @@
 
 #include "recorder/support.h"
 
+enum {
+  /* The kernel's own upper limit. */
+  TACHO_MAX_CPUS = 8192,
+  TACHO_CPUID_SIZE = 16,
+};
+
 /* One more than the highest CPU number, offline CPUs included. */
 uint32_t tacho_cpus_count(void);
 
@@ -13,6 +19,11 @@ uint64_t tacho_cpu_incarnation(uint32_t cpu);
 char *tacho_cpu_read_text(uint32_t cpu, const char *name);
 uint32_t tacho_cpu_read_number(uint32_t cpu, const char *name);
 
+/* Perfetto's cpuid: implementer, part, variant and revision in hex. Empty if it is no Arm CPU, or offline. */
+void tacho_cpu_read_id(uint32_t cpu, char id[TACHO_CPUID_SIZE]);
+
+/* Fails for a CPU that is offline or outside this process's cpuset. */
+bool tacho_cpu_move_to(uint32_t cpu);
 /* Runs for a moment on each CPU. The kernel reports only changes, so this is what reveals a thread
  * that never leaves its CPU, and the idle state of a CPU that never wakes. */
 void tacho_cpus_visit(uint32_t n_cpus);

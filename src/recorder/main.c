@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "recorder/background.h"
+#include "recorder/counter-probe.h"
 #include "recorder/pass.h"
 
 enum {
@@ -37,24 +39,58 @@ run_request(TachoControl *control, TachoOutput *output, bool is_first, TachoFail
 }
 
 static bool
+check_output(const TachoOutput *output, TachoFailure *failure)
+{
+  return output->error == 0 || tacho_fail(failure, "cannot write the trace: %s", strerror(output->error));
+}
+
+static bool
 serve(TachoControl *control, TachoOutput *output, TachoFailure *failure)
 {
+  if (!tacho_control_init(control, STDIN_FILENO, failure))
+    return false;
+
   for (bool is_first = true;;) {
     /* A stop between passes is no error: it may have crossed with the end of the duration. */
     TachoControlEvent event = tacho_control_next(control, true, failure);
     if (event == TACHO_CONTROL_START) {
       event = run_request(control, output, is_first, failure);
-      output->sequence_id++;
+      output->sequence_id = tacho_output_new_sequence(output);
       is_first = false;
     }
 
-    if (event == TACHO_CONTROL_INVALID)
+    if (event == TACHO_CONTROL_INVALID || !check_output(output, failure))
       return false;
-    if (output->error != 0)
-      return tacho_fail(failure, "cannot write the trace: %s", strerror(output->error));
     if (event == TACHO_CONTROL_QUIT)
       return true;
   }
+}
+
+static bool
+detach(TachoControl *control, TachoFailure *failure)
+{
+  int parent_fd = tacho_background_detach(failure);
+  bool is_detached = parent_fd >= 0 && tacho_control_init(control, -1, failure);
+  control->parent_fd = parent_fd;
+  return is_detached;
+}
+
+static bool
+record_in_background(TachoControl *control, TachoOutput *output, TachoFailure *failure)
+{
+  /* Its caller could neither stop it nor end it by going away. */
+  if (getenv("PKEXEC_UID") != NULL)
+    return tacho_fail(failure, "--background is refused under pkexec");
+
+  Tacho__RecorderRequest__Start start = TACHO__RECORDER_REQUEST__START__INIT;
+  TachoSettings settings = { 0 };
+  bool succeeded = tacho_background_read_config(&start.config, failure) &&
+                   tacho_settings_parse(&settings, &start, failure) && detach(control, failure) &&
+                   tacho_pass_run(&settings, true, control, output, failure) != TACHO_CONTROL_INVALID &&
+                   check_output(output, failure);
+  tacho_settings_clear(&settings);
+  free(start.config.data);
+  return succeeded;
 }
 
 int
@@ -64,24 +100,31 @@ main(int argc, char **argv)
     puts("tacho-recorder " TACHO_VERSION);
     return EXIT_SUCCESS;
   }
-  if (argc != 1 || isatty(STDOUT_FILENO)) {
+  if (argc == 2 && strcmp(argv[1], "--counters") == 0) {
+    tacho_counter_probe_print();
+    return EXIT_SUCCESS;
+  }
+  bool in_background = argc == 2 && strcmp(argv[1], "--background") == 0;
+  if ((argc != 1 && !in_background) || isatty(STDOUT_FILENO)) {
     fputs("tacho-recorder takes requests on standard input and writes a trace to standard output.\n"
           "To record, use: tacho-cli record -o FILE\n",
           stderr);
-    return EXIT_USAGE;
+    return in_background ? EXIT_FAILURE : EXIT_USAGE;
   }
 
   allow_many_descriptors();
   TachoOutput output;
   tacho_output_init(&output, STDOUT_FILENO);
-  TachoControl control;
+  TachoControl control = { .input_fd = -1, .parent_fd = -1, .signal_fd = -1 };
   TachoFailure failure = { 0 };
 
-  bool succeeded = tacho_control_init(&control, STDIN_FILENO, &failure) && serve(&control, &output, &failure);
+  bool succeeded =
+      in_background ? record_in_background(&control, &output, &failure) : serve(&control, &output, &failure);
   if (!succeeded) {
     fprintf(stderr, "tacho-recorder: %s\n", failure.message);
     tacho_output_report(&output, failure.lacks_rights ? TACHO_REPORT(NO_RIGHTS) : TACHO_REPORT(FAILED), 0,
                         failure.message);
+    tacho_background_announce(&control.parent_fd, &failure);
   }
 
   tacho_control_clear(&control);

@@ -19,7 +19,7 @@ static const uint8_t sync_marker[] = { 0x82, 0x47, 0x7a, 0x76, 0xb2, 0x8d, 0x42,
 void
 tacho_output_init(TachoOutput *output, int fd)
 {
-  *output = (TachoOutput){ .fd = fd, .sequence_id = 1 };
+  *output = (TachoOutput){ .fd = fd, .sequence_id = 1, .last_sequence_id = 1 };
   /* Rides out a slow disk. It fails harmlessly where the output is no pipe. */
   fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
 }
@@ -31,8 +31,14 @@ tacho_output_clear(TachoOutput *output)
   output->buffer = NULL;
 }
 
-static void
-flush(TachoOutput *output)
+uint32_t
+tacho_output_new_sequence(TachoOutput *output)
+{
+  return ++output->last_sequence_id;
+}
+
+void
+tacho_output_flush(TachoOutput *output)
 {
   for (size_t done = 0; done < output->used && output->error == 0;) {
     ssize_t count = write(output->fd, output->buffer + done, output->used - done);
@@ -78,12 +84,13 @@ tacho_output_marker(TachoOutput *output)
 void
 tacho_output_packet(TachoOutput *output, Pftrace__TracePacket *packet)
 {
-  TACHO_SET(*packet, trusted_packet_sequence_id, output->sequence_id);
+  if (!packet->has_trusted_packet_sequence_id)
+    TACHO_SET(*packet, trusted_packet_sequence_id, output->sequence_id);
   append_frame(output, TACHO__RECORDER_FRAME__PACKET, &packet->base);
   if (output->bytes_since_marker >= MARKER_BYTES)
     tacho_output_marker(output);
   if (output->used >= FLUSH_BYTES)
-    flush(output);
+    tacho_output_flush(output);
 }
 
 void
@@ -101,5 +108,5 @@ tacho_output_report(TachoOutput *output, Tacho__RecorderReport__Kind kind, uint6
   TACHO_SET(report, value, value);
   report.detail = (char *)detail;
   append_frame(output, TACHO__RECORDER_FRAME__REPORT, &report.base);
-  flush(output);
+  tacho_output_flush(output);
 }

@@ -14,7 +14,9 @@ typedef struct {
   int fd;
   /* The errno of the first failed write. Nothing is written after it. */
   int error;
+  /* For the packets that name no sequence of their own. */
   uint32_t sequence_id;
+  uint32_t last_sequence_id;
   uint8_t *buffer;
   size_t used, capacity;
   size_t bytes_since_marker;
@@ -23,10 +25,12 @@ typedef struct {
 void tacho_output_init(TachoOutput *output, int fd);
 void tacho_output_clear(TachoOutput *output);
 
+uint32_t tacho_output_new_sequence(TachoOutput *output);
 void tacho_output_packet(TachoOutput *output, Pftrace__TracePacket *packet);
 void tacho_output_packet_at(TachoOutput *output, Pftrace__TracePacket *packet, uint64_t timestamp);
 /* Lets a reader find the packets that follow a damaged part. */
 void tacho_output_marker(TachoOutput *output);
-/* Also sends everything that is buffered. */
+void tacho_output_flush(TachoOutput *output);
+/* Also flushes. */
 void tacho_output_report(TachoOutput *output, Tacho__RecorderReport__Kind kind, uint64_t value,
                          const char *detail);

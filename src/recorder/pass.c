@@ -3,9 +3,11 @@
 #include <poll.h>
 #include <stdlib.h>
 
+#include "recorder/background.h"
+#include "recorder/counters.h"
 #include "recorder/cpus.h"
 #include "recorder/machine.h"
-#include "recorder/source.h"
+#include "recorder/polls.h"
 
 /* Tells a reader that the trace does not know what else ran, or whether a CPU was idle. */
 #define COMMAND_ONLY_SESSION "tacho-command-only"
@@ -14,6 +16,7 @@ enum {
   /* An event is stamped a moment before it appears in its ring. */
   HEARTBEAT_MARGIN_NS = TACHO_NS_PER_MS,
   N_CONTROL_FDS = 2,
+  MAX_RING_SETS = TACHO_MAX_COUNTER_RINGS + 1,
 };
 
 static const uint64_t snapshot_period_ns = UINT64_C(5) * TACHO_NS_PER_SECOND;
@@ -22,8 +25,10 @@ typedef struct {
   TachoSourceContext context;
   /* NULL if the config asks for no kernel events. */
   TachoSource *source;
+  TachoCounters *counters;
+  TachoPolls polls;
   /* In kernel time. */
-  uint64_t last_drain, next_drain, next_poll, next_snapshot, end;
+  uint64_t last_drain, next_drain, next_snapshot, end;
   uint64_t reported_loss;
 } Pass;
 
@@ -111,13 +116,14 @@ drain(Pass *pass)
   if (tacho_clock_notice_suspend(&context->clock)) {
     uint64_t resumed = source != NULL && source->find_resume != NULL ? source->find_resume(source) : 0;
     tacho_clock_set_resumed(&context->clock, resumed != 0 ? resumed : pass->last_drain);
-    pass->next_snapshot = now;
+    tacho_clock_write_snapshot(&context->clock, context->output, context->clock.resumed + 1);
+    pass->next_snapshot = now + snapshot_period_ns;
   }
   pass->last_drain = now;
-  if (source == NULL)
-    return tacho_clock_to_trace(&context->clock, now);
 
-  uint64_t complete = source->drain(source, now);
+  uint64_t complete =
+      source != NULL ? source->drain(source, now) : tacho_clock_to_trace(&context->clock, now);
+  tacho_counters_drain(pass->counters, now);
   tacho_bundle_flush(context->bundle);
   tacho_processes_flush(context->processes);
   report_loss(pass);
@@ -134,7 +140,7 @@ report_limits(Pass *pass)
                         settings->unsupported_sources[i]);
   for (size_t i = 0; i < context->n_missing_events; i++)
     tacho_output_report(context->output, TACHO_REPORT(EVENT_MISSING), 0, context->missing_events[i]);
-  if (settings->describe_processes && context->processes == NULL)
+  if ((settings->describe_processes || settings->n_groups > 0) && !context->uses_proc_ids)
     tacho_output_report(context->output, TACHO_REPORT(PID_NAMESPACE), 0, NULL);
 }
 
@@ -145,7 +151,7 @@ begin(Pass *pass, bool is_first)
   const TachoSettings *settings = context->settings;
 
   /* What is slow to read comes first, while no ring is filling. */
-  tacho_clock_write_snapshot(context->output);
+  tacho_clock_write_snapshot(&context->clock, context->output, tacho_clock_now(&context->clock));
   write_config(pass);
   tacho_machine_write_system_info(context->output, context->n_cpus);
   uint64_t start = tacho_clock_now(&context->clock);
@@ -167,14 +173,15 @@ begin(Pass *pass, bool is_first)
   }
   pass->last_drain = start;
   uint64_t trace_start = tacho_clock_to_trace(&context->clock, start);
-  if (context->frequency != NULL)
-    tacho_frequency_poll(context->frequency, trace_start);
+  tacho_polls_start(&pass->polls, start);
 
   bool scans = context->processes != NULL && settings->scan_processes && settings->command_pid == 0;
   do
     drain(pass);
   while (scans && tacho_processes_scan_step(context->processes, trace_start));
 
+  /* Last, so that they count as little of the recorder's own work as can be. */
+  tacho_counters_start(pass->counters);
   uint64_t now = tacho_clock_now(&context->clock);
   Pftrace__TracingServiceEvent ready = PFTRACE__TRACING_SERVICE_EVENT__INIT;
   TACHO_SET(ready, all_data_sources_started, true);
@@ -183,9 +190,6 @@ begin(Pass *pass, bool is_first)
 
   pass->end = settings->duration_ns != 0 ? now + settings->duration_ns : UINT64_MAX;
   pass->next_drain = now + (uint64_t)settings->drain_period_ms * TACHO_NS_PER_MS;
-  pass->next_poll = settings->frequency_period_ms != 0
-                        ? now + (uint64_t)settings->frequency_period_ms * TACHO_NS_PER_MS
-                        : UINT64_MAX;
   pass->next_snapshot = now + snapshot_period_ns;
 }
 
@@ -195,51 +199,57 @@ wait_for_work(Pass *pass, const TachoControl *control, struct pollfd *fds)
 {
   fds[0] = (struct pollfd){ control->input_fd, POLLIN };
   fds[1] = (struct pollfd){ control->signal_fd, POLLIN };
-  uint32_t n_rings = pass->source != NULL ? pass->source->rings.n_cpus : 0;
-  for (uint32_t cpu = 0; cpu < n_rings; cpu++) {
-    const TachoRing *ring = &pass->source->rings.cpus[cpu];
-    fds[N_CONTROL_FDS + cpu] = (struct pollfd){ ring->hung_up ? -1 : ring->fds[0], POLLIN };
+  TachoRings *sets[MAX_RING_SETS];
+  size_t n_sets = tacho_counters_list_rings(pass->counters, sets);
+  if (pass->source != NULL)
+    sets[n_sets++] = &pass->source->rings;
+
+  uint32_t n_cpus = pass->context.n_cpus;
+  size_t n_rings = n_sets * n_cpus;
+  for (size_t i = 0; i < n_rings; i++) {
+    const TachoRing *ring = &sets[i / n_cpus]->cpus[i % n_cpus];
+    fds[N_CONTROL_FDS + i] = (struct pollfd){ ring->hung_up ? -1 : ring->fds[0], POLLIN };
   }
 
-  uint64_t due = earlier(pass->end, earlier(pass->next_drain, pass->next_poll));
+  uint64_t due = earlier(pass->end, earlier(pass->next_drain, tacho_polls_next_due(&pass->polls)));
   uint64_t delay = due - earlier(due, tacho_clock_now(&pass->context.clock));
   struct timespec timeout = { (time_t)(delay / TACHO_NS_PER_SECOND), (long)(delay % TACHO_NS_PER_SECOND) };
   if (ppoll(fds, N_CONTROL_FDS + n_rings, &timeout, NULL) <= 0)
     return;
-  for (uint32_t cpu = 0; cpu < n_rings; cpu++)
-    if (fds[N_CONTROL_FDS + cpu].revents & (POLLHUP | POLLERR))
-      pass->source->rings.cpus[cpu].hung_up = true;
+  for (size_t i = 0; i < n_rings; i++)
+    if (fds[N_CONTROL_FDS + i].revents & (POLLHUP | POLLERR))
+      sets[i / n_cpus]->cpus[i % n_cpus].hung_up = true;
 }
 
 static void
-do_due_work(Pass *pass)
+do_due_work(Pass *pass, const TachoControl *control)
 {
   TachoSourceContext *context = &pass->context;
   uint64_t complete = drain(pass);
   uint64_t now = pass->last_drain;
   pass->next_drain = now + (uint64_t)context->settings->drain_period_ms * TACHO_NS_PER_MS;
 
-  if (now >= pass->next_poll) {
-    tacho_frequency_poll(context->frequency,
-                         tacho_clock_to_trace(&context->clock, tacho_clock_now(&context->clock)));
-    pass->next_poll = now + (uint64_t)context->settings->frequency_period_ms * TACHO_NS_PER_MS;
-  }
+  tacho_polls_run_due(&pass->polls, now);
   if (now >= pass->next_snapshot) {
-    tacho_clock_write_snapshot(context->output);
+    tacho_clock_write_snapshot(&context->clock, context->output, now);
     tacho_output_marker(context->output);
     pass->next_snapshot = now + snapshot_period_ns;
   }
-  tacho_output_report(context->output, TACHO_REPORT(HEARTBEAT), complete - HEARTBEAT_MARGIN_NS, NULL);
+  if (control->input_fd < 0)
+    tacho_output_flush(context->output);
+  else
+    tacho_output_report(context->output, TACHO_REPORT(HEARTBEAT), complete - HEARTBEAT_MARGIN_NS, NULL);
 }
 
 static TachoControlEvent
 record(Pass *pass, TachoControl *control, TachoFailure *failure)
 {
-  struct pollfd *fds = tacho_allocate(N_CONTROL_FDS + pass->context.n_cpus, sizeof *fds);
+  struct pollfd *fds =
+      tacho_allocate(N_CONTROL_FDS + (size_t)MAX_RING_SETS * pass->context.n_cpus, sizeof *fds);
   TachoControlEvent event = TACHO_CONTROL_NOTHING;
   while (event == TACHO_CONTROL_NOTHING && pass->context.output->error == 0) {
     wait_for_work(pass, control, fds);
-    do_due_work(pass);
+    do_due_work(pass, control);
     event = pass->last_drain >= pass->end ? TACHO_CONTROL_STOP : tacho_control_next(control, false, failure);
   }
   free(fds);
@@ -256,10 +266,18 @@ finish(Pass *pass)
 {
   TachoSourceContext *context = &pass->context;
   const bool duration_is_over = pass->last_drain >= pass->end;
-  if (pass->source != NULL) {
-    /* Ends the running slices, and makes the kernel announce any loss that it still owes. */
+  if (context->settings->n_groups > 0) {
+    /* A group that is read at every switch then has a sample of each thread that is still running. */
     tacho_cpus_visit(context->n_cpus);
-    drain(pass);
+    tacho_counters_stop(pass->counters);
+  }
+  /* Ends the running slices, and makes the kernel announce any loss that it still owes. */
+  if (pass->source != NULL)
+    tacho_cpus_visit(context->n_cpus);
+  drain(pass);
+  tacho_counters_finish(pass->counters);
+
+  if (pass->source != NULL) {
     if (pass->source->finish != NULL)
       pass->source->finish(pass->source);
     tacho_bundle_flush(context->bundle);
@@ -267,7 +285,7 @@ finish(Pass *pass)
     write_statistics(pass, PFTRACE__FTRACE_STATS__PHASE__END_OF_TRACE);
   }
 
-  tacho_clock_write_snapshot(context->output);
+  tacho_clock_write_snapshot(&context->clock, context->output, pass->last_drain);
   Pftrace__TracingServiceEvent disabled = PFTRACE__TRACING_SERVICE_EVENT__INIT;
   TACHO_SET(disabled, tracing_disabled, true);
   write_service_event(pass, &disabled, pass->last_drain);
@@ -287,8 +305,9 @@ init_context(TachoSourceContext *context, const TachoSettings *settings, TachoOu
   context->lost_by_cpu = tacho_allocate(context->n_cpus, sizeof *context->lost_by_cpu);
   tacho_clock_init(&context->clock);
 
-  /* The records of a single command use the same ids as /proc, in any namespace. */
-  if (settings->describe_processes && (context->has_kernel_ids || settings->command_pid != 0))
+  /* Only tracepoints ignore the namespace, and the recording of a single command has none. */
+  context->uses_proc_ids = context->has_kernel_ids || settings->command_pid != 0 || settings->n_events == 0;
+  if (settings->describe_processes && context->uses_proc_ids)
     context->processes = tacho_processes_new(output, settings->name_threads);
   if (settings->frequency_period_ms != 0 || tacho_settings_has_event(settings, "power/cpu_frequency"))
     context->frequency = tacho_frequency_new(output, context->bundle, context->n_cpus);
@@ -309,20 +328,27 @@ tacho_pass_run(const TachoSettings *settings, bool is_first, TachoControl *contr
 {
   Pass pass = { 0 };
   init_context(&pass.context, settings, output);
+  tacho_polls_init(&pass.polls, &pass.context);
 
   bool needs_source = settings->command_pid != 0 || settings->n_events > 0;
   if (settings->command_pid != 0)
     pass.source = tacho_command_source_open(&pass.context, failure);
   else if (needs_source)
     pass.source = tacho_system_source_open(&pass.context, failure);
+  if (pass.source != NULL || !needs_source)
+    pass.counters = tacho_counters_open(&pass.context, failure);
 
   TachoControlEvent event = TACHO_CONTROL_INVALID;
-  if (pass.source != NULL || !needs_source) {
+  if (pass.counters != NULL) {
     begin(&pass, is_first);
+    if (output->error == 0)
+      tacho_background_announce(&control->parent_fd, NULL);
     event = record(&pass, control, failure);
     finish(&pass);
   }
 
+  tacho_polls_clear(&pass.polls);
+  tacho_counters_free(pass.counters);
   if (pass.source != NULL)
     pass.source->free(pass.source);
   clear_context(&pass.context);

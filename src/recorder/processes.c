@@ -1,12 +1,12 @@
 #include "recorder/processes.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "recorder/procfs.h"
 
 enum {
   PATH_SIZE = 64,
@@ -71,19 +71,11 @@ tacho_processes_have_kernel_ids(void)
   return stat("/proc/self/ns/pid", &status) != 0 || status.st_ino == root_pid_namespace;
 }
 
-static char *
-read_task_file(int32_t tid, const char *name, size_t *length)
-{
-  char path[PATH_SIZE];
-  snprintf(path, sizeof path, "/proc/%" PRId32 "/%s", tid, name);
-  return tacho_read_file(AT_FDCWD, path, length);
-}
-
 static bool
 read_comm(int32_t tid, char comm[TACHO_COMM_SIZE])
 {
   size_t length = 0;
-  char *text = read_task_file(tid, "comm", &length);
+  char *text = tacho_procfs_read(tid, "comm", &length);
   bool found = text != NULL && length > 0;
   if (found)
     tacho_copy_comm(comm, text, length - 1);
@@ -131,7 +123,7 @@ write_tree(TachoProcesses *processes, uint64_t time, Pftrace__ProcessTree__Proce
 static void
 read_ancestry(Pftrace__ProcessTree__Process *process)
 {
-  char *status = read_task_file(process->pid, "status", NULL);
+  char *status = tacho_procfs_read(process->pid, "status", NULL);
   uint64_t value;
   if (status != NULL && tacho_find_number(status, "PPid", &value))
     TACHO_SET(*process, ppid, (int32_t)value);
@@ -150,7 +142,7 @@ write_process(TachoProcesses *processes, uint64_t time, int32_t pid, const char 
   process.cmdline = arguments;
 
   size_t length = 0;
-  char *command_line = read_task_file(pid, "cmdline", &length);
+  char *command_line = tacho_procfs_read(pid, "cmdline", &length);
   if (command_line != NULL && length > MAX_COMMAND_LINE) {
     length = MAX_COMMAND_LINE;
     command_line[length] = '\0';
@@ -175,16 +167,6 @@ write_process(TachoProcesses *processes, uint64_t time, int32_t pid, const char 
   free(command_line);
 }
 
-/* The next numbered entry of a folder in /proc, or 0. */
-static int32_t
-next_id(DIR *folder)
-{
-  for (const struct dirent *entry; folder != NULL && (entry = readdir(folder)) != NULL;)
-    if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9')
-      return (int32_t)strtol(entry->d_name, NULL, 10);
-  return 0;
-}
-
 static void
 scan_process(TachoProcesses *processes, uint64_t time, int32_t pid)
 {
@@ -195,7 +177,7 @@ scan_process(TachoProcesses *processes, uint64_t time, int32_t pid)
   char path[PATH_SIZE];
   snprintf(path, sizeof path, "/proc/%" PRId32 "/task", pid);
   DIR *tasks = opendir(path);
-  for (int32_t tid; (tid = next_id(tasks)) != 0;) {
+  for (int32_t tid; (tid = tacho_procfs_next_id(tasks)) != 0;) {
     char comm[TACHO_COMM_SIZE];
     add_thread(processes, tid, pid, processes->name_threads && read_comm(tid, comm) ? comm : NULL);
   }
@@ -210,7 +192,7 @@ tacho_processes_scan_step(TachoProcesses *processes, uint64_t time)
   if (processes->scan == NULL)
     processes->scan = opendir("/proc");
   for (int i = 0; i < PROCESSES_PER_STEP; i++) {
-    int32_t pid = next_id(processes->scan);
+    int32_t pid = tacho_procfs_next_id(processes->scan);
     if (pid == 0)
       return false;
     scan_process(processes, time, pid);
@@ -246,7 +228,7 @@ tacho_processes_note_rename(TachoProcesses *processes, uint64_t time, int32_t ti
 static int32_t
 read_tgid(int32_t tid)
 {
-  char *status = read_task_file(tid, "status", NULL);
+  char *status = tacho_procfs_read(tid, "status", NULL);
   uint64_t tgid = 0;
   if (status != NULL)
     tacho_find_number(status, "Tgid", &tgid);

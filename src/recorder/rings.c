@@ -13,7 +13,7 @@
 
 typedef enum {
   OPENED,
-  OFFLINE,
+  SKIPPED,
   TOO_LARGE,
   FAILED,
 } OpenResult;
@@ -62,30 +62,45 @@ close_cpu(TachoRings *rings, TachoRing *ring)
 }
 
 static int
-open_event(const TachoRings *rings, struct perf_event_attr *event, uint32_t cpu)
+open_event(const TachoRings *rings, struct perf_event_attr *event, uint32_t cpu, int leader)
 {
   event->wakeup_watermark = (uint32_t)(rings->data_size / WAKEUP_FRACTION);
-  int fd = (int)syscall(SYS_perf_event_open, event, rings->pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-  if (fd < 0 && errno == EINVAL && event->read_format == PERF_FORMAT_LOST) {
+  int fd = (int)syscall(SYS_perf_event_open, event, rings->pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+  if (fd < 0 && errno == EINVAL && (event->read_format & PERF_FORMAT_LOST)) {
     /* Linux before 6.0 */
-    event->read_format = 0;
-    fd = (int)syscall(SYS_perf_event_open, event, rings->pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    event->read_format &= ~(uint64_t)PERF_FORMAT_LOST;
+    fd = (int)syscall(SYS_perf_event_open, event, rings->pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+    /* The format stays the same on all CPUs, whatever else is wrong with this one. */
+    if (fd < 0)
+      event->read_format |= PERF_FORMAT_LOST;
   }
   return fd;
 }
 
 static OpenResult
-map_ring(const TachoRings *rings, TachoRing *ring, TachoFailure *failure)
+map_ring(TachoRings *rings, TachoRing *ring, TachoFailure *failure)
 {
   void *page =
       mmap(NULL, page_size() + rings->data_size, PROT_READ | PROT_WRITE, MAP_SHARED, ring->fds[0], 0);
   if (page == MAP_FAILED) {
     int code = errno;
+    rings->refusal.code = 0;
     tacho_fail(failure, "cannot lock memory for the kernel's events (see ulimit -l): %s", strerror(code));
     return code == EPERM || code == ENOMEM ? TOO_LARGE : FAILED;
   }
   ring->page = page;
   return OPENED;
+}
+
+static OpenResult
+note_refusal(TachoRings *rings, uint32_t cpu, size_t event, TachoFailure *failure)
+{
+  int code = errno;
+  rings->refusal = (TachoRingsRefusal){ code, cpu, event };
+  tacho_fail_errno(failure, code, "cannot open perf events on CPU %" PRIu32, cpu);
+  /* A PMU may say ENODEV too, so a group takes only sysfs's word that the CPU is offline. */
+  bool is_offline = code == ENODEV && (!rings->is_group || tacho_cpu_incarnation(cpu) == 0);
+  return is_offline || (rings->skips_refusals && !failure->lacks_rights) ? SKIPPED : FAILED;
 }
 
 static OpenResult
@@ -96,13 +111,12 @@ open_cpu(TachoRings *rings, uint32_t cpu, TachoFailure *failure)
 
   OpenResult result = OPENED;
   for (size_t i = 0; i < rings->n_events && result == OPENED; i++) {
-    ring->fds[i] = open_event(rings, &rings->events[i], cpu);
+    ring->fds[i] = open_event(rings, &rings->events[i], cpu, rings->is_group ? ring->fds[0] : -1);
     if (ring->fds[i] < 0) {
-      result = errno == ENODEV ? OFFLINE : FAILED;
-      tacho_fail_errno(failure, errno, "cannot open perf events on CPU %" PRIu32, cpu);
+      result = note_refusal(rings, cpu, i, failure);
     } else if (i == 0) {
       result = map_ring(rings, ring, failure);
-    } else if (ioctl(ring->fds[i], PERF_EVENT_IOC_SET_OUTPUT, ring->fds[0]) != 0) {
+    } else if (!rings->is_group && ioctl(ring->fds[i], PERF_EVENT_IOC_SET_OUTPUT, ring->fds[0]) != 0) {
       result = FAILED;
       tacho_fail_errno(failure, errno, "cannot join perf events on CPU %" PRIu32, cpu);
     }
@@ -113,14 +127,15 @@ open_cpu(TachoRings *rings, uint32_t cpu, TachoFailure *failure)
 }
 
 static OpenResult
-open_all_cpus(TachoRings *rings, TachoFailure *failure)
+open_all_cpus(TachoRings *rings, const bool *wanted_or_null, TachoFailure *failure)
 {
-  OpenResult overall = OFFLINE;
+  OpenResult overall = SKIPPED;
   for (uint32_t cpu = 0; cpu < rings->n_cpus; cpu++) {
-    OpenResult result = open_cpu(rings, cpu, failure);
+    OpenResult result =
+        wanted_or_null == NULL || wanted_or_null[cpu] ? open_cpu(rings, cpu, failure) : SKIPPED;
     if (result == OPENED) {
       overall = OPENED;
-    } else if (result != OFFLINE) {
+    } else if (result != SKIPPED) {
       for (uint32_t opened = 0; opened < cpu; opened++)
         close_cpu(rings, &rings->cpus[opened]);
       return result;
@@ -129,11 +144,11 @@ open_all_cpus(TachoRings *rings, TachoFailure *failure)
   return overall;
 }
 
-bool
-tacho_rings_open(TachoRings *rings, const struct perf_event_attr *events, size_t n_events, uint32_t n_cpus,
-                 int32_t pid, uint32_t size_kb, TachoFailure *failure)
+static bool
+open_rings(TachoRings *rings, const struct perf_event_attr *events, const bool *wanted_or_null,
+           uint32_t size_kb, TachoFailure *failure)
 {
-  *rings = (TachoRings){ .n_cpus = n_cpus, .n_events = n_events, .pid = pid };
+  size_t n_events = rings->n_events;
   rings->events = memcpy(tacho_allocate(n_events, sizeof *events), events, n_events * sizeof *events);
   rings->scratch = tacho_allocate(UINT16_MAX, 1);
   rings->cpus = tacho_allocate(rings->n_cpus, sizeof *rings->cpus);
@@ -150,9 +165,33 @@ tacho_rings_open(TachoRings *rings, const struct perf_event_attr *events, size_t
 
   /* All CPUs shrink together, or the first few would take all that may be locked. */
   OpenResult result;
-  while ((result = open_all_cpus(rings, failure)) == TOO_LARGE && rings->data_size > page_size())
+  while ((result = open_all_cpus(rings, wanted_or_null, failure)) == TOO_LARGE &&
+         rings->data_size > page_size())
     rings->data_size /= 2;
   return result == OPENED;
+}
+
+bool
+tacho_rings_open(TachoRings *rings, const struct perf_event_attr *events, size_t n_events, uint32_t n_cpus,
+                 int32_t pid, uint32_t size_kb, TachoFailure *failure)
+{
+  *rings = (TachoRings){ .n_cpus = n_cpus, .n_events = n_events, .pid = pid };
+  return open_rings(rings, events, NULL, size_kb, failure);
+}
+
+bool
+tacho_rings_open_group(TachoRings *rings, const struct perf_event_attr *events, size_t n_events,
+                       uint32_t n_cpus, const bool *wanted, bool skips_refusals, uint32_t size_kb,
+                       TachoFailure *failure)
+{
+  *rings = (TachoRings){
+    .n_cpus = n_cpus,
+    .n_events = n_events,
+    .pid = -1,
+    .is_group = true,
+    .skips_refusals = skips_refusals,
+  };
+  return open_rings(rings, events, wanted, size_kb, failure);
 }
 
 void

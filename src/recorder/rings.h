@@ -7,7 +7,7 @@
 #include "recorder/support.h"
 
 typedef struct {
-  /* One per event; the first owns the ring. All are -1 while the CPU is offline. */
+  /* One per event; the first owns the ring. All are -1 while the CPU is not recorded. */
   int *fds;
   struct perf_event_mmap_page *page;
   uint64_t head, tail;
@@ -16,12 +16,21 @@ typedef struct {
   bool hung_up;
 } TachoRing;
 
+/* The event that perf_event_open() refused last. `code` is its errno, or 0 if something else failed. */
+typedef struct {
+  int code;
+  uint32_t cpu;
+  size_t event;
+} TachoRingsRefusal;
+
 typedef struct {
   TachoRing *cpus;
   uint32_t n_cpus;
   struct perf_event_attr *events;
   size_t n_events;
   int32_t pid;
+  bool is_group, skips_refusals;
+  TachoRingsRefusal refusal;
   size_t data_size;
   /* For a record that wraps around the end of its ring. */
   uint8_t *scratch;
@@ -40,6 +49,11 @@ struct perf_event_attr tacho_rings_event(uint32_t type, uint64_t config);
  * on locked memory demands it. Close them afterwards, whatever the result. */
 bool tacho_rings_open(TachoRings *rings, const struct perf_event_attr *events, size_t n_events,
                       uint32_t n_cpus, int32_t pid, uint32_t size_kb, TachoFailure *failure);
+/* The same for a group, which the first event leads, on the wanted CPUs. With `skips_refusals` one CPU
+ * that accepts it is enough. */
+bool tacho_rings_open_group(TachoRings *rings, const struct perf_event_attr *events, size_t n_events,
+                            uint32_t n_cpus, const bool *wanted, bool skips_refusals, uint32_t size_kb,
+                            TachoFailure *failure);
 void tacho_rings_close(TachoRings *rings);
 void tacho_rings_enable(TachoRings *rings, uint32_t cpu);
 

@@ -3,48 +3,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#include "recorder/checks.h"
+#include "recorder/meminfo.h"
 
 enum {
-  MAX_NAME_LENGTH = 64,
   DEFAULT_RING_KB = 4096,
   MIN_RING_KB = 4,
   MAX_RING_KB = 64 * 1024,
   DEFAULT_DRAIN_MS = 100,
   MIN_DRAIN_MS = 1,
   MIN_POLL_MS = 10,
-  MAX_PERIOD_MS = 60 * 1000,
+  MAX_MEMORY_POLL_MS = 60 * 60 * 1000,
 };
 
 static const uint64_t max_duration_ns = UINT64_C(365) * 24 * 60 * 60 * TACHO_NS_PER_SECOND;
-
-/* As in Perfetto, 0 leaves a setting at its default. */
-static bool
-take_number(uint32_t *setting, uint32_t value, const char *name, uint32_t min, uint32_t max,
-            TachoFailure *failure)
-{
-  if (value == 0)
-    return true;
-  if (value < min || value > max)
-    return tacho_fail(failure, "invalid config: %s is %" PRIu32 ", outside %" PRIu32 " to %" PRIu32, name,
-                      value, min, max);
-  *setting = value;
-  return true;
-}
-
-static bool
-is_word(const char *text, const char *characters, char terminator)
-{
-  size_t length = strspn(text, characters);
-  return length > 0 && length <= MAX_NAME_LENGTH && text[length] == terminator;
-}
-
-/* The name becomes part of a path under tracefs. */
-static bool
-is_event_name(const char *name)
-{
-  return is_word(name, NAME_CHARACTERS, '/') && is_word(strchr(name, '/') + 1, NAME_CHARACTERS, '\0');
-}
 
 bool
 tacho_settings_has_event(const TachoSettings *settings, const char *name)
@@ -60,7 +32,7 @@ parse_ftrace(TachoSettings *settings, const Pftrace__FtraceConfig *ftrace, Tacho
 {
   for (size_t i = 0; i < ftrace->n_ftrace_events; i++) {
     const char *name = ftrace->ftrace_events[i];
-    if (!is_event_name(name))
+    if (!tacho_is_event_name(name))
       return tacho_fail(failure, "invalid config: event name %zu is not GROUP/NAME in letters, digits and _",
                         i + 1);
     if (tacho_settings_has_event(settings, name))
@@ -72,16 +44,51 @@ parse_ftrace(TachoSettings *settings, const Pftrace__FtraceConfig *ftrace, Tacho
 
   if (ftrace->compact_sched != NULL && ftrace->compact_sched->has_enabled)
     settings->compact_sched = ftrace->compact_sched->enabled;
-  return take_number(&settings->ring_size_kb, ftrace->buffer_size_kb, "buffer_size_kb", MIN_RING_KB,
-                     MAX_RING_KB, failure) &&
-         take_number(&settings->drain_period_ms, ftrace->drain_period_ms, "drain_period_ms", MIN_DRAIN_MS,
-                     MAX_PERIOD_MS, failure);
+  return tacho_take_number(&settings->ring_size_kb, ftrace->buffer_size_kb, "buffer_size_kb", MIN_RING_KB,
+                           MAX_RING_KB, failure) &&
+         tacho_take_number(&settings->drain_period_ms, ftrace->drain_period_ms, "drain_period_ms",
+                           MIN_DRAIN_MS, TACHO_MAX_PERIOD_MS, failure);
+}
+
+static bool
+parse_sys_stats(TachoSettings *settings, const Pftrace__SysStatsConfig *stats, TachoFailure *failure)
+{
+  for (size_t i = 0; i < stats->n_meminfo_counters; i++) {
+    uint32_t key = stats->meminfo_counters[i];
+    if (key == 0 || key > TACHO_LAST_MEMINFO_KEY)
+      return tacho_fail(failure, "invalid config: %" PRIu32 " is not one of the meminfo_counters", key);
+    settings->meminfo_keys |= UINT64_C(1) << key;
+  }
+  if (stats->meminfo_period_ms != 0 && stats->n_meminfo_counters == 0)
+    settings->meminfo_keys = UINT64_MAX;
+
+  return tacho_take_number(&settings->frequency_period_ms, stats->cpufreq_period_ms, "cpufreq_period_ms",
+                           MIN_POLL_MS, TACHO_MAX_PERIOD_MS, failure) &&
+         tacho_take_number(&settings->meminfo_period_ms, stats->meminfo_period_ms, "meminfo_period_ms",
+                           MIN_POLL_MS, MAX_MEMORY_POLL_MS, failure);
+}
+
+static bool
+parse_process_stats(TachoSettings *settings, const Pftrace__ProcessStatsConfig *stats, TachoFailure *failure)
+{
+  settings->scan_processes |= stats->scan_all_processes_on_start != 0;
+  settings->name_threads |= stats->record_thread_names != 0;
+  return tacho_take_number(&settings->process_stats_period_ms, stats->proc_stats_poll_ms,
+                           "proc_stats_poll_ms", MIN_POLL_MS, MAX_MEMORY_POLL_MS, failure);
+}
+
+static bool
+parse_perf(TachoSettings *settings, const Pftrace__PerfEventConfig *perf, TachoFailure *failure)
+{
+  if (settings->n_groups == TACHO_MAX_GROUPS)
+    return tacho_fail(failure, "invalid config: more than %d linux.perf sources", TACHO_MAX_GROUPS);
+  return tacho_perf_settings_parse(&settings->groups[settings->n_groups++], perf, failure);
 }
 
 static bool
 parse_source(TachoSettings *settings, const Pftrace__DataSourceConfig *source, TachoFailure *failure)
 {
-  if (source == NULL || source->name == NULL || !is_word(source->name, NAME_CHARACTERS ".-", '\0'))
+  if (source == NULL || source->name == NULL || !tacho_is_source_name(source->name))
     return tacho_fail(failure, "invalid config: a data source has no valid name");
   if (source->target_buffer > 0 && source->target_buffer >= settings->config->n_buffers)
     return tacho_fail(failure, "invalid config: target_buffer of %s names no buffer", source->name);
@@ -89,21 +96,19 @@ parse_source(TachoSettings *settings, const Pftrace__DataSourceConfig *source, T
   if (strcmp(source->name, "linux.ftrace") == 0)
     return source->ftrace_config == NULL || parse_ftrace(settings, source->ftrace_config, failure);
   if (strcmp(source->name, "linux.sys_stats") == 0)
-    return source->sys_stats_config == NULL ||
-           take_number(&settings->frequency_period_ms, source->sys_stats_config->cpufreq_period_ms,
-                       "cpufreq_period_ms", MIN_POLL_MS, MAX_PERIOD_MS, failure);
-
+    return source->sys_stats_config == NULL || parse_sys_stats(settings, source->sys_stats_config, failure);
+  if (strcmp(source->name, "linux.perf") == 0 && settings->command_pid == 0)
+    return parse_perf(settings, source->perf_event_config, failure);
   if (strcmp(source->name, "linux.process_stats") == 0) {
     settings->describe_processes = true;
-    if (source->process_stats_config != NULL) {
-      settings->scan_processes = source->process_stats_config->scan_all_processes_on_start;
-      settings->name_threads = source->process_stats_config->record_thread_names;
-    }
-  } else if (strcmp(source->name, "linux.system_info") == 0) {
-    settings->describe_cpus = true;
-  } else {
-    settings->unsupported_sources[settings->n_unsupported_sources++] = source->name;
+    return source->process_stats_config == NULL ||
+           parse_process_stats(settings, source->process_stats_config, failure);
   }
+
+  if (strcmp(source->name, "linux.system_info") == 0)
+    settings->describe_cpus = true;
+  else
+    settings->unsupported_sources[settings->n_unsupported_sources++] = source->name;
   return true;
 }
 
@@ -134,6 +139,9 @@ tacho_settings_parse(TachoSettings *settings, const Tacho__RecorderRequest__Star
   for (size_t i = 0; i < config->n_data_sources; i++)
     if (!parse_source(settings, config->data_sources[i]->config, failure))
       return false;
+  for (size_t i = 0; i < settings->n_groups; i++)
+    if (settings->groups[i].read_period_ms < settings->drain_period_ms)
+      settings->drain_period_ms = settings->groups[i].read_period_ms;
 
   if (settings->n_unsupported_sources == config->n_data_sources)
     return tacho_fail(failure, "invalid config: it has no data source that this recorder supports");

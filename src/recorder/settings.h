@@ -2,13 +2,13 @@
  * reads the request. */
 #pragma once
 
-#include "proto/config.pb-c.h"
 #include "proto/recorder.pb-c.h"
-#include "recorder/support.h"
+#include "recorder/perf-settings.h"
 
 enum {
   TACHO_MAX_EVENTS = 64,
   TACHO_MAX_SOURCES = 64,
+  TACHO_MAX_GROUPS = 16,
 };
 
 /* The strings belong to `config`. */
@@ -24,12 +24,18 @@ typedef struct {
   size_t n_events;
   bool compact_sched;
   uint32_t ring_size_kb;
+  /* The shortest that any source asks for. */
   uint32_t drain_period_ms;
+
+  TachoPerfSettings groups[TACHO_MAX_GROUPS];
+  size_t n_groups;
 
   bool describe_processes, scan_processes, name_threads;
   bool describe_cpus;
   /* 0 for no polling. */
-  uint32_t frequency_period_ms;
+  uint32_t frequency_period_ms, meminfo_period_ms, process_stats_period_ms;
+  /* A bit for each of Perfetto's MeminfoCounters. */
+  uint64_t meminfo_keys;
 
   const char *unsupported_sources[TACHO_MAX_SOURCES];
   size_t n_unsupported_sources;

@@ -15,6 +15,8 @@ typedef struct {
   uint32_t n_cpus;
   /* False in a pid namespace, where tracepoints and /proc number tasks differently. */
   bool has_kernel_ids;
+  /* Whether the ids in the trace are those of /proc and of perf's own records. */
+  bool uses_proc_ids;
   /* NULL where they are not recorded. */
   TachoProcesses *processes;
   TachoFrequency *frequency;

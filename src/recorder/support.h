@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
   bool lacks_rights;
-  char message[256];
+  char message[512];
 } TachoFailure;
 
 /* Both return false. The second appends the cause, and tells a refusal from other errors. */

@@ -1,0 +1,19 @@
+/* One linux.perf source: a group of counters on each of its CPUs, and its sequence of PerfSample packets.
+ * Times are kernel time. */
+#pragma once
+
+#include "recorder/source.h"
+
+typedef struct TachoGroup TachoGroup;
+
+TachoGroup *tacho_group_open(TachoSourceContext *context, const TachoPerfSettings *settings,
+                             TachoFailure *failure);
+void tacho_group_free(TachoGroup *group);
+TachoRings *tacho_group_rings(TachoGroup *group);
+
+void tacho_group_start(TachoGroup *group);
+/* Writes the samples up to that time. */
+void tacho_group_drain(TachoGroup *group, uint64_t until);
+/* Stops counting. The totals follow the samples that are left, so they wait for the finish. */
+void tacho_group_stop(TachoGroup *group);
+void tacho_group_finish(TachoGroup *group);
