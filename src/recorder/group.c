@@ -46,6 +46,8 @@ struct TachoGroup {
   const TachoPerfSettings *settings;
   TachoRings rings;
   Cpu *cpus;
+  /* NULL if it samples none. */
+  TachoCallstacks *callstacks;
   uint32_t sequence_id;
   bool is_counting;
   uint64_t next_status;
@@ -74,6 +76,7 @@ void
 tacho_group_free(TachoGroup *group)
 {
   tacho_rings_close(&group->rings);
+  tacho_callstacks_free(group->callstacks);
   free(group->cpus);
   free(group);
 }
@@ -242,11 +245,16 @@ write_sample(TachoGroup *group, uint32_t cpu, const struct perf_event_header *re
   Pftrace__PerfSample sample = sample_with_counts(group, totals);
   /* Perfetto numbers the modes as the kernel does. */
   TACHO_SET(sample, cpu_mode, record->misc & PERF_RECORD_MISC_CPUMODE_MASK);
-  uint64_t contents = group->rings.events[0].sample_type;
   Pftrace__InternedData *interned = NULL;
-  if (contents & PERF_SAMPLE_CALLCHAIN)
-    next += 1 + *next;
-  set_thread(group, &sample, stamp, contents & PERF_SAMPLE_RAW ? next : NULL);
+  if (group->callstacks != NULL) {
+    if (tacho_callstacks_make_room(group->callstacks))
+      write_defaults(group, stamp.time, false);
+    size_t length = (size_t)*next++;
+    sample.callstack_iid = tacho_callstacks_intern(group->callstacks, stamp, next, length, &interned);
+    sample.has_callstack_iid = sample.callstack_iid != 0;
+    next += length;
+  }
+  set_thread(group, &sample, stamp, group->rings.events[0].sample_type & PERF_SAMPLE_RAW ? next : NULL);
   write_packet(group, cpu, stamp.time, &sample, interned);
 }
 
@@ -301,16 +309,18 @@ write_statuses_so_far(TachoGroup *group, uint64_t time)
 {
   for (uint32_t cpu = 0; cpu < group->rings.n_cpus; cpu++) {
     Totals totals;
-    if (!read_totals(group, cpu, &totals))
-      continue;
-    write_status(group, cpu, time, &totals);
+    if (read_totals(group, cpu, &totals))
+      write_status(group, cpu, time, &totals);
   }
   group->next_status = time + STATUS_PERIOD_NS;
 }
 
 void
-tacho_group_start(TachoGroup *group)
+tacho_group_start(TachoGroup *group, const TachoAddressSpaces *spaces, const TachoKernelSymbols *symbols)
 {
+  if (group->rings.events[0].sample_type & PERF_SAMPLE_CALLCHAIN)
+    group->callstacks = tacho_callstacks_new(spaces, symbols);
+
   const TachoClock *clock = &group->context->clock;
   write_defaults(group, tacho_clock_now(clock), true);
   for (uint32_t cpu = 0; cpu < group->rings.n_cpus; cpu++) {

@@ -2,6 +2,7 @@
  * Times are kernel time. */
 #pragma once
 
+#include "recorder/callstacks.h"
 #include "recorder/source.h"
 
 typedef struct TachoGroup TachoGroup;
@@ -11,7 +12,9 @@ TachoGroup *tacho_group_open(TachoSourceContext *context, const TachoPerfSetting
 void tacho_group_free(TachoGroup *group);
 TachoRings *tacho_group_rings(TachoGroup *group);
 
-void tacho_group_start(TachoGroup *group);
+/* The two are for call stacks, and may be NULL where the settings ask for no such frames. */
+void tacho_group_start(TachoGroup *group, const TachoAddressSpaces *spaces,
+                       const TachoKernelSymbols *symbols);
 /* Writes the samples up to that time. */
 void tacho_group_drain(TachoGroup *group, uint64_t until);
 /* Stops counting. The totals follow the samples that are left, so they wait for the finish. */

@@ -2,8 +2,10 @@
 recorder_deps = [proto_dep, dependency('libtraceevent', include_type: 'system')]
 
 recorder_sources = files(
+  'address-spaces.c',
   'background.c',
   'bundle.c',
+  'callstacks.c',
   'checks.c',
   'clock.c',
   'command-source.c',
@@ -11,10 +13,15 @@ recorder_sources = files(
   'counter-probe.c',
   'counters.c',
   'cpus.c',
+  'elf-file.c',
   'frequency.c',
   'group-events.c',
   'group.c',
+  'intern-table.c',
+  'kernel-symbols.c',
   'machine.c',
+  'mapping-watch.c',
+  'mapping.c',
   'meminfo.c',
   'output.c',
   'pass.c',
