@@ -153,14 +153,57 @@ export_threads(const TachoTrace *trace, int64_t from, int64_t to)
   return table;
 }
 
+typedef struct {
+  const TachoCounterGroup *group;
+  uint32_t row;
+  uint16_t cpu;
+  uint16_t counter;
+} Reading;
+
+static void
+read_sample(const void *trace, const void *record, TachoCell *cells)
+{
+  const Reading *reading = record;
+  const TachoSamples *samples = tacho_counter_group_cpu(reading->group, reading->cpu);
+  cells[0] = tacho_cell_integer(samples->rows.ts[reading->row]);
+  cells[1] = tacho_cell_integer(reading->cpu);
+  cells[2] =
+      tacho_cell_text(tacho_trace_string(trace, tacho_group_counter(reading->group, reading->counter)->name));
+  cells[3] = tacho_cell_integer((int64_t)tacho_samples_count(samples, reading->row, reading->counter));
+}
+
+static void
+append_readings(GArray *records, const TachoCounterGroup *group, const TachoSamples *samples, int64_t from,
+                int64_t to)
+{
+  const TachoRows *rows = &samples->rows;
+  for (uint32_t row = tacho_rows_count_before(rows, from, 0); row < rows->count && rows->ts[row] <= to; row++)
+    for (Reading reading = { group, row, (uint16_t)samples->cpu }; reading.counter < samples->width;
+         reading.counter++)
+      if (tacho_samples_count(samples, row, reading.counter) != TACHO_NO_COUNT)
+        g_array_append_val(records, reading);
+}
+
+static TachoTable *
+export_samples(const TachoTrace *trace, int64_t from, int64_t to)
+{
+  static const TachoTableShape shape = { { "ts", "cpu", "counter", "value" }, sizeof(Reading), read_sample };
+  TachoTable *table = tacho_table_new(&shape, trace);
+  for (guint i = 0; i < trace->counter_groups->len; i++) {
+    const TachoCounterGroup *group = g_ptr_array_index(trace->counter_groups, i);
+    for (uint32_t cpu = 0; cpu < group->cpus->len; cpu++)
+      if (tacho_counter_group_cpu(group, cpu) != NULL)
+        append_readings(table->records, group, tacho_counter_group_cpu(group, cpu), from, to);
+  }
+  return table;
+}
+
 static const struct {
   const char *name;
   TachoExportFunc func;
 } tables[] = {
-  { "sched", export_sched },
-  { "cpufreq", export_frequency },
-  { "cpuidle", export_idle },
-  { "threads", export_threads },
+  { "sched", export_sched },     { "cpufreq", export_frequency }, { "cpuidle", export_idle },
+  { "threads", export_threads }, { "samples", export_samples },
 };
 
 TachoExportFunc

@@ -112,3 +112,32 @@ tacho_printable(const char *text)
   }
   return g_string_free(result, FALSE);
 }
+
+static char *
+dup_ranges(const GArray *cpus, const char *comma, const char *dash)
+{
+  GString *list = g_string_new(NULL);
+  for (guint i = 0; i < cpus->len; i++) {
+    const uint32_t first = g_array_index(cpus, uint32_t, i);
+    uint32_t last = first;
+    for (; i + 1 < cpus->len && g_array_index(cpus, uint32_t, i + 1) == last + 1; i++)
+      last++;
+    g_string_append_printf(list, "%s%u", list->len > 0 ? comma : "", first);
+    if (last > first)
+      g_string_append_printf(list, "%s%u", dash, last);
+  }
+  return g_string_free(list, FALSE);
+}
+
+char *
+tacho_cpus_dup_list(const GArray *cpus)
+{
+  return dup_ranges(cpus, ",", "-");
+}
+
+char *
+tacho_cpus_dup_label(const GArray *cpus)
+{
+  g_autofree char *list = dup_ranges(cpus, ", ", "–");
+  return g_strdup_printf(ngettext("CPU %s", "CPUs %s", cpus->len), list);
+}

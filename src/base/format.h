@@ -27,3 +27,7 @@ TachoText tacho_format_frequency(uint64_t khz);
 /* A copy in valid UTF-8 with control characters spelt out, as in "\x1b", so that it stays one line of text.
  */
 char *tacho_printable(const char *text);
+
+/* Of an array of uint32_t in rising order: "0-3,6" as the kernel writes it, and "CPUs 0–3, 6". */
+char *tacho_cpus_dup_list(const GArray *cpus);
+char *tacho_cpus_dup_label(const GArray *cpus);

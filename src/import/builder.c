@@ -1,6 +1,7 @@
 #include "import/builder.h"
 
 #include "import/cpu-tracks.h"
+#include "import/perf.h"
 #include "import/replay.h"
 #include "trace/clusters.h"
 #include "trace/parallel.h"
@@ -196,7 +197,8 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
   tacho_parallel_for(builder->cpus->len, order_cpu, builder);
   gather_totals(builder);
 
-  bool enough_memory = !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows);
+  bool enough_memory =
+      !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows) && tacho_perf_order(builder);
   if (enough_memory)
     set_bounds(builder,
                tacho_replay(trace, builder->cpus, builder->processes.log, builder->data_start, cancellable));
@@ -215,6 +217,7 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
     tacho_trace_add_problem(trace, "unfinished", true,
                             _("The recording was cut short; the trace holds what was recorded until then"));
   tacho_loss_report(builder->loss, lost_ranges, trace);
+  tacho_perf_report(trace);
   tacho_tally_report(&builder->tally, trace);
   if (trace->command_only)
     tacho_trace_add_problem(

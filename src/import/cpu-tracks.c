@@ -52,6 +52,27 @@ find_lost_ranges(const TachoTrace *trace, const TachoCpuEvents *events, TachoGap
   return ok && (!events->loss_pending || tacho_gaps_append(lost, known_until, trace->end, TACHO_GAP_LOST));
 }
 
+/* From the end of each pass until the first of the rows in the next. */
+static bool
+overlay_breaks(const TachoTrace *trace, TachoGaps *gaps, const TachoRows *rows_or_null)
+{
+  TachoGaps breaks;
+  tacho_gaps_init(&breaks);
+  bool ok = true;
+  for (guint i = 1; i < trace->passes->len; i++) {
+    const TachoPass *next = &g_array_index(trace->passes, TachoPass, i);
+    const uint32_t row = rows_or_null != NULL ? tacho_rows_count_before(rows_or_null, next->start, 0) : 0;
+    const int64_t known = rows_or_null == NULL        ? next->start
+                          : row < rows_or_null->count ? rows_or_null->ts[row]
+                                                      : trace->end;
+    ok &= tacho_gaps_append(&breaks, next[-1].end, next->start, TACHO_GAP_BETWEEN_PASSES) &&
+          tacho_gaps_append(&breaks, next->start, MIN(known, next->end), TACHO_GAP_UNKNOWN);
+  }
+  ok = ok && tacho_gaps_overlay(gaps, &breaks);
+  tacho_rows_clear(&breaks.rows);
+  return ok;
+}
+
 static bool
 find_sched_gaps(const TachoTrace *trace, TachoSched *sched, const TachoGaps *lost)
 {
@@ -71,7 +92,7 @@ find_sched_gaps(const TachoTrace *trace, TachoSched *sched, const TachoGaps *los
                             next < rows->count ? rows->ts[next] : trace->end, TACHO_GAP_LOST);
   }
   ok = ok && tacho_gaps_overlay(&sched->gaps, &until_switch) &&
-       tacho_gaps_overlay(&sched->gaps, &trace->suspends);
+       tacho_gaps_overlay(&sched->gaps, &trace->suspends) && overlay_breaks(trace, &sched->gaps, rows);
   tacho_rows_clear(&until_switch.rows);
   return ok;
 }
@@ -103,7 +124,8 @@ find_frequency_gaps(const TachoTrace *trace, int64_t kernel_start, TachoCpu *cpu
           tacho_gaps_append(&cpu->frequency_gaps, frequency->rows.ts[row],
                             MIN(tacho_series_next_change(frequency, row + 1), trace->end), TACHO_GAP_OFFLINE);
   return ok && tacho_gaps_overlay(&cpu->frequency_gaps, lost) &&
-         tacho_gaps_overlay(&cpu->frequency_gaps, &trace->suspends);
+         tacho_gaps_overlay(&cpu->frequency_gaps, &trace->suspends) &&
+         overlay_breaks(trace, &cpu->frequency_gaps, NULL);
 }
 
 static void

@@ -4,6 +4,7 @@
 #include "import/inflate.h"
 #include "import/packets.h"
 #include "import/payloads.h"
+#include "import/perf.h"
 
 #include <glib/gi18n.h>
 
@@ -25,6 +26,7 @@ enum {
 };
 
 enum {
+  DEFAULTS_PERF_SAMPLE = 12,
   FLAG_STATE_CLEARED = 1,
   FLAG_NEEDS_STATE = 2,
   FIRST_FTRACE_CLOCK = 96, /* among a sequence's private ids */
@@ -46,7 +48,7 @@ typedef struct {
 } Packet;
 
 typedef struct {
-  uint32_t default_clock;
+  TachoSequenceState *state;
   bool state_is_valid;
   bool has_bundles;
 } Sequence;
@@ -55,6 +57,7 @@ typedef struct {
 typedef struct {
   uint32_t number;
   GBytes *body;
+  TachoSequenceState *state;
   TachoClockId clock;
   uint64_t ns;
 } Deferred;
@@ -81,6 +84,14 @@ static void
 clear_deferred(gpointer data)
 {
   g_bytes_unref(((Deferred *)data)->body);
+  tacho_sequence_state_unref(((Deferred *)data)->state);
+}
+
+static void
+free_sequence(gpointer data)
+{
+  tacho_sequence_state_unref(((Sequence *)data)->state);
+  g_free(data);
 }
 
 TachoImporter *
@@ -90,7 +101,7 @@ tacho_importer_new(void)
   importer->builder = tacho_builder_new();
   importer->clocks = tacho_clocks_new();
   importer->splitter = (TachoSplitter){ .func = take_packet, .data = importer };
-  importer->sequences = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  importer->sequences = g_hash_table_new_full(NULL, NULL, NULL, free_sequence);
   importer->deferred = g_array_new(FALSE, FALSE, sizeof(Deferred));
   g_array_set_clear_func(importer->deferred, clear_deferred);
   importer->held = g_ptr_array_new_with_free_func(g_free);
@@ -153,34 +164,49 @@ read_packet(TachoWire bytes, Packet *packet)
   return tacho_wire_done(bytes);
 }
 
+static void
+take_defaults(TachoImporter *importer, TachoSequenceState *state, TachoWire defaults)
+{
+  TachoField field;
+  state->default_clock =
+      tacho_wire_find(defaults, CLOCK_ID, &field) ? (uint32_t)field.value : TACHO_CLOCK_TRACE;
+  if (tacho_wire_find(defaults, DEFAULTS_PERF_SAMPLE, &field) &&
+      !tacho_perf_read_defaults(importer->builder->trace, state, field.body))
+    count(importer, TACHO_KIND_MALFORMED);
+}
+
 static Sequence *
 update_sequence(TachoImporter *importer, const Packet *packet)
 {
   Sequence *sequence = g_hash_table_lookup(importer->sequences, GUINT_TO_POINTER(packet->sequence));
   if (sequence == NULL) {
     sequence = g_new0(Sequence, 1);
+    sequence->state = tacho_sequence_state_new(packet->sequence);
     g_hash_table_insert(importer->sequences, GUINT_TO_POINTER(packet->sequence), sequence);
   }
   if (packet->flags & FLAG_STATE_CLEARED) {
     sequence->state_is_valid = true;
-    sequence->default_clock = TACHO_CLOCK_TRACE;
+    /* The counts run on, so the group does. */
+    TachoCounterGroup *group = sequence->state->group;
+    tacho_sequence_state_unref(sequence->state);
+    sequence->state = tacho_sequence_state_new(packet->sequence);
+    sequence->state->group = group;
   } else if (packet->follows_loss) {
     sequence->state_is_valid = false;
   }
-  TachoField clock;
   if (packet->defaults.number != 0)
-    sequence->default_clock =
-        tacho_wire_find(packet->defaults.body, CLOCK_ID, &clock) ? (uint32_t)clock.value : TACHO_CLOCK_TRACE;
+    take_defaults(importer, sequence->state, packet->defaults.body);
   return sequence;
 }
 
 static void
-defer(TachoImporter *importer, const TachoField *payload, TachoClockId clock, uint64_t ns)
+defer(TachoImporter *importer, TachoSequenceState *state, const TachoField *payload, TachoClockId clock,
+      uint64_t ns)
 {
   const bool needs_body = payload->number == FTRACE_EVENTS || tacho_payload_is_decoded(payload->number);
   const Deferred deferred = { payload->number,
                               g_bytes_new(payload->body.at, needs_body ? tacho_wire_size(payload->body) : 0),
-                              clock, ns };
+                              tacho_sequence_state_ref(state), clock, ns };
   g_array_append_val(importer->deferred, deferred);
 }
 
@@ -195,7 +221,7 @@ bundle_clock(const TachoBundle *bundle, uint32_t sequence)
 }
 
 static void
-take_bundle(TachoImporter *importer, const Packet *packet)
+take_bundle(TachoImporter *importer, const Packet *packet, TachoSequenceState *state)
 {
   TachoBundle bundle;
   if (!tacho_bundle_read_header(packet->payload.body, &bundle)) {
@@ -209,11 +235,12 @@ take_bundle(TachoImporter *importer, const Packet *packet)
   if (tacho_clocks_find_path(importer->clocks, clock, &bundle.path))
     tacho_builder_queue_bundle(importer->builder, &bundle);
   else
-    defer(importer, &packet->payload, clock, 0);
+    defer(importer, state, &packet->payload, clock, 0);
 }
 
 static void
-import_at(TachoImporter *importer, const TachoField *payload, const TachoClockPath *path, uint64_t ns)
+import_at(TachoImporter *importer, TachoSequenceState *state, const TachoField *payload,
+          const TachoClockPath *path, uint64_t ns)
 {
   int64_t ts;
   if (!tacho_clock_path_convert(path, ns, &ts)) {
@@ -221,14 +248,14 @@ import_at(TachoImporter *importer, const TachoField *payload, const TachoClockPa
     return;
   }
   importer->latest_ts = MAX(importer->latest_ts, ts);
-  tacho_payload_import(importer->builder, importer->clocks, payload, ts);
+  tacho_payload_import(importer->builder, importer->clocks, state, payload, ts);
 }
 
 static void
-take_payload(TachoImporter *importer, const Packet *packet, const Sequence *sequence)
+take_payload(TachoImporter *importer, const Packet *packet, TachoSequenceState *state)
 {
   const TachoClockId clock =
-      tacho_clock_id(packet->clock != 0 ? packet->clock : sequence->default_clock, packet->sequence);
+      tacho_clock_id(packet->clock != 0 ? packet->clock : state->default_clock, packet->sequence);
   /* Even a packet that is not read moves an incremental clock on. */
   const uint64_t ns =
       packet->has_timestamp ? tacho_clocks_unpack(importer->clocks, clock, packet->timestamp) : 0;
@@ -238,14 +265,14 @@ take_payload(TachoImporter *importer, const Packet *packet, const Sequence *sequ
   if (payload->number == 0)
     return;
   if (!tacho_payload_is_timed(payload->number))
-    tacho_payload_import(importer->builder, importer->clocks, payload, 0);
+    tacho_payload_import(importer->builder, importer->clocks, state, payload, 0);
   else if (!packet->has_timestamp)
-    import_at(importer, payload, &path,
+    import_at(importer, state, payload, &path,
               MAX(importer->latest_ts, tacho_builder_latest_event(importer->builder)));
   else if (tacho_clocks_find_path(importer->clocks, clock, &path))
-    import_at(importer, payload, &path, ns);
+    import_at(importer, state, payload, &path, ns);
   else
-    defer(importer, payload, clock, ns);
+    defer(importer, state, payload, clock, ns);
 }
 
 static void
@@ -338,7 +365,7 @@ take_packet(TachoWire bytes, void *data)
   switch (packet.payload.number) {
   case FTRACE_EVENTS:
     sequence->has_bundles = true;
-    take_bundle(importer, &packet);
+    take_bundle(importer, &packet, sequence->state);
     break;
   case CLOCK_SNAPSHOT:
     if (!tacho_clocks_add_snapshot(importer->clocks, packet.payload.body, packet.sequence))
@@ -349,7 +376,7 @@ take_packet(TachoWire bytes, void *data)
     take_compressed(importer, &packet.payload);
     break;
   default:
-    take_payload(importer, &packet, sequence);
+    take_payload(importer, &packet, sequence->state);
   }
   return true;
 }
@@ -383,7 +410,7 @@ retry(TachoImporter *importer, const Deferred *deferred)
   if (!tacho_clocks_find_path(importer->clocks, deferred->clock, &path)) {
     count(importer, TACHO_KIND_NO_CLOCK);
   } else if (deferred->number != FTRACE_EVENTS) {
-    import_at(importer, &payload, &path, deferred->ns);
+    import_at(importer, deferred->state, &payload, &path, deferred->ns);
   } else if (tacho_bundle_read_header(payload.body, &bundle)) {
     bundle.path = path;
     tacho_builder_queue_bundle(importer->builder, &bundle);

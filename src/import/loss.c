@@ -14,7 +14,16 @@ typedef struct {
   bool started;
   uint64_t at_start;
   uint64_t at_end;
+  uint64_t in_earlier_passes;
 } KernelDrops;
+
+typedef struct {
+  uint64_t bytes_overwritten;
+  uint64_t chunks_overwritten;
+  uint64_t chunks_discarded;
+  uint64_t packets_lost;
+  uint64_t flushes_failed;
+} BufferLoss;
 
 struct TachoLoss {
   GArray *drops;          /* KernelDrops, by CPU */
@@ -22,11 +31,10 @@ struct TachoLoss {
   char *atrace_errors;
   bool keeps_earlier_events;
 
-  uint64_t bytes_overwritten;
-  uint64_t chunks_overwritten;
-  uint64_t chunks_discarded;
-  uint64_t packets_lost;
-  uint64_t flushes_failed;
+  /* Each pass has a service sequence of its own. */
+  uint32_t sequence;
+  BufferLoss earlier_passes;
+  BufferLoss total;
 };
 
 TachoLoss *
@@ -57,6 +65,13 @@ add_unavailable(TachoLoss *loss, char *const *names, size_t count)
   }
 }
 
+static uint64_t
+count_drops(const KernelDrops *drops)
+{
+  return drops->in_earlier_passes +
+         (drops->started && drops->at_end > drops->at_start ? drops->at_end - drops->at_start : 0);
+}
+
 static void
 add_cpu_stats(TachoLoss *loss, const Pftrace__FtraceCpuStats *stats, Pftrace__FtraceStats__Phase phase)
 {
@@ -67,9 +82,8 @@ add_cpu_stats(TachoLoss *loss, const Pftrace__FtraceCpuStats *stats, Pftrace__Ft
   const uint64_t dropped = stats->overrun + stats->commit_overrun + stats->dropped_events;
   if (phase == PFTRACE__FTRACE_STATS__PHASE__END_OF_TRACE) {
     drops->at_end = dropped;
-  } else if (!drops->started) {
-    drops->started = true;
-    drops->at_start = dropped;
+  } else if (!drops->started || drops->at_end > drops->at_start) {
+    *drops = (KernelDrops){ true, dropped, dropped, count_drops(drops) };
   }
 }
 
@@ -93,22 +107,25 @@ tacho_loss_add_ftrace_stats(TachoLoss *loss, TachoWire ftrace_stats)
 }
 
 bool
-tacho_loss_add_trace_stats(TachoLoss *loss, TachoWire trace_stats)
+tacho_loss_add_trace_stats(TachoLoss *loss, uint32_t sequence, TachoWire trace_stats)
 {
   Pftrace__TraceStats *stats =
       pftrace__trace_stats__unpack(NULL, tacho_wire_size(trace_stats), trace_stats.at);
   if (stats == NULL)
     return false;
 
-  /* The figures are totals so far, so the last packet has them all. */
-  loss->bytes_overwritten = loss->chunks_overwritten = loss->chunks_discarded = loss->packets_lost = 0;
-  loss->flushes_failed = stats->flushes_failed;
+  if (sequence != loss->sequence)
+    loss->earlier_passes = loss->total;
+  loss->sequence = sequence;
+  /* The figures are the pass's totals so far, so its last packet has them all. */
+  loss->total = loss->earlier_passes;
+  loss->total.flushes_failed += stats->flushes_failed;
   for (size_t i = 0; i < stats->n_buffer_stats; i++) {
     const Pftrace__TraceStats__BufferStats *buffer = stats->buffer_stats[i];
-    loss->bytes_overwritten += buffer->bytes_overwritten;
-    loss->chunks_overwritten += buffer->chunks_overwritten;
-    loss->chunks_discarded += buffer->chunks_discarded;
-    loss->packets_lost += buffer->trace_writer_packet_loss;
+    loss->total.bytes_overwritten += buffer->bytes_overwritten;
+    loss->total.chunks_overwritten += buffer->chunks_overwritten;
+    loss->total.chunks_discarded += buffer->chunks_discarded;
+    loss->total.packets_lost += buffer->trace_writer_packet_loss;
   }
   pftrace__trace_stats__free_unpacked(stats, NULL);
   return true;
@@ -124,11 +141,8 @@ static void
 report_kernel_loss(const TachoLoss *loss, uint64_t lost_ranges, TachoTrace *trace)
 {
   uint64_t dropped = 0;
-  for (guint cpu = 0; cpu < loss->drops->len; cpu++) {
-    const KernelDrops *drops = &g_array_index(loss->drops, KernelDrops, cpu);
-    if (drops->started && drops->at_end > drops->at_start)
-      dropped += drops->at_end - drops->at_start;
-  }
+  for (guint cpu = 0; cpu < loss->drops->len; cpu++)
+    dropped += count_drops(&g_array_index(loss->drops, KernelDrops, cpu));
   if (lost_ranges > 0)
     tacho_trace_add_problem(
         trace, "events_lost", true,
@@ -147,21 +161,21 @@ tacho_loss_report(const TachoLoss *loss, uint64_t lost_ranges, TachoTrace *trace
 {
   report_kernel_loss(loss, lost_ranges, trace);
 
-  if (loss->bytes_overwritten > 0) {
-    g_autofree char *size = g_format_size(loss->bytes_overwritten);
+  if (loss->total.bytes_overwritten > 0) {
+    g_autofree char *size = g_format_size(loss->total.bytes_overwritten);
     tacho_trace_add_problem(trace, "overwritten", true,
                             _("The recording buffer was full, so its oldest %s were overwritten"), size);
-  } else if (loss->chunks_overwritten > 0) {
+  } else if (loss->total.chunks_overwritten > 0) {
     tacho_trace_add_problem(trace, "overwritten", true,
                             _("The recording buffer was full, so its oldest data was overwritten"));
   }
-  if (loss->chunks_discarded > 0)
+  if (loss->total.chunks_discarded > 0)
     tacho_trace_add_problem(trace, "discarded", true,
                             _("The recording buffer was full, so later data was discarded"));
-  if (loss->packets_lost > 0)
+  if (loss->total.packets_lost > 0)
     tacho_trace_add_problem(trace, "packets_lost", true,
                             _("A data source wrote faster than the recorder could read, and lost packets"));
-  if (loss->flushes_failed > 0)
+  if (loss->total.flushes_failed > 0)
     tacho_trace_add_problem(trace, "flush_failed", false,
                             _("A data source did not hand over its last data in time"));
   if (loss->unavailable->len > 0) {

@@ -11,7 +11,7 @@ void tacho_loss_free(TachoLoss *loss);
 
 /* These are false for a malformed packet. */
 bool tacho_loss_add_ftrace_stats(TachoLoss *loss, TachoWire ftrace_stats);
-bool tacho_loss_add_trace_stats(TachoLoss *loss, TachoWire trace_stats);
+bool tacho_loss_add_trace_stats(TachoLoss *loss, uint32_t sequence, TachoWire trace_stats);
 
 /* Whether the recording was asked to keep the events from before it started. */
 bool tacho_loss_keeps_earlier_events(const TachoLoss *loss);

@@ -13,8 +13,10 @@ import_dep = declare_dependency(
     'loss.c',
     'packets.c',
     'payloads.c',
+    'perf.c',
     'process-tree.c',
     'replay.c',
+    'sequence.c',
     'sniff.c',
     'source.c',
     'system.c',
@@ -23,5 +25,5 @@ import_dep = declare_dependency(
     c_args: strict_c_args,
     dependencies: [proto_dep, trace_dep, zlib_dep, zstd_dep],
   ),
-  dependencies: trace_dep,
+  dependencies: [proto_dep, trace_dep],
 )

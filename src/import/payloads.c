@@ -1,5 +1,6 @@
 #include "import/payloads.h"
 
+#include "import/perf.h"
 #include "import/system.h"
 
 /* TracePacket's field numbers. */
@@ -38,6 +39,9 @@ enum {
   SERVICE_TRACING_DISABLED = 5,
   RAILS_ENERGY_DATA = 2,
   ENERGY_TIMESTAMP_MS = 2,
+  TRACK_EVENT_TYPE = 9,
+  TRACK_EVENT_TRACK = 11,
+  SLICE_BEGIN = 1,
   NS_PER_MS = 1000000,
 };
 
@@ -45,14 +49,14 @@ bool
 tacho_payload_is_decoded(uint32_t number)
 {
   return number == PROCESS_TREE || number == SYS_STATS || number == PROCESS_STATS || number == POWER_RAILS ||
-         number == TRACK_DESCRIPTOR || number == PERF_SAMPLE || number == SERVICE_EVENT;
+         number == TRACK_DESCRIPTOR || number == PERF_SAMPLE || number == SERVICE_EVENT ||
+         number == TRACK_EVENT;
 }
 
 bool
 tacho_payload_is_timed(uint32_t number)
 {
-  return tacho_payload_is_decoded(number) || number == TRACK_EVENT || number == BATTERY ||
-         number == FRAME_TIMELINE;
+  return tacho_payload_is_decoded(number) || number == BATTERY || number == FRAME_TIMELINE;
 }
 
 static void
@@ -126,8 +130,28 @@ count_timed(TachoBuilder *builder, TachoKind kind, int64_t ts)
   tacho_builder_cover(builder, ts);
 }
 
+static void
+import_track_event(TachoBuilder *builder, int64_t ts, TachoWire event)
+{
+  GArray *passes = builder->trace->passes;
+  TachoField track, type;
+  if (!tacho_wire_find(event, TRACK_EVENT_TRACK, &track) || track.value != TACHO_PASS_TRACK ||
+      !tacho_wire_find(event, TRACK_EVENT_TYPE, &type)) {
+    count_timed(builder, TACHO_KIND_TRACK_EVENT, ts);
+    return;
+  }
+  TachoPass *last = passes->len > 0 ? &g_array_index(passes, TachoPass, passes->len - 1) : NULL;
+  const TachoPass pass = { ts, ts };
+  tacho_builder_cover(builder, ts);
+  if (type.value == SLICE_BEGIN && (last == NULL || ts >= last->end))
+    g_array_append_val(passes, pass);
+  else if (last != NULL)
+    last->end = MAX(last->end, ts);
+}
+
 static bool
-import_payload(TachoBuilder *builder, TachoClocks *clocks, uint32_t number, TachoWire body, int64_t ts)
+import_payload(TachoBuilder *builder, TachoClocks *clocks, TachoSequenceState *state, uint32_t number,
+               TachoWire body, int64_t ts)
 {
   switch (number) {
   case SYSTEM_INFO:
@@ -139,7 +163,7 @@ import_payload(TachoBuilder *builder, TachoClocks *clocks, uint32_t number, Tach
   case FTRACE_STATS:
     return tacho_loss_add_ftrace_stats(builder->loss, body);
   case TRACE_STATS:
-    return tacho_loss_add_trace_stats(builder->loss, body);
+    return tacho_loss_add_trace_stats(builder->loss, state->id, body);
   case PROCESS_TREE:
     return tacho_process_info_add_tree(&builder->processes, ts, body);
   case TRACK_DESCRIPTOR:
@@ -150,13 +174,12 @@ import_payload(TachoBuilder *builder, TachoClocks *clocks, uint32_t number, Tach
     count_timed(builder, TACHO_KIND_PROCESS_STATS, ts);
     return tacho_process_info_add_stats(&builder->processes, ts, body);
   case PERF_SAMPLE:
-    count_timed(builder, TACHO_KIND_PERF_SAMPLE, ts);
-    return tacho_process_info_add_sample(&builder->processes, ts, body);
+    return tacho_perf_add_sample(builder, state, ts, body);
   case SERVICE_EVENT:
     import_service_event(builder, ts, body);
     return true;
   case TRACK_EVENT:
-    count_timed(builder, TACHO_KIND_TRACK_EVENT, ts);
+    import_track_event(builder, ts, body);
     return true;
   case FRAME_TIMELINE:
     count_timed(builder, TACHO_KIND_FRAME, ts);
@@ -188,8 +211,9 @@ import_payload(TachoBuilder *builder, TachoClocks *clocks, uint32_t number, Tach
 }
 
 void
-tacho_payload_import(TachoBuilder *builder, TachoClocks *clocks, const TachoField *payload, int64_t ts)
+tacho_payload_import(TachoBuilder *builder, TachoClocks *clocks, TachoSequenceState *state,
+                     const TachoField *payload, int64_t ts)
 {
-  if (!import_payload(builder, clocks, payload->number, payload->body, ts))
+  if (!import_payload(builder, clocks, state, payload->number, payload->body, ts))
     builder->tally.of[TACHO_KIND_MALFORMED]++;
 }

@@ -6,8 +6,6 @@ enum {
   KTHREADD_PID = 2,
   STATS_PROCESS = 1,
   STATS_PID = 1,
-  SAMPLE_PID = 2,
-  SAMPLE_TID = 3,
 };
 
 static void
@@ -92,20 +90,4 @@ tacho_process_info_add_stats(TachoProcessInfo *info, int64_t ts, TachoWire proce
     if (process.number == STATS_PROCESS && tacho_wire_find(process.body, STATS_PID, &pid))
       add(info, ts, TACHO_PROCESS_LISTED, (int32_t)pid.value, NULL, 0, 0);
   return tacho_wire_done(process_stats);
-}
-
-bool
-tacho_process_info_add_sample(TachoProcessInfo *info, int64_t ts, TachoWire perf_sample)
-{
-  int32_t pid = 0, tid = 0;
-  for (TachoField field; tacho_wire_next(&perf_sample, &field);) {
-    if (field.number == SAMPLE_PID)
-      pid = (int32_t)field.value;
-    else if (field.number == SAMPLE_TID)
-      tid = (int32_t)field.value;
-  }
-  if (pid != 0 && tid != 0)
-    info->out_of_memory |= !tacho_task_log_append(info->log, ts, TACHO_TASK_IN_PROCESS,
-                                                  tacho_task_log_intern_tid(info->log, tid), pid);
-  return tacho_wire_done(perf_sample);
 }

@@ -11,6 +11,7 @@ typedef enum {
   STREAM_TASKS,
   STREAM_WAKEUPS,
   STREAM_SWITCHES,
+  STREAM_REFERRER,
 } StreamKind;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   Source *source;
   const TachoRows *rows;
   uint32_t next;
+  uint32_t *ids; /* of a referrer */
 } Stream;
 
 typedef struct {
@@ -134,9 +136,11 @@ replay_event(Replay *replay, Stream *stream)
     replay_switch(replay, source, row);
   else if (stream->kind == STREAM_WAKEUPS)
     replay_wakeup(replay, source, row);
-  else
+  else if (stream->kind == STREAM_TASKS)
     tacho_threads_apply(&replay->threads, source->log->change[row], source->tasks[source->log->task[row]],
                         source->log->other[row]);
+  else if (stream->ids[row] != TACHO_NO_TASK)
+    stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
 }
 
 /* A tournament: each node holds the earlier of its two children, and the leaves are the streams. */
@@ -192,6 +196,28 @@ rows_of(const Source *source, StreamKind kind)
   return kind == STREAM_WAKEUPS ? &source->cpu->sched.wakeups.rows : &source->cpu->sched.switches.rows;
 }
 
+static GArray *
+list_streams(Source *sources, uint32_t count)
+{
+  GArray *streams = g_array_new(FALSE, FALSE, sizeof(Stream));
+  for (StreamKind kind = STREAM_TASKS; kind <= STREAM_SWITCHES; kind++) {
+    for (Source *source = sources; source < sources + count; source++) {
+      const Stream stream = { kind, source, rows_of(source, kind) };
+      if (stream.rows != NULL && stream.rows->count > 0)
+        g_array_append_val(streams, stream);
+    }
+  }
+  for (Source *source = sources; source < sources + count; source++) {
+    for (guint i = 0; i < source->log->referrers->len; i++) {
+      const TachoTaskColumn *column = &g_array_index(source->log->referrers, TachoTaskColumn, i);
+      const Stream stream = { STREAM_REFERRER, source, column->rows, .ids = column->ids };
+      if (stream.rows->count > 0)
+        g_array_append_val(streams, stream);
+    }
+  }
+  return streams;
+}
+
 static TachoStateNumbering
 state_numbering(const TachoTrace *trace)
 {
@@ -221,16 +247,8 @@ tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *proce
   for (uint32_t i = 0; i < source_count; i++)
     sources[i].tasks = tacho_threads_adopt(&replay.threads, sources[i].log);
 
-  g_autofree Stream *streams = g_new(Stream, (size_t)source_count * 3);
-  uint32_t stream_count = 0;
-  for (StreamKind kind = STREAM_TASKS; kind <= STREAM_SWITCHES; kind++) {
-    for (uint32_t i = 0; i < source_count; i++) {
-      const TachoRows *rows = rows_of(&sources[i], kind);
-      if (rows != NULL && rows->count > 0)
-        streams[stream_count++] = (Stream){ kind, &sources[i], rows, 0 };
-    }
-  }
-  merge_streams(&replay, streams, stream_count, cancellable);
+  g_autoptr(GArray) streams = list_streams(sources, source_count);
+  merge_streams(&replay, (Stream *)(void *)streams->data, streams->len, cancellable);
 
   for (uint32_t i = 0; i < source_count; i++) {
     if (sources[i].cpu != NULL) {

@@ -25,6 +25,7 @@ tacho_task_log_new(void)
   TachoTaskLog *log = g_new0(TachoTaskLog, 1);
   log->rows.columns = columns;
   log->tasks = g_array_new(FALSE, FALSE, sizeof(TachoTask));
+  log->referrers = g_array_new(FALSE, FALSE, sizeof(TachoTaskColumn));
   log->names = tacho_string_pool_new();
   log->ids = g_hash_table_new_full(hash_task, tasks_equal, g_free, NULL);
   return log;
@@ -35,6 +36,7 @@ tacho_task_log_free(TachoTaskLog *log)
 {
   tacho_rows_clear(&log->rows);
   g_array_unref(log->tasks);
+  g_array_unref(log->referrers);
   tacho_string_pool_free(log->names);
   g_hash_table_unref(log->ids);
   g_free(log);
@@ -51,6 +53,14 @@ tacho_task_log_append(TachoTaskLog *log, int64_t ts, TachoTaskChange change, Tac
   log->task[row] = task;
   log->other[row] = other;
   return true;
+}
+
+void
+tacho_task_log_refer(TachoTaskLog *log, const TachoRows *rows, uint32_t *ids)
+{
+  TachoTaskColumn column = { .rows = rows };
+  column.ids = ids;
+  g_array_append_val(log->referrers, column);
 }
 
 TachoTaskId

@@ -40,6 +40,12 @@ typedef struct {
   uint32_t id_plus_one;
 } TachoRecentTask;
 
+/* A column of task ids, in time order, which the replay turns into thread ids. */
+typedef struct {
+  const TachoRows *rows;
+  uint32_t *ids;
+} TachoTaskColumn;
+
 #define TACHO_RECENT_TASKS 2048
 
 typedef struct {
@@ -48,7 +54,8 @@ typedef struct {
   TachoTaskId *task;
   int32_t *other;
 
-  GArray *tasks; /* TachoTask, by id */
+  GArray *tasks;     /* TachoTask, by id */
+  GArray *referrers; /* TachoTaskColumn */
   TachoStringPool *names;
   GHashTable *ids;
   TachoRecentTask recent[TACHO_RECENT_TASKS];
@@ -60,6 +67,9 @@ void tacho_task_log_free(TachoTaskLog *log);
 /* False when memory runs out. */
 bool tacho_task_log_append(TachoTaskLog *log, int64_t ts, TachoTaskChange change, TachoTaskId task,
                            int32_t other);
+
+/* The rows must not grow any more. TACHO_NO_TASK becomes TACHO_NO_THREAD. */
+void tacho_task_log_refer(TachoTaskLog *log, const TachoRows *rows, uint32_t *ids);
 
 TachoTaskId tacho_task_log_lookup(TachoTaskLog *log, int32_t tid, const char *name, size_t length);
 

@@ -163,31 +163,15 @@ tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster)
   return common;
 }
 
-static bool
-is_member(const TachoTrace *trace, uint32_t number, uint32_t cluster)
-{
-  return number < trace->cpus->len && tacho_trace_cpu(trace, number)->present &&
-         tacho_trace_cpu(trace, number)->cluster == cluster;
-}
-
 char *
 tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster)
 {
-  g_autoptr(GString) list = g_string_new(NULL);
-  uint32_t count = 0;
-  for (uint32_t number = 0; number < trace->cpus->len; number++) {
-    if (!is_member(trace, number, cluster))
-      continue;
-    const uint32_t first = number;
-    while (is_member(trace, number + 1, cluster))
-      number++;
-    g_string_append_printf(list, "%s%u", list->len > 0 ? ", " : "", first);
-    if (number > first)
-      g_string_append_printf(list, "–%u", number);
-    count += number - first + 1;
-  }
+  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  for (uint32_t number = 0; number < trace->cpus->len; number++)
+    if (tacho_trace_cpu(trace, number)->present && tacho_trace_cpu(trace, number)->cluster == cluster)
+      g_array_append_val(members, number);
 
-  g_autofree char *cpus = g_strdup_printf(ngettext("CPU %s", "CPUs %s", count), list->str);
+  g_autofree char *cpus = tacho_cpus_dup_label(members);
   const char *core = tacho_cluster_core_name(trace, cluster);
   if (core == NULL)
     return g_steal_pointer(&cpus);

@@ -79,6 +79,8 @@ tacho_gap_kind_describe(TachoGapKind kind)
     return _("Events lost");
   case TACHO_GAP_SUSPENDED:
     return _("Suspended");
+  case TACHO_GAP_BETWEEN_PASSES:
+    return _("Between passes");
   case TACHO_GAP_UNKNOWN:
   default:
     return _("Unknown");

@@ -8,6 +8,7 @@ typedef enum {
   TACHO_GAP_OFFLINE,
   TACHO_GAP_LOST,
   TACHO_GAP_SUSPENDED,
+  TACHO_GAP_BETWEEN_PASSES,
 } TachoGapKind;
 
 /* In time order and disjoint; a gap runs from `rows.ts` up to `end`. */

@@ -7,6 +7,7 @@ trace_dep = declare_dependency(
     'parallel.c',
     'range-index.c',
     'rows.c',
+    'samples.c',
     'series.c',
     'string-pool.c',
     'task-state.c',

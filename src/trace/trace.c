@@ -32,6 +32,8 @@ clear_trace(gpointer data)
   g_array_unref(trace->processes);
   g_ptr_array_unref(trace->cpus);
   tacho_rows_clear(&trace->suspends.rows);
+  g_array_unref(trace->passes);
+  g_ptr_array_unref(trace->counter_groups);
   g_array_unref(trace->counts);
   g_array_unref(trace->problems);
 }
@@ -45,6 +47,8 @@ tacho_trace_new(void)
   trace->processes = g_array_new(FALSE, FALSE, sizeof(TachoProcess));
   trace->cpus = g_ptr_array_new_with_free_func(free_cpu);
   tacho_gaps_init(&trace->suspends);
+  trace->passes = g_array_new(FALSE, FALSE, sizeof(TachoPass));
+  trace->counter_groups = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_counter_group_free);
   trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
   trace->problems = g_array_new(FALSE, FALSE, sizeof(TachoProblem));
   g_array_set_clear_func(trace->problems, clear_problem);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/cpu-sched.h"
+#include "trace/samples.h"
 #include "trace/series.h"
 #include "trace/string-pool.h"
 
@@ -57,6 +58,12 @@ typedef struct TachoCpu {
   atomic_bool frequency_indexed;
 } TachoCpu;
 
+/* One of the recordings that Tacho made in turn, each with other counters. */
+typedef struct {
+  int64_t start;
+  int64_t end;
+} TachoPass;
+
 /* A kind of data in the trace, whether Tacho shows it or not. */
 typedef struct {
   const char *key;   /* static, and stable for scripts */
@@ -95,6 +102,8 @@ typedef struct {
   GArray *processes; /* TachoProcess */
   GPtrArray *cpus;   /* TachoCpu, by number */
   TachoGaps suspends;
+  GArray *passes;            /* TachoPass; empty unless the recording had several */
+  GPtrArray *counter_groups; /* TachoCounterGroup */
 
   bool has_sched;
   bool has_wakeups;

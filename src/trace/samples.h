@@ -1,0 +1,62 @@
+/* Readings of performance counters. A group's counters are read together, on each CPU by itself. */
+#pragma once
+
+#include "trace/cpu-sched.h"
+#include "trace/string-pool.h"
+
+/* A sample that lacks this follower. */
+#define TACHO_NO_COUNT UINT64_MAX
+
+#define TACHO_MAX_GROUP_COUNTERS 256
+
+/* One group on one CPU. */
+typedef struct {
+  TachoRows rows;
+  uint64_t *counts;      /* `width` for each row, cumulative */
+  TachoThreadId *thread; /* TACHO_NO_THREAD for a reading that names none */
+  TachoColumn columns[3];
+  uint32_t width;
+  uint32_t cpu;
+
+  uint64_t lost;
+  /* Only Tacho's recorder tells these. */
+  bool has_status;
+  uint64_t enabled_ns;
+  uint64_t running_ns;
+  uint64_t times_throttled;
+} TachoSamples;
+
+typedef struct {
+  TachoStringId name;
+  bool is_hardware;
+} TachoGroupCounter;
+
+typedef struct {
+  GArray *counters; /* TachoGroupCounter, the leader first */
+  bool is_read_at_switch;
+  GPtrArray *cpus; /* TachoSamples by CPU number, or NULL */
+} TachoCounterGroup;
+
+/* Takes `counters`. */
+TachoCounterGroup *tacho_counter_group_new(GArray *counters);
+void tacho_counter_group_free(TachoCounterGroup *group);
+TachoSamples *tacho_counter_group_add_cpu(TachoCounterGroup *group, uint32_t cpu);
+
+/* NULL when the group has nothing of that CPU. */
+static inline const TachoSamples *
+tacho_counter_group_cpu(const TachoCounterGroup *group, uint32_t cpu)
+{
+  return cpu < group->cpus->len ? g_ptr_array_index(group->cpus, cpu) : NULL;
+}
+
+static inline const TachoGroupCounter *
+tacho_group_counter(const TachoCounterGroup *group, uint32_t counter)
+{
+  return &g_array_index(group->counters, TachoGroupCounter, counter);
+}
+
+static inline uint64_t
+tacho_samples_count(const TachoSamples *samples, uint32_t row, uint32_t counter)
+{
+  return samples->counts[(size_t)row * samples->width + counter];
+}
