@@ -79,7 +79,7 @@ tacho_cpu_read_id(uint32_t cpu, char id[TACHO_CPUID_SIZE])
 bool
 tacho_cpu_move_to(uint32_t cpu)
 {
-  cpu_set_t only[TACHO_MAX_CPUS / CPU_SETSIZE];
+  cpu_set_t only[TACHO_KERNEL_MAX_CPUS / CPU_SETSIZE];
   CPU_ZERO_S(sizeof only, only);
   CPU_SET_S(cpu, sizeof only, only);
   return sched_setaffinity(0, sizeof only, only) == 0;
@@ -88,7 +88,7 @@ tacho_cpu_move_to(uint32_t cpu)
 void
 tacho_cpus_visit(uint32_t n_cpus)
 {
-  cpu_set_t allowed[TACHO_MAX_CPUS / CPU_SETSIZE];
+  cpu_set_t allowed[TACHO_KERNEL_MAX_CPUS / CPU_SETSIZE];
   if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
     return;
 

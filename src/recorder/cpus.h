@@ -5,7 +5,7 @@
 
 enum {
   /* The kernel's own upper limit. */
-  TACHO_MAX_CPUS = 8192,
+  TACHO_KERNEL_MAX_CPUS = 8192,
   TACHO_CPUID_SIZE = 16,
 };
 

@@ -190,8 +190,8 @@ parse_timebase(TachoPerfSettings *settings, TachoFailure *failure)
 static bool
 check_cpus(const Pftrace__PerfEventConfig *config, TachoFailure *failure)
 {
-  if (config->n_target_cpu > TACHO_MAX_CPUS || config->n_cpuid > MAX_CPUIDS)
-    return tacho_fail(failure, "invalid config: more than %d target_cpu or %d cpuid", TACHO_MAX_CPUS,
+  if (config->n_target_cpu > TACHO_KERNEL_MAX_CPUS || config->n_cpuid > MAX_CPUIDS)
+    return tacho_fail(failure, "invalid config: more than %d target_cpu or %d cpuid", TACHO_KERNEL_MAX_CPUS,
                       MAX_CPUIDS);
   for (size_t i = 0; i < config->n_cpuid; i++) {
     size_t length = strspn(config->cpuid[i], "0123456789abcdef");

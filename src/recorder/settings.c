@@ -140,7 +140,7 @@ tacho_settings_parse(TachoSettings *settings, const Tacho__RecorderRequest__Star
     if (!parse_source(settings, config->data_sources[i]->config, failure))
       return false;
   for (size_t i = 0; i < settings->n_groups; i++)
-    if (settings->groups[i].read_period_ms < settings->drain_period_ms)
+    if (settings->groups[i].read_period_ms < settings->drain_period_ms || (i == 0 && settings->n_events == 0))
       settings->drain_period_ms = settings->groups[i].read_period_ms;
 
   if (settings->n_unsupported_sources == config->n_data_sources)

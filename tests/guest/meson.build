@@ -12,6 +12,7 @@ if get_option('arm64_recorder')
 endif
 
 guest_tests = [
+  'counters',
   'presets',
   'rig',
 ]
@@ -19,7 +20,7 @@ guest_tests = [
 foreach name : guest_tests
   test(
     'guest-' + name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: [guest_dep, setup_dep, target_dep]),
+    executable('test-' + name, 'test-' + name + '.c', dependencies: [guest_dep, rig_dep, setup_dep, target_dep]),
     depends: guest_depends,
     env: guest_env,
     suite: 'guest',

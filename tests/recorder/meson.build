@@ -1,8 +1,16 @@
 workload = executable('workload', 'workload.c', dependencies: dependency('threads'))
+# Unoptimized, so that every call keeps its frame.
+known_calls = executable(
+  'known-calls',
+  'known-calls.c',
+  c_args: ['-fno-omit-frame-pointer', cc.get_supported_arguments('-mno-omit-leaf-frame-pointer')],
+  link_args: '-Wl,--build-id',
+  override_options: ['optimization=0', 'b_sanitize=none'],
+)
 
 rig_deps = [import_dep, target_dep, recorder_dep]
 rig_dep = declare_dependency(
-  link_with: static_library('rig', 'rig.c', dependencies: rig_deps),
+  link_with: static_library('rig', 'driver.c', 'recorded.c', 'rig.c', 'symbols.c', dependencies: rig_deps),
   include_directories: '.',
   dependencies: rig_deps,
 )
@@ -11,13 +19,14 @@ rig_dep = declare_dependency(
 recording_env = test_env
 recording_env.set('TACHO_RECORDER', tacho_recorder.full_path())
 recording_env.set('TACHO_WORKLOAD', workload.full_path())
+recording_env.set('TACHO_KNOWN_CALLS', known_calls.full_path())
 
 # A test that records the whole machine runs alone, or the others would fill its rings.
-foreach name : ['events', 'protocol']
+foreach name : ['background', 'callstacks', 'counters', 'events', 'memory', 'protocol']
   test(
     'recorder-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: rig_dep),
-    depends: [tacho_recorder, workload],
+    depends: [tacho_recorder, workload, known_calls],
     env: recording_env,
     protocol: 'tap',
     is_parallel: name == 'events',

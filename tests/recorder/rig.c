@@ -99,6 +99,17 @@ rig_program(const char *variable)
   return path;
 }
 
+char *
+rig_run_workload(const char *mode, const char *argument)
+{
+  g_autoptr(GSubprocess) process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+                                                    rig_program("TACHO_WORKLOAD"), mode, argument, NULL);
+  char *printed = NULL;
+  g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &printed, NULL, NULL));
+  g_assert_true(g_subprocess_get_successful(process));
+  return printed;
+}
+
 /* NULL if the recorder gets ready. Any failure but a refusal fails the test. */
 static char *
 find_refusal(void)
@@ -258,22 +269,30 @@ rig_assert_workers(const TachoTrace *trace, const char *printed, int64_t stolen_
   }
 }
 
-void
-rig_assert_perfetto_accepts(const char *path)
+char *
+rig_ask_perfetto(const char *path, const char *query)
 {
   const char *program = g_getenv("TRACE_PROCESSOR");
   if (program == NULL) {
     g_test_message("not compared with Perfetto: TRACE_PROCESSOR is not set");
-    return;
+    return NULL;
   }
 
-  const char *query = "select name from stats where severity in ('error', 'data_loss') and value > 0 "
-                      "union all select 'has slices' where exists (select 1 from sched)";
   g_autoptr(GSubprocess) process =
       g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, program,
                        path, "-Q", query, NULL);
   g_assert_nonnull(process);
-  g_autofree char *rows = NULL;
+  char *rows = NULL;
   g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &rows, NULL, NULL));
-  g_assert_cmpstr(g_strstrip(rows), ==, "\"name\"\n\"has slices\"");
+  return g_strstrip(rows);
+}
+
+void
+rig_assert_perfetto_accepts(const char *path)
+{
+  g_autofree char *rows =
+      rig_ask_perfetto(path, "select name from stats where severity in ('error', 'data_loss') and value > 0 "
+                             "union all select 'has slices' where exists (select 1 from sched)");
+  if (rows != NULL)
+    g_assert_cmpstr(rows, ==, "\"name\"\n\"has slices\"");
 }

@@ -20,6 +20,8 @@ void rig_await_exit(pid_t pid);
 
 /* Meson names the programs in the environment. */
 const char *rig_program(const char *variable);
+/* Returns what it printed. */
+char *rig_run_workload(const char *mode, const char *argument);
 
 /* These mark the test as skipped and return true, if this user cannot record in that way. */
 bool rig_skip_without_system_rights(void);
@@ -41,5 +43,7 @@ void rig_assert_cpu_time(int64_t traced, int64_t accounted, int64_t stolen_befor
 /* The same for each line that `workload threads` printed, with names and the process. */
 void rig_assert_workers(const TachoTrace *trace, const char *printed, int64_t stolen_before);
 
-/* Where TRACE_PROCESSOR names Perfetto's trace_processor, it must find no error in the trace. */
+/* The answer of Perfetto's trace_processor as CSV, or NULL unless TRACE_PROCESSOR names it. */
+char *rig_ask_perfetto(const char *path, const char *query);
+/* It must find no error in the trace. */
 void rig_assert_perfetto_accepts(const char *path);

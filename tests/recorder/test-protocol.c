@@ -1,155 +1,18 @@
 /* tacho-recorder, driven over its standard input. */
+#include "driver.h"
 #include "rig.h"
 
-#include "recorder/output.h"
 #include "setup/preset.h"
 
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
-typedef struct {
-  GSubprocess *process;
-  /* All of its output so far, reports included. */
-  GByteArray *output;
-  Tacho__RecorderReport *report;
-} Recorder;
-
-static void
-recorder_clear(Recorder *recorder)
-{
-  g_clear_object(&recorder->process);
-  g_clear_pointer(&recorder->output, g_byte_array_unref);
-  if (recorder->report != NULL)
-    tacho__recorder_report__free_unpacked(recorder->report, NULL);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recorder, recorder_clear)
-
-static Recorder
-launch_for(const char *pkexec_uid)
-{
-  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
-      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  if (pkexec_uid != NULL)
-    g_subprocess_launcher_setenv(launcher, "PKEXEC_UID", pkexec_uid, TRUE);
-  GSubprocess *process = g_subprocess_launcher_spawn(launcher, NULL, rig_program("TACHO_RECORDER"), NULL);
-  g_assert_nonnull(process);
-  return (Recorder){ process, g_byte_array_new() };
-}
-
-static Recorder
-launch(void)
-{
-  return launch_for(NULL);
-}
-
-static void
-send_bytes(Recorder *recorder, const void *data, size_t size)
-{
-  g_assert_true(g_output_stream_write_all(g_subprocess_get_stdin_pipe(recorder->process), data, size, NULL,
-                                          NULL, NULL));
-}
-
-static void
-send_request(Recorder *recorder, const Tacho__RecorderRequest *request)
-{
-  g_autofree uint8_t *packed = g_malloc(tacho__recorder_request__get_packed_size(request));
-  const size_t size = tacho__recorder_request__pack(request, packed);
-  const uint32_t prefix = GUINT32_TO_LE((uint32_t)size);
-  send_bytes(recorder, &prefix, sizeof prefix);
-  send_bytes(recorder, packed, size);
-}
-
-static void
-send_start(Recorder *recorder, GBytes *config, int32_t command_pid)
-{
-  Tacho__RecorderRequest__Start start = TACHO__RECORDER_REQUEST__START__INIT;
-  start.has_config = true;
-  start.config.data = (uint8_t *)g_bytes_get_data(config, &start.config.len);
-  start.has_command_pid = command_pid != 0;
-  start.command_pid = command_pid;
-  Tacho__RecorderRequest request = TACHO__RECORDER_REQUEST__INIT;
-  request.start = &start;
-  send_request(recorder, &request);
-}
-
-static void
-send_stop(Recorder *recorder)
-{
-  Tacho__RecorderRequest request = TACHO__RECORDER_REQUEST__INIT;
-  TACHO_SET(request, stop, true);
-  send_request(recorder, &request);
-}
-
-static const uint8_t *
-receive(Recorder *recorder, size_t size)
-{
-  const guint start = recorder->output->len;
-  g_byte_array_set_size(recorder->output, start + (guint)size);
-  size_t count = 0;
-  g_input_stream_read_all(g_subprocess_get_stdout_pipe(recorder->process), recorder->output->data + start,
-                          size, &count, NULL, NULL);
-  g_assert_cmpuint(count, ==, size);
-  return recorder->output->data + start;
-}
-
-/* Reads up to the next report of that kind, which no failure may precede. */
-static const Tacho__RecorderReport *
-await(Recorder *recorder, Tacho__RecorderReport__Kind kind)
-{
-  for (;;) {
-    const uint8_t frame = *receive(recorder, 1);
-    size_t size = 0;
-    for (unsigned shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
-      byte = *receive(recorder, 1);
-      size |= (size_t)(byte & 0x7f) << shift;
-    }
-    const uint8_t *message = receive(recorder, size);
-    if (frame == TACHO__RECORDER_FRAME__PACKET)
-      continue;
-
-    if (recorder->report != NULL)
-      tacho__recorder_report__free_unpacked(recorder->report, NULL);
-    recorder->report = tacho__recorder_report__unpack(NULL, size, message);
-    if (recorder->report->kind == kind)
-      return recorder->report;
-    if (recorder->report->kind == TACHO_REPORT(FAILED) || recorder->report->kind == TACHO_REPORT(NO_RIGHTS))
-      g_error("The recorder failed: %s", recorder->report->detail);
-  }
-}
-
-static void
-end_input(Recorder *recorder)
-{
-  g_output_stream_close(g_subprocess_get_stdin_pipe(recorder->process), NULL, NULL);
-}
-
-static void
-assert_exit_status(Recorder *recorder, int status)
-{
-  g_assert_true(g_subprocess_wait(recorder->process, NULL, NULL));
-  g_assert_true(g_subprocess_get_if_exited(recorder->process));
-  g_assert_cmpint(g_subprocess_get_exit_status(recorder->process), ==, status);
-}
-
-static void
-assert_fails(Recorder *recorder, const char *cause)
-{
-  const char *detail = await(recorder, TACHO_REPORT(FAILED))->detail;
-  if (strstr(detail, cause) == NULL)
-    g_error("“%s” does not mention “%s”", detail, cause);
-  assert_exit_status(recorder, 1);
-}
-
 static Recorder
 start_cpu_preset(void)
 {
-  Recorder recorder = launch();
   g_autoptr(GBytes) config = tacho_preset_cpu_config();
-  send_start(&recorder, config, 0);
-  await(&recorder, TACHO_REPORT(READY));
-  return recorder;
+  return recorder_start(config);
 }
 
 /* The output must be a trace as it is, with the reports in it. */
@@ -167,9 +30,9 @@ import_output(Recorder *recorder, bool is_lossless)
 static TachoTrace *
 finish(Recorder *recorder, bool is_lossless)
 {
-  end_input(recorder);
-  await(recorder, TACHO_REPORT(FINISHED));
-  assert_exit_status(recorder, 0);
+  recorder_end_input(recorder);
+  recorder_await(recorder, TACHO_REPORT(FINISHED));
+  recorder_assert_exit_status(recorder, 0);
   return import_output(recorder, is_lossless);
 }
 
@@ -206,17 +69,6 @@ make_config(ConfigValues values)
   return g_bytes_new_take(packed, pftrace__trace_config__pack(&config, packed));
 }
 
-static char *
-run_workload(const char *mode, const char *argument)
-{
-  g_autoptr(GSubprocess) process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
-                                                    rig_program("TACHO_WORKLOAD"), mode, argument, NULL);
-  char *printed = NULL;
-  g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &printed, NULL, NULL));
-  g_assert_true(g_subprocess_get_successful(process));
-  return printed;
-}
-
 static int64_t
 read_clock(clockid_t clock)
 {
@@ -245,10 +97,10 @@ test_bad_requests(void)
     { "\x0c\x00\x00\x00\x0a\x0a\x18\xff\xff\xff\xff\xff\xff\xff\xff\x7f", 16, "longer than a year" },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(Recorder) recorder = launch();
-    send_bytes(&recorder, cases[i].bytes, cases[i].size);
-    end_input(&recorder);
-    assert_fails(&recorder, cases[i].cause);
+    g_auto(Recorder) recorder = recorder_launch();
+    recorder_send_bytes(&recorder, cases[i].bytes, cases[i].size);
+    recorder_end_input(&recorder);
+    recorder_assert_fails(&recorder, cases[i].cause);
   }
 }
 
@@ -274,10 +126,10 @@ test_bad_configs(void)
     { { .source = "line\nbreak" }, "no valid name" },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(Recorder) recorder = launch();
+    g_auto(Recorder) recorder = recorder_launch();
     g_autoptr(GBytes) config = make_config(cases[i].values);
-    send_start(&recorder, config, 0);
-    assert_fails(&recorder, cases[i].cause);
+    recorder_send_start(&recorder, config, 0);
+    recorder_assert_fails(&recorder, cases[i].cause);
   }
 }
 
@@ -285,13 +137,13 @@ static void
 test_bad_pids(void)
 {
   g_autoptr(GBytes) config = tacho_preset_cpu_config();
-  g_auto(Recorder) negative = launch();
-  send_start(&negative, config, -1);
-  assert_fails(&negative, "not a process id");
+  g_auto(Recorder) negative = recorder_launch();
+  recorder_send_start(&negative, config, -1);
+  recorder_assert_fails(&negative, "not a process id");
 
-  g_auto(Recorder) absent = launch();
-  send_start(&absent, config, INT32_MAX);
-  assert_fails(&absent, "no process");
+  g_auto(Recorder) absent = recorder_launch();
+  recorder_send_start(&absent, config, INT32_MAX);
+  recorder_assert_fails(&absent, "no process");
 }
 
 static void
@@ -304,32 +156,32 @@ test_pid_of_another_user(void)
   g_autoptr(GBytes) config = tacho_preset_cpu_config();
   const char *const callers[] = { "65534", "nonsense" };
   for (size_t i = 0; i < G_N_ELEMENTS(callers); i++) {
-    g_auto(Recorder) recorder = launch_for(callers[i]);
-    send_start(&recorder, config, getpid());
-    assert_fails(&recorder, "does not belong to the caller");
+    g_auto(Recorder) recorder = recorder_launch_for(callers[i]);
+    recorder_send_start(&recorder, config, getpid());
+    recorder_assert_fails(&recorder, "does not belong to the caller");
   }
 }
 
 static void
 test_passes(void)
 {
-  g_auto(Recorder) recorder = launch();
+  g_auto(Recorder) recorder = recorder_launch();
   g_autoptr(GBytes) timed = make_config((ConfigValues){ .source = "linux.system_info", .duration_ms = 10 });
-  send_start(&recorder, timed, 0);
-  await(&recorder, TACHO_REPORT(READY));
-  await(&recorder, TACHO_REPORT(FINISHED));
-  send_stop(&recorder);
+  recorder_send_start(&recorder, timed, 0);
+  recorder_await(&recorder, TACHO_REPORT(READY));
+  recorder_await(&recorder, TACHO_REPORT(FINISHED));
+  recorder_send_stop(&recorder);
 
   g_autoptr(GBytes) endless = make_config((ConfigValues){ .source = "linux.system_info" });
-  send_start(&recorder, endless, 0);
-  await(&recorder, TACHO_REPORT(READY));
-  send_stop(&recorder);
-  await(&recorder, TACHO_REPORT(FINISHED));
+  recorder_send_start(&recorder, endless, 0);
+  recorder_await(&recorder, TACHO_REPORT(READY));
+  recorder_send_stop(&recorder);
+  recorder_await(&recorder, TACHO_REPORT(FINISHED));
 
-  send_start(&recorder, endless, 0);
-  await(&recorder, TACHO_REPORT(READY));
-  send_start(&recorder, endless, 0);
-  assert_fails(&recorder, "already running");
+  recorder_send_start(&recorder, endless, 0);
+  recorder_await(&recorder, TACHO_REPORT(READY));
+  recorder_send_start(&recorder, endless, 0);
+  recorder_assert_fails(&recorder, "already running");
 }
 
 static void
@@ -341,16 +193,16 @@ test_heartbeat(void)
   g_auto(Recorder) recorder = start_cpu_preset();
 
   /* Half a request must not stall it. */
-  send_bytes(&recorder, "\x02\x00", 2);
+  recorder_send_bytes(&recorder, "\x02\x00", 2);
   for (int i = 0; i < 2; i++) {
-    const int64_t complete = (int64_t)await(&recorder, TACHO_REPORT(HEARTBEAT))->value;
+    const int64_t complete = (int64_t)recorder_await(&recorder, TACHO_REPORT(HEARTBEAT))->value;
     g_assert_cmpint(complete, >, before);
     g_assert_cmpint(complete, <, read_clock(CLOCK_BOOTTIME));
   }
 
   g_subprocess_send_signal(recorder.process, SIGTERM);
-  await(&recorder, TACHO_REPORT(FINISHED));
-  assert_exit_status(&recorder, 0);
+  recorder_await(&recorder, TACHO_REPORT(FINISHED));
+  recorder_assert_exit_status(&recorder, 0);
   g_autoptr(TachoTrace) trace = import_output(&recorder, true);
   g_assert_cmpint(trace->start, >, before);
   g_assert_cmpint(trace->end, <, read_clock(CLOCK_BOOTTIME));
@@ -361,10 +213,10 @@ test_missing_event(void)
 {
   if (rig_skip_without_system_rights())
     return;
-  g_auto(Recorder) recorder = launch();
+  g_auto(Recorder) recorder = recorder_launch();
   g_autoptr(GBytes) config = make_config((ConfigValues){ .extra_event = "sched/no_such_event" });
-  send_start(&recorder, config, 0);
-  g_assert_cmpstr(await(&recorder, TACHO_REPORT(EVENT_MISSING))->detail, ==, "sched/no_such_event");
+  recorder_send_start(&recorder, config, 0);
+  g_assert_cmpstr(recorder_await(&recorder, TACHO_REPORT(EVENT_MISSING))->detail, ==, "sched/no_such_event");
   g_autoptr(TachoTrace) trace = finish(&recorder, false);
   g_assert_true(trace->has_sched);
   g_assert_true(rig_has_problem(trace, "events_unavailable"));
@@ -375,17 +227,17 @@ test_loss(void)
 {
   if (rig_skip_without_system_rights())
     return;
-  g_auto(Recorder) recorder = launch();
+  g_auto(Recorder) recorder = recorder_launch();
   g_autoptr(GBytes) config = make_config((ConfigValues){ .buffer_size_kb = 64 });
-  send_start(&recorder, config, 0);
-  await(&recorder, TACHO_REPORT(READY));
+  recorder_send_start(&recorder, config, 0);
+  recorder_await(&recorder, TACHO_REPORT(READY));
 
   g_subprocess_send_signal(recorder.process, SIGSTOP);
-  g_free(run_workload("storm", "5000"));
+  g_free(rig_run_workload("storm", "5000"));
   g_subprocess_send_signal(recorder.process, SIGCONT);
 
-  end_input(&recorder);
-  g_assert_cmpuint(await(&recorder, TACHO_REPORT(EVENTS_LOST))->value, >, 0);
+  recorder_end_input(&recorder);
+  g_assert_cmpuint(recorder_await(&recorder, TACHO_REPORT(EVENTS_LOST))->value, >, 0);
   g_autoptr(TachoTrace) trace = finish(&recorder, false);
   g_assert_true(rig_has_problem(trace, "events_lost"));
   g_assert_true(rig_has_problem(trace, "kernel_buffer_full"));
@@ -405,7 +257,7 @@ test_two_at_once(void)
   g_subprocess_force_exit(killed.process);
 
   const int64_t stolen = rig_stolen_time();
-  g_autofree char *printed = run_workload("threads", NULL);
+  g_autofree char *printed = rig_run_workload("threads", NULL);
   g_autoptr(TachoTrace) first_trace = finish(&first, true);
   g_autoptr(TachoTrace) second_trace = finish(&second, true);
   rig_assert_workers(first_trace, printed, stolen);
@@ -435,7 +287,7 @@ test_thread_that_never_sleeps(void)
   g_auto(Recorder) recorder = start_cpu_preset();
   const int64_t before = read_clock(cpu_clock);
   for (int i = 0; i < 3; i++)
-    await(&recorder, TACHO_REPORT(HEARTBEAT));
+    recorder_await(&recorder, TACHO_REPORT(HEARTBEAT));
   const int64_t accounted = read_clock(cpu_clock) - before;
   g_autoptr(TachoTrace) trace = finish(&recorder, true);
   g_output_stream_close(g_subprocess_get_stdin_pipe(spinner), NULL, NULL);

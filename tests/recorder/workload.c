@@ -2,7 +2,9 @@
  *
  *   workload threads   three threads spin in bursts; each prints "NAME TID CPU_NS" as the kernel counts it
  *   workload storm N   two threads wake each other N times
- *   workload spin      prints a line, then never sleeps until its standard input ends */
+ *   workload spin      prints a line, then never sleeps until its standard input ends
+ *   workload faults N  a thread touches N new pages, prints "PID TID" and ends
+ *   workload hold N    touches N new pages, sets an OOM score of 777, then spins as above */
 #include <inttypes.h>
 #include <poll.h>
 #include <pthread.h>
@@ -10,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -95,16 +98,59 @@ run_spin(void)
     continue;
 }
 
+static void
+touch_pages(void)
+{
+  const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t size = (size_t)n_rounds * page_size;
+  char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED)
+    abort();
+  madvise(memory, size, MADV_NOHUGEPAGE);
+  for (size_t at = 0; at < size; at += page_size)
+    memory[at] = 1;
+}
+
+static void *
+fault(void *data)
+{
+  touch_pages();
+  printf("%d %d\n", getpid(), gettid());
+  return data;
+}
+
+static void
+run_faults(void)
+{
+  pthread_t thread;
+  pthread_create(&thread, NULL, fault, NULL);
+  pthread_join(thread, NULL);
+}
+
+static void
+run_hold(void)
+{
+  touch_pages();
+  FILE *score = fopen("/proc/self/oom_score_adj", "we");
+  if (score == NULL || fputs("777", score) < 0 || fclose(score) != 0)
+    abort();
+  run_spin();
+}
+
 int
 main(int argc, char **argv)
 {
+  n_rounds = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
   if (argc == 2 && strcmp(argv[1], "threads") == 0) {
     run_threads();
   } else if (argc == 3 && strcmp(argv[1], "storm") == 0) {
-    n_rounds = strtol(argv[2], NULL, 10);
     run_storm();
   } else if (argc == 2 && strcmp(argv[1], "spin") == 0) {
     run_spin();
+  } else if (argc == 3 && strcmp(argv[1], "faults") == 0) {
+    run_faults();
+  } else if (argc == 3 && strcmp(argv[1], "hold") == 0) {
+    run_hold();
   } else {
     return 2;
   }
