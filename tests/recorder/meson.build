@@ -1,4 +1,10 @@
-workload = executable('workload', 'workload.c', dependencies: dependency('threads'))
+# A sanitizer would add page faults of its own.
+workload = executable(
+  'workload',
+  'workload.c',
+  dependencies: dependency('threads'),
+  override_options: ['b_sanitize=none'],
+)
 # Unoptimized, so that every call keeps its frame.
 known_calls = executable(
   'known-calls',
