@@ -3,9 +3,11 @@
   <gresource prefix="/org/tacho/Tacho">
     <file>choice-row.ui</file>
     <file>config-window.ui</file>
+    <file>connect-popover.ui</file>
     <file>counters-view.ui</file>
     <file>details-panel.ui</file>
     <file>record-page.ui</file>
+    <file>recording-view.ui</file>
     <file>search-bar.ui</file>
     <file>setup-form.ui</file>
     <file>setup-pane.ui</file>
@@ -14,6 +16,7 @@
     <file>start-page.ui</file>
     <file>style.css</file>
     <file>tab-settings.ui</file>
+    <file>target-group.ui</file>
     <file>timeline-view.ui</file>
     <file>trace-page.ui</file>
     <file>window.ui</file>

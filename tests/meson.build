@@ -7,6 +7,8 @@ test_env = environment(
     'GIO_USE_VFS': 'local',
     'GSETTINGS_BACKEND': 'memory',
     'LC_ALL': 'C.UTF-8',
+    # No test may reach the adb server or the devices of whoever runs it.
+    'TACHO_ADB': '/nonexistent/adb',
     'TACHO_CLI': tacho_cli.full_path(),
   },
 )

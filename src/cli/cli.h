@@ -13,10 +13,12 @@ typedef enum {
 /* A command gets its own name and the arguments after it. */
 TachoExit tacho_cli_config(int argc, char **argv);
 TachoExit tacho_cli_export(int argc, char **argv);
+TachoExit tacho_cli_fetch(int argc, char **argv);
 TachoExit tacho_cli_info(int argc, char **argv);
 TachoExit tacho_cli_record(int argc, char **argv);
 TachoExit tacho_cli_render(int argc, char **argv);
 TachoExit tacho_cli_spec(int argc, char **argv);
+TachoExit tacho_cli_targets(int argc, char **argv);
 
 /* Each prints one line on standard error, with control characters spelt out. */
 void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -11,7 +11,9 @@ static const struct {
   TachoExit (*run)(int argc, char **argv);
   const char *summary;
 } commands[] = {
-  { "record", tacho_cli_record, N_("Record this machine") },
+  { "targets", tacho_cli_targets, N_("List what can be recorded: this machine and adb devices") },
+  { "record", tacho_cli_record, N_("Record this machine or a device") },
+  { "fetch", tacho_cli_fetch, N_("Fetch a recording that was left on a device") },
   { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
   { "render", tacho_cli_render, N_("Draw the timeline into a PNG, SVG or PDF file") },

@@ -1,23 +1,20 @@
 /* tacho-cli record */
 #include "cli/setup-options.h"
 
-#include "target/local-config.h"
-#include "target/recording.h"
+#include "cli/recording-run.h"
+#include "target/adb.h"
+#include "target/fit.h"
+#include "target/probe.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <signal.h>
-#include <stdio.h>
-#include <termios.h>
-#include <unistd.h>
-
-#define CLEAR_LINE "\r\033[K"
-
-static const double ns_per_second = 1e9;
 
 typedef struct {
   TachoSetupOptions setup;
   char *output;
+  char *device;
+  char *launch;
+  char *tracebox;
+  gboolean enable_tracing;
   gboolean command_only;
 } Options;
 
@@ -26,11 +23,21 @@ clear_options(Options *options)
 {
   tacho_setup_options_clear(&options->setup);
   g_free(options->output);
+  g_free(options->device);
+  g_free(options->launch);
+  g_free(options->tracebox);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
-/* Leaves the request's config and output to the caller. Everything after "--" is the command. */
+static bool
+is_for_device(const Options *options)
+{
+  return options->device != NULL || options->launch != NULL || options->tracebox != NULL ||
+         options->enable_tracing;
+}
+
+/* Leaves the request's configs, target and output to the caller. Everything after "--" is the command. */
 static bool
 parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *request)
 {
@@ -38,6 +45,14 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Save the trace here"), N_("FILE") },
     { "command-only", 0, 0, G_OPTION_ARG_NONE, &options->command_only,
       N_("Record only the command, which needs no administrator rights"), NULL },
+    { "device", 's', 0, G_OPTION_ARG_STRING, &options->device,
+      N_("Record this adb device; “any” is the only one"), N_("SERIAL") },
+    { "launch", 0, 0, G_OPTION_ARG_STRING, &options->launch,
+      N_("Cold-start this Android app once recording runs"), N_("PACKAGE") },
+    { "tracebox", 0, 0, G_OPTION_ARG_FILENAME, &options->tracebox,
+      N_("Push this to the device, and use it in place of its Perfetto"), N_("FILE") },
+    { "enable-tracing", 0, 0, G_OPTION_ARG_NONE, &options->enable_tracing,
+      N_("Turn the device’s tracing service on if it is off"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -46,9 +61,10 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
   while (n_own < argc && strcmp(argv[n_own], "--") != 0)
     n_own++;
   request->command = n_own + 1 < argc ? (const char *const *)argv + n_own + 1 : NULL;
-  if (!tacho_cli_parse(_("-o FILE [-- COMMAND…]"),
-                       _("Records this machine until the duration ends, the command exits, or Ctrl+C."),
-                       entries, &n_own, &argv))
+  if (!tacho_cli_parse(
+          _("-o FILE [-- COMMAND…]"),
+          _("Records this machine or a device until the duration ends, the command exits, or Ctrl+C."),
+          entries, &n_own, &argv))
     return false;
   request->scope = options->command_only ? TACHO_RECORDING_SCOPE_COMMAND : TACHO_RECORDING_SCOPE_SYSTEM;
 
@@ -58,116 +74,80 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
     tacho_cli_misused(_("Name the file to save with -o FILE"));
   else if (options->command_only && request->command == NULL)
     tacho_cli_misused(_("--command-only needs a command after “--”"));
+  else if (options->command_only && is_for_device(options))
+    tacho_cli_misused(_("--command-only is for this machine, not for a device"));
+  else if ((options->device != NULL && *options->device == '\0') ||
+           (options->launch != NULL && *options->launch == '\0'))
+    tacho_cli_misused(_("--device and --launch each need a name"));
   else
     return true;
   return false;
 }
 
-static void
-show_progress(TachoRecording *recording)
-{
-  if (tacho_recording_get_state(recording) != TACHO_RECORDING_STATE_RECORDING)
-    return;
-  g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(recording));
-  fputs(CLEAR_LINE, stderr);
-  fprintf(stderr, _("Recording: %.1f s, %s. Press Ctrl+C to stop."),
-          (double)tacho_recording_get_elapsed_ns(recording) / ns_per_second, size);
-}
-
-static void
-show_saved(TachoRecording *recording)
-{
-  g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(recording));
-  fprintf(stderr, _("Recorded %.1f s, %s.\n"),
-          (double)tacho_recording_get_elapsed_ns(recording) / ns_per_second, size);
-}
-
-static gboolean
-on_signal(gpointer recording)
-{
-  tacho_recording_stop(recording);
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  *(GAsyncResult **)user_data = g_object_ref(result);
-}
-
-static bool
-run(TachoRecording *recording, GError **error)
-{
-  static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
-  guint handlers[G_N_ELEMENTS(stop_signals)] = { 0 };
-  for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
-    /* nohup means that a hangup is to change nothing. */
-    struct sigaction action;
-    sigaction(stop_signals[i], NULL, &action);
-    if (stop_signals[i] != SIGHUP || action.sa_handler != SIG_IGN)
-      handlers[i] = g_unix_signal_add(stop_signals[i], on_signal, recording);
-  }
-
-  g_autoptr(GAsyncResult) result = NULL;
-  tacho_recording_run_async(recording, NULL, on_finished, &result);
-  while (result == NULL)
-    g_main_context_iteration(NULL, TRUE);
-
-  for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
-    g_clear_handle_id(&handlers[i], g_source_remove);
-  return tacho_recording_run_finish(recording, result, error);
-}
-
-static bool
-terminal_echoes(struct termios *settings)
-{
-  return tcgetattr(STDIN_FILENO, settings) == 0 && (settings->c_lflag & ECHO);
-}
-
 static TachoExit
-explain_failure(const GError *error, const TachoRecordingRequest *request)
+load_setup(Options *options, const TachoRecordingRequest *request, TachoSetup **setup)
 {
-  if (request->scope == TACHO_RECORDING_SCOPE_COMMAND ||
-      !g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_RIGHTS_REFUSED))
-    return tacho_cli_fail("%s", error->message);
-
-  g_autoptr(GError) obstacle = NULL;
-  const char *alternative =
-      tacho_local_can_record_command_only(&obstacle)
-          ? _("One command can be recorded without them: add “--command-only -- COMMAND”.")
-          : obstacle->message;
-  return tacho_cli_fail("%s %s", error->message, alternative);
-}
-
-static TachoExit
-make_config(TachoSetupOptions *options, TachoRecordingRequest *request, GBytes **config)
-{
-  g_autoptr(TachoSetup) setup = NULL;
-  const TachoExit status = tacho_cli_load_setup(options, &setup);
+  const TachoExit status = tacho_cli_load_setup(&options->setup, setup);
   if (status != TACHO_EXIT_DONE)
     return status;
-  if (options->duration != NULL && options->duration_ns == 0)
+  if (options->setup.duration != NULL && options->setup.duration_ns == 0)
     return tacho_cli_misused(_("--duration must be longer than zero"));
   /* Only a saved setup brings a duration of its own. */
-  if (options->setup_path == NULL && options->duration == NULL)
-    setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
-
-  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GError) error = NULL;
-  const char *path = options->config_path != NULL ? options->config_path : options->setup_path;
-  uint32_t duration_ms;
-  *config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
-  g_autofree char *left_out = tacho_local_dup_ignored_text(setup, ignored);
-  if (left_out != NULL)
-    tacho_cli_warn("%s", left_out);
-  if (*config == NULL)
-    return path != NULL ? tacho_cli_fail("%s: %s", path, error->message)
-                        : tacho_cli_fail("%s", error->message);
-  if (*setup->command != '\0' && request->command == NULL)
+  if (options->setup.setup_path == NULL && options->setup.duration == NULL)
+    (*setup)->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  if (options->launch != NULL) {
+    tacho_setup_set_app(*setup, options->launch);
+    (*setup)->cold_start = true;
+  }
+  if (*(*setup)->command != '\0' && request->command == NULL)
     tacho_cli_warn(_("The setup’s command is not run; give one after “--”"));
-  request->duration_ns = options->duration != NULL ? options->duration_ns
-                                                   : (int64_t)duration_ms * G_TIME_SPAN_MILLISECOND * 1000;
   return TACHO_EXIT_DONE;
+}
+
+static TachoTargetInfo *
+probe_target(const Options *options, GError **error)
+{
+  if (!is_for_device(options))
+    return tacho_target_probe(NULL, NULL, NULL, error);
+  const bool is_named = options->device != NULL && strcmp(options->device, "any") != 0;
+  g_autofree char *serial = is_named ? g_strdup(options->device) : tacho_adb_choose_serial(error);
+  g_autoptr(TachoTargetInfo) info =
+      serial != NULL ? tacho_target_probe(serial, options->tracebox, NULL, error) : NULL;
+  if (info == NULL || !options->enable_tracing || !tacho_target_can_enable_tracing(info))
+    return g_steal_pointer(&info);
+  return tacho_target_enable_tracing(serial, NULL, error) ? tacho_target_probe(serial, NULL, NULL, error)
+                                                          : NULL;
+}
+
+/* The option that helps with what is in the target's way. */
+static const char *
+remedy_for(const TachoTargetInfo *info)
+{
+  if (tacho_target_can_enable_tracing(info))
+    return _("Add --enable-tracing to let Tacho set it.");
+  return info->perfetto == TACHO_PERFETTO_MISSING ? _("Name it with --tracebox FILE.") : NULL;
+}
+
+static TachoExit
+report_findings(const TachoFit *fit, const TachoTargetInfo *info, const char *path_or_null)
+{
+  const TachoFinding *blocking = tacho_findings_worst(fit->findings, TACHO_FINDING_BLOCKS);
+  for (guint i = 0; i < fit->findings->len; i++) {
+    const TachoFinding *finding = &g_array_index(fit->findings, TachoFinding, i);
+    g_autofree char *text = tacho_finding_dup_text(finding);
+    if (finding->severity == TACHO_FINDING_WARNING ||
+        (finding->severity == TACHO_FINDING_NOTE && blocking == NULL))
+      tacho_cli_warn("%s", text);
+  }
+  if (blocking == NULL)
+    return TACHO_EXIT_DONE;
+
+  g_autofree char *text = tacho_finding_dup_text(blocking);
+  g_autofree char *obstacle = tacho_target_dup_obstacle(info);
+  if (g_strcmp0(obstacle, text) == 0)
+    return remedy_for(info) != NULL ? tacho_cli_fail("%s %s", text, remedy_for(info))
+                                    : tacho_cli_fail("%s", text);
+  return path_or_null != NULL ? tacho_cli_fail("%s: %s", path_or_null, text) : tacho_cli_fail("%s", text);
 }
 
 TachoExit
@@ -177,40 +157,23 @@ tacho_cli_record(int argc, char **argv)
   TachoRecordingRequest request = { .use_terminal = TRUE };
   if (!parse_arguments(argc, argv, &options, &request))
     return TACHO_EXIT_USAGE;
-
-  g_autoptr(GBytes) config = NULL;
-  const TachoExit status = make_config(&options.setup, &request, &config);
+  g_autoptr(TachoSetup) setup = NULL;
+  TachoExit status = load_setup(&options, &request, &setup);
   if (status != TACHO_EXIT_DONE)
     return status;
-  g_autoptr(GFile) output = g_file_new_for_path(options.output);
-  request.config = config;
-  request.output = output;
-  g_autoptr(TachoRecording) recording = tacho_recording_new(&request);
 
-  /* A command has the terminal to itself. */
-  const bool on_terminal = isatty(STDERR_FILENO);
-  const bool shows_progress = on_terminal && request.command == NULL;
-  if (shows_progress)
-    g_signal_connect(recording, "notify::elapsed-ns", G_CALLBACK(show_progress), NULL);
-
-  struct termios before;
-  struct termios after;
-  const bool echoed = terminal_echoes(&before);
   g_autoptr(GError) error = NULL;
-  const bool saved = run(recording, &error);
-  /* Ctrl+C at pkexec's password prompt leaves the echo off. */
-  if (!saved && echoed && !terminal_echoes(&after) && tcgetpgrp(STDIN_FILENO) == getpgrp()) {
-    tcsetattr(STDIN_FILENO, TCSAFLUSH, &before);
-    fputc('\n', stderr);
-  }
-  if (shows_progress)
-    fputs(CLEAR_LINE, stderr);
-  if (!saved)
-    return explain_failure(error, &request);
+  g_autoptr(TachoTargetInfo) info = probe_target(&options, &error);
+  if (info == NULL)
+    return tacho_cli_fail("%s", error->message);
+  g_autoptr(TachoFit) fit = tacho_fit_new(setup, info, request.command != NULL, options.setup.duration_ns);
+  status = report_findings(
+      fit, info, options.setup.config_path != NULL ? options.setup.config_path : options.setup.setup_path);
+  if (status != TACHO_EXIT_DONE)
+    return status;
 
-  for (const char *const *warning = tacho_recording_get_warnings(recording); *warning != NULL; warning++)
-    tacho_cli_warn("%s", *warning);
-  if (on_terminal)
-    show_saved(recording);
-  return TACHO_EXIT_DONE;
+  g_autoptr(GFile) output = g_file_new_for_path(options.output);
+  request.output = output;
+  tacho_fit_fill_request(fit, info, &request);
+  return tacho_cli_run_recording(&request, false);
 }

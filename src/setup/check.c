@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "setup/atrace.h"
+#include "setup/config.h"
 #include "setup/cpu-list.h"
 #include "setup/plan.h"
 #include "setup/preset.h"
@@ -23,10 +24,9 @@ enum {
   API_WITH_PERFETTO = 28,
 };
 
-G_GNUC_PRINTF(5, 6)
-static void
-add(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab, TachoControl control,
-    const char *format, ...)
+void
+tacho_findings_add(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab, TachoControl control,
+                   const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
@@ -41,7 +41,7 @@ take_error(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab,
            GError **error)
 {
   if (*error != NULL)
-    add(findings, severity, tab, control, "%s", (*error)->message);
+    tacho_findings_add(findings, severity, tab, control, "%s", (*error)->message);
   g_clear_error(error);
 }
 
@@ -55,13 +55,15 @@ check_sampling(GArray *findings, const TachoCounterTab *tab)
   if (tab->read_at_switch)
     return;
   if (tab->by_frequency && tab->frequency > KERNEL_MAX_HZ)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
-        _("Most kernels refuse more than %s samples a second"), tacho_format_count(KERNEL_MAX_HZ).text);
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+                       _("Most kernels refuse more than %s samples a second"),
+                       tacho_format_count(KERNEL_MAX_HZ).text);
   else if (tab->by_frequency && tab->frequency > THROTTLED_ABOVE_HZ)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
-        _("The kernel may throttle sampling at this rate, which leaves gaps"));
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+                       _("The kernel may throttle sampling at this rate, which leaves gaps"));
   else if (!tab->by_frequency && is_fast && tab->period < least_period)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
+    tacho_findings_add(
+        findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_SAMPLING,
         _("The kernel will throttle a period this short for %s, which leaves gaps; use %s or more"), leader,
         tacho_format_count(least_period).text);
 }
@@ -70,16 +72,18 @@ static void
 check_android_counters(GArray *findings, const TachoCounterTab *tab, uint32_t api, bool has_target_cpus)
 {
   if (api < API_WITH_COUNTERS) {
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
-        _("Perfetto at API level %u cannot record these counters"), api);
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+                       _("Perfetto at API level %u cannot record these counters"), api);
     return;
   }
   if (api < API_WITH_FOLLOWERS && (tab->selected_count > 1 || tab->read_at_switch))
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
-        _("Perfetto at API level %u records only the leader, and refuses this config as text"), api);
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+                       _("Perfetto at API level %u records only the leader, and refuses this config as text"),
+                       api);
   if (has_target_cpus ? api < API_WITH_TARGET_CPUS
                       : api < API_WITH_CPU_ID && tab->spec->kind == TACHO_SPEC_ARM_CORE)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+    tacho_findings_add(
+        findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
         api < API_WITH_TARGET_CPUS
             ? _("Perfetto at API level %u cannot choose CPUs: it counts on all, and refuses this config as "
                 "text")
@@ -101,21 +105,21 @@ check_tab(GArray *findings, const TachoCounterTab *tab, uint32_t api)
     tacho_tab_parse_perf_type(tab, &perf_type, &error);
   take_error(findings, severity, tab, TACHO_CONTROL_PERF_TYPE, &error);
   if (is_skipped) {
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
-        tab->spec == NULL ? _("This tab is skipped: it has no CPU")
-                          : _("This tab is skipped: it has no events"));
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+                       tab->spec == NULL ? _("This tab is skipped: it has no CPU")
+                                         : _("This tab is skipped: it has no events"));
     return;
   }
 
   if (cpus != NULL && cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT)
-    add(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_TARGET_CPUS,
-        _("%s is a unit that cores share, so it needs target CPUs"), tab->spec->product);
+    tacho_findings_add(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_TARGET_CPUS,
+                       _("%s is a unit that cores share, so it needs target CPUs"), tab->spec->product);
   g_autoptr(GPtrArray) passes = tacho_plan_passes(tab, &error);
   take_error(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_BUDGET, &error);
   if (passes != NULL && passes->len > 1)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_BUDGET,
-        _("%u events do not fit in %u counters, so they take %u passes"), tacho_tab_counters_used(tab),
-        (guint)tab->counters, passes->len);
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_BUDGET,
+                       _("%u events do not fit in %u counters, so they take %u passes"),
+                       tacho_tab_counters_used(tab), (guint)tab->counters, passes->len);
   check_sampling(findings, tab);
   if (api != 0)
     check_android_counters(findings, tab, api, cpus != NULL && cpus->len > 0);
@@ -152,7 +156,8 @@ check_sharing(GArray *findings, const TachoSetup *setup, guint index)
       together += tacho_tab_counters_used(other);
   }
   if (together > own && together > tab->counters)
-    add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
+    tacho_findings_add(
+        findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_NONE,
         _("An earlier tab counts on the same CPUs, and together they need %u of %u counters: the kernel will "
           "take turns, and counts will be too low"),
         together, (guint)tab->counters);
@@ -167,11 +172,12 @@ check_categories(GArray *findings, const TachoSetup *setup)
                                  ? TACHO_PROBE_FREQUENCY
                                  : TACHO_PROBE_ATRACE;
     if (!setup->probes[probe])
-      add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
-          _("“%s” is off, but the atrace category “%s” still records it"), _(tacho_probes[probe].title),
-          *category);
+      tacho_findings_add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+                         _("“%s” is off, but the atrace category “%s” still records it"),
+                         _(tacho_probes[probe].title), *category);
     else if (!tacho_atrace_knows_category(*category))
-      add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+      tacho_findings_add(
+          findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
           _("“%s” is not a usual atrace category; “atrace --list_categories” lists a device’s"), *category);
   }
 }
@@ -192,10 +198,17 @@ clear_finding(gpointer data)
 }
 
 GArray *
-tacho_setup_check(const TachoSetup *setup)
+tacho_findings_new(void)
 {
   GArray *findings = g_array_new(FALSE, FALSE, sizeof(TachoFinding));
   g_array_set_clear_func(findings, clear_finding);
+  return findings;
+}
+
+GArray *
+tacho_setup_check(const TachoSetup *setup)
+{
+  GArray *findings = tacho_findings_new();
   if (setup->text_config != NULL)
     return findings;
 
@@ -205,11 +218,11 @@ tacho_setup_check(const TachoSetup *setup)
     check_sharing(findings, setup, i);
   }
   if (memchr(setup->probes, true, sizeof setup->probes) == NULL && count_events(setup) == 0)
-    add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,
-        _("Nothing is chosen: turn on a probe, or select counters"));
+    tacho_findings_add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,
+                       _("Nothing is chosen: turn on a probe, or select counters"));
   if (api != 0 && api < API_WITH_PERFETTO)
-    add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
-        _("Android has no Perfetto of its own before API level %d"), API_WITH_PERFETTO);
+    tacho_findings_add(findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
+                       _("Android has no Perfetto of its own before API level %d"), API_WITH_PERFETTO);
 
   if (setup->probes[TACHO_PROBE_ATRACE]) {
     g_autoptr(GError) error = NULL;
@@ -271,6 +284,10 @@ append_choices(GString *line, const TachoSetup *setup)
       g_strdup_printf(ngettext("%u counter event", "%u counter events", events), events);
   if (events > 0)
     append_part(line, " · ", counters);
+  const guint passes = tacho_config_count_passes(setup);
+  g_autofree char *passes_text = g_strdup_printf(ngettext("%u pass", "%u passes", passes), passes);
+  if (passes > 1)
+    append_part(line, " · ", passes_text);
   append_part(line, " · ",
               duration_ms > 0 ? tacho_format_duration((int64_t)duration_ms * 1000000).text
                               : _("until stopped"));
@@ -285,6 +302,10 @@ tacho_setup_dup_summary(const TachoSetup *setup)
     g_string_printf(line, _("The config “%s”"), setup->text_config_name);
   else
     append_choices(line, setup);
+  if (tacho_setup_app_to_launch(setup) != NULL) {
+    g_string_append(line, " · ");
+    g_string_append_printf(line, _("starts %s"), setup->app);
+  }
   if (*command != '\0') {
     g_string_append(line, " · ");
     g_string_append_printf(line, _("runs “%s”"), command);

@@ -5,6 +5,7 @@
 
 typedef enum {
   TACHO_FINDING_NOTE,
+  TACHO_FINDING_WARNING, /* the target will leave something out */
   TACHO_FINDING_BLOCKS_ANDROID,
   TACHO_FINDING_BLOCKS,
 } TachoSeverity;
@@ -26,6 +27,10 @@ typedef struct {
   TachoControl control;
   char *message; /* fit to show beside the control */
 } TachoFinding;
+
+GArray *tacho_findings_new(void);
+void tacho_findings_add(GArray *findings, TachoSeverity severity, const TachoCounterTab *tab_or_null,
+                        TachoControl control, const char *format, ...) G_GNUC_PRINTF(5, 6);
 
 /* A GArray of TachoFinding, valid until the setup changes. */
 GArray *tacho_setup_check(const TachoSetup *setup);

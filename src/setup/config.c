@@ -209,19 +209,20 @@ describe_group(ProtobufCMessage *perf, const TachoCounterTab *tab, const guint8 
 }
 
 static bool
-add_tab(Builder *builder, const TachoCounterTab *tab, guint pass, uint32_t buffer)
+add_tab(Builder *builder, const TachoCounterTab *tab, const GPtrArray *passes, guint pass, uint32_t buffer)
 {
   g_autoptr(GArray) cpus = tacho_cpu_list_parse(tab->target_cpus, NULL);
   uint32_t perf_type;
   if (tab->selected_count == 0 || cpus == NULL || !tacho_tab_parse_perf_type(tab, &perf_type, NULL) ||
       (cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT))
     return false;
-  g_autoptr(GPtrArray) passes = pass != TACHO_ALL_EVENTS ? tacho_plan_passes(tab, NULL) : NULL;
+
   if (pass != TACHO_ALL_EVENTS && (passes == NULL || pass > passes->len))
     return false;
 
   ProtobufCMessage *perf = add_source(builder, "linux.perf", buffer, "perf_event_config");
-  describe_group(perf, tab, passes != NULL ? g_ptr_array_index(passes, pass - 1) : tab->selected, perf_type);
+  describe_group(perf, tab, pass != TACHO_ALL_EVENTS ? g_ptr_array_index(passes, pass - 1) : tab->selected,
+                 perf_type);
   for (guint i = 0; i < cpus->len; i++)
     tacho_message_add_number(perf, "target_cpu", g_array_index(cpus, uint32_t, i));
   if (cpus->len == 0 && tab->spec->kind == TACHO_SPEC_ARM_CORE)
@@ -229,8 +230,30 @@ add_tab(Builder *builder, const TachoCounterTab *tab, guint pass, uint32_t buffe
   return true;
 }
 
-ProtobufCMessage *
-tacho_config_new(const TachoSetup *setup, guint pass)
+static void
+free_plan(gpointer plan)
+{
+  if (plan != NULL)
+    g_ptr_array_unref(plan);
+}
+
+/* By tab, its passes or NULL. */
+static GPtrArray *
+plan_tabs(const TachoSetup *setup, guint *most_passes)
+{
+  GPtrArray *plans = g_ptr_array_new_with_free_func(free_plan);
+  *most_passes = 1;
+  for (guint i = 0; i < setup->tabs->len; i++) {
+    GPtrArray *passes =
+        tacho_setup_tab(setup, i)->spec != NULL ? tacho_plan_passes(tacho_setup_tab(setup, i), NULL) : NULL;
+    *most_passes = MAX(*most_passes, passes != NULL ? passes->len : 1);
+    g_ptr_array_add(plans, passes);
+  }
+  return plans;
+}
+
+static ProtobufCMessage *
+build_config(const TachoSetup *setup, const GPtrArray *plans, guint pass)
 {
   Builder builder = { setup, tacho_message_new(&pftrace__trace_config__descriptor) };
   add_buffer(&builder, TACHO_NUMBER_MAIN_BUFFER_KB);
@@ -243,7 +266,8 @@ tacho_config_new(const TachoSetup *setup, guint pass)
 
   bool has_counters = false;
   for (guint i = 0; i < setup->tabs->len; i++)
-    has_counters |= add_tab(&builder, tacho_setup_tab(setup, i), pass, builder.buffers);
+    has_counters |=
+        add_tab(&builder, tacho_setup_tab(setup, i), g_ptr_array_index(plans, i), pass, builder.buffers);
   if (has_counters) {
     /* Or a ring buffer would overwrite the one packet that names the counters. */
     add_buffer(&builder, TACHO_NUMBER_COUNTER_BUFFER_KB);
@@ -261,6 +285,25 @@ tacho_config_new(const TachoSetup *setup, guint pass)
     tacho_message_add_number(builder.config, "flush_period_ms", FLUSH_PERIOD_MS);
   }
   return builder.config;
+}
+
+ProtobufCMessage *
+tacho_config_new(const TachoSetup *setup, guint pass)
+{
+  guint passes;
+  g_autoptr(GPtrArray) plans = plan_tabs(setup, &passes);
+  return build_config(setup, plans, pass);
+}
+
+GPtrArray *
+tacho_config_new_passes(const TachoSetup *setup)
+{
+  guint passes;
+  g_autoptr(GPtrArray) plans = plan_tabs(setup, &passes);
+  GPtrArray *configs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_message_free);
+  for (guint pass = 1; pass <= passes; pass++)
+    g_ptr_array_add(configs, build_config(setup, plans, pass));
+  return configs;
 }
 
 char *
@@ -299,11 +342,8 @@ tacho_setup_use_text_config(TachoSetup *setup, const char *name, const char *tex
 guint
 tacho_config_count_passes(const TachoSetup *setup)
 {
-  guint most = 1;
-  for (guint i = 0; i < setup->tabs->len && setup->text_config == NULL; i++) {
-    g_autoptr(GPtrArray) passes =
-        tacho_setup_tab(setup, i)->spec != NULL ? tacho_plan_passes(tacho_setup_tab(setup, i), NULL) : NULL;
-    most = MAX(most, passes != NULL ? passes->len : 1);
-  }
-  return most;
+  guint passes = 1;
+  if (setup->text_config == NULL)
+    g_ptr_array_unref(plan_tabs(setup, &passes));
+  return passes;
 }

@@ -11,6 +11,9 @@
  * out, as is a tab whose plan has fewer passes. */
 ProtobufCMessage *tacho_config_new(const TachoSetup *setup, guint pass);
 
+/* The same for each pass. */
+GPtrArray *tacho_config_new_passes(const TachoSetup *setup);
+
 /* What a device is given: the user's own text as it is, or else the above as text. */
 char *tacho_config_dup_text(const TachoSetup *setup, guint pass);
 

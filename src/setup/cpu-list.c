@@ -55,3 +55,16 @@ tacho_cpu_list_parse(const char *text, GError **error)
   }
   return g_steal_pointer(&cpus);
 }
+
+static gint
+compare_cpus(gconstpointer a, gconstpointer b)
+{
+  const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+  return (first > second) - (first < second);
+}
+
+void
+tacho_cpus_sort(GArray *cpus)
+{
+  g_array_sort(cpus, compare_cpus);
+}

@@ -5,3 +5,5 @@
 
 /* A GArray of uint32_t in the order of first mention; empty for blank text. The error quotes the part. */
 GArray *tacho_cpu_list_parse(const char *text, GError **error);
+
+void tacho_cpus_sort(GArray *cpus);

@@ -31,6 +31,8 @@ tacho_setup_to_json(const TachoSetup *setup)
   write_words(root, "atraceCategories", setup->atrace_categories);
   write_words(root, "atraceApps", setup->atrace_apps);
   json_object_set_string_member(root, "command", setup->command);
+  json_object_set_string_member(root, "app", setup->app);
+  json_object_set_boolean_member(root, "coldStart", setup->cold_start);
   if (setup->text_config != NULL) {
     json_object_set_string_member(root, "textConfigName", setup->text_config_name);
     json_object_set_string_member(root, "textConfig", setup->text_config);
@@ -140,6 +142,8 @@ tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray
   read_list(&reader, "atraceCategories", &setup->atrace_categories);
   read_list(&reader, "atraceApps", &setup->atrace_apps);
   tacho_read_text(&reader, "command", &setup->command);
+  tacho_read_text(&reader, "app", &setup->app);
+  tacho_read_bool(&reader, "coldStart", &setup->cold_start);
   read_text_config(setup, &reader);
   const TachoJsonReader pmu = enter(&reader, "pmu", "pmu.");
   tacho_tabs_read(setup, &pmu, registry);

@@ -45,9 +45,26 @@ tacho_setup_new(void)
   setup->numbers[TACHO_NUMBER_DURATION_MS] = DEFAULT_DURATION_MS;
   setup->atrace_apps = g_new0(char *, 1);
   setup->command = g_strdup("");
+  setup->app = g_strdup("");
   setup->tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free);
   tacho_preset_apply(TACHO_PRESET_CPU, setup);
   return setup;
+}
+
+TachoSetup *
+tacho_setup_copy(const TachoSetup *setup)
+{
+  TachoSetup *copy = g_memdup2(setup, sizeof *setup);
+  copy->atrace_categories = g_strdupv(setup->atrace_categories);
+  copy->atrace_apps = g_strdupv(setup->atrace_apps);
+  copy->command = g_strdup(setup->command);
+  copy->app = g_strdup(setup->app);
+  copy->text_config = g_strdup(setup->text_config);
+  copy->text_config_name = g_strdup(setup->text_config_name);
+  copy->tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free);
+  for (guint i = 0; i < setup->tabs->len; i++)
+    g_ptr_array_add(copy->tabs, tacho_tab_copy(tacho_setup_tab(setup, i), tacho_setup_tab(setup, i)->key));
+  return copy;
 }
 
 void
@@ -56,6 +73,7 @@ tacho_setup_free(TachoSetup *setup)
   g_strfreev(setup->atrace_categories);
   g_strfreev(setup->atrace_apps);
   g_free(setup->command);
+  g_free(setup->app);
   g_ptr_array_unref(setup->tabs);
   g_free(setup->text_config);
   g_free(setup->text_config_name);
@@ -68,6 +86,23 @@ tacho_set_text(char **member, const char *text_or_null)
   char *copy = g_strdup(text_or_null);
   g_free(*member);
   *member = copy;
+}
+
+void
+tacho_setup_set_app(TachoSetup *setup, const char *package)
+{
+  g_autoptr(GStrvBuilder) apps = g_strv_builder_new();
+  for (char **app = setup->atrace_apps; *app != NULL; app++)
+    if (strcmp(*app, setup->app) != 0 && strcmp(*app, package) != 0)
+      g_strv_builder_add(apps, *app);
+  if (*package != '\0')
+    g_strv_builder_add(apps, package);
+  g_strfreev(setup->atrace_apps);
+  setup->atrace_apps = g_strv_builder_end(apps);
+  setup->probes[TACHO_PROBE_ATRACE] =
+      *package != '\0' || (setup->probes[TACHO_PROBE_ATRACE] &&
+                           (setup->atrace_apps[0] != NULL || setup->atrace_categories[0] != NULL));
+  tacho_set_text(&setup->app, package);
 }
 
 TachoCounterTab *

@@ -54,17 +54,20 @@ typedef struct {
   bool write_while_recording;
   bool android_is_rooted;
   char *command;
+  char *app; /* the package that was picked on a device; empty for none */
+  bool cold_start;
 
   GPtrArray *tabs; /* TachoCounterTab */
   guint current_tab;
 
-  /* The user's own config, used in place of all the above but the command. NULL without one. */
+  /* The user's own config, used in place of all the above but the command and the app. NULL without one. */
   char *text_config;
   char *text_config_name;
 } TachoSetup;
 
 /* With the CPU preset and no tabs. */
 TachoSetup *tacho_setup_new(void);
+TachoSetup *tacho_setup_copy(const TachoSetup *setup);
 void tacho_setup_free(TachoSetup *setup);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoSetup, tacho_setup_free)
@@ -74,6 +77,16 @@ void tacho_set_text(char **member, const char *text_or_null);
 
 /* A first command lifts the time limit, or a build would be ended after a few seconds. */
 void tacho_setup_set_command(TachoSetup *setup, const char *command);
+
+/* Its atrace slices are recorded in place of those of the app before. */
+void tacho_setup_set_app(TachoSetup *setup, const char *package);
+
+/* NULL for none. */
+static inline const char *
+tacho_setup_app_to_launch(const TachoSetup *setup)
+{
+  return setup->cold_start && *setup->app != '\0' ? setup->app : NULL;
+}
 
 static inline TachoCounterTab *
 tacho_setup_tab(const TachoSetup *setup, guint index)

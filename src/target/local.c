@@ -5,9 +5,9 @@
 
 #include "target/command.h"
 #include "target/job.h"
+#include "target/joiner.h"
 #include "target/recorder-process.h"
 #include "target/rights.h"
-#include "target/trace-file.h"
 
 #define REPORT(kind) TACHO__RECORDER_REPORT__KIND__##kind
 
@@ -15,12 +15,17 @@
 typedef struct {
   TachoJob *job;
   TachoTraceFile *file;
-  TachoCommand *command;
+  TachoJoiner *joiner;
+  const TachoUser *invoker;
+  GPtrArray *configs;
+  TachoCommand **command; /* of the current pass; NULL inside without one */
   TachoRecorderProcess *process;
   gboolean through_pkexec;
 
   TachoRecordingState state;
-  gboolean is_ready, is_finished, duration_is_over, lacks_rights;
+  gboolean is_ready, lacks_rights;
+  /* Of the current pass. */
+  gboolean is_running, is_ending, is_finished, duration_is_over;
   /* The command exited before anyone asked to stop. */
   gboolean command_ended_it;
   /* The recorder's own account of why it gave up. */
@@ -28,7 +33,7 @@ typedef struct {
   /* What ended the run on this side. */
   GError *error;
 
-  uint64_t n_lost;
+  uint64_t n_lost, n_lost_in_pass;
   gboolean cpu_joined_late;
 } Run;
 
@@ -42,24 +47,26 @@ clear_run(Run *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
 
-#define WARN(run, ...) g_ptr_array_add((run)->job->warnings, g_strdup_printf(__VA_ARGS__))
+#define WARN(run, ...) tacho_job_warn((run)->job, __VA_ARGS__)
 
 static void
 set_state(Run *run, TachoRecordingState state)
 {
   run->state = state;
-  run->job->progress(state, tacho_trace_file_get_size(run->file), run->job->user_data);
+  run->job->progress.bytes = tacho_trace_file_get_size(run->file);
+  tacho_job_set_state(run->job, state);
 }
 
 static void
 handle_ready(Run *run)
 {
   /* Nothing has been recorded yet, so there is no point in starting the command. */
-  if (g_cancellable_is_cancelled(run->job->stop) || g_cancellable_is_cancelled(run->job->cancel))
+  if (tacho_job_is_ended(run->job))
     return;
-  if (run->command != NULL && !tacho_command_release(run->command, &run->error))
+  if (*run->command != NULL && !tacho_command_release(*run->command, &run->error))
     return;
-  run->is_ready = TRUE;
+  run->is_ready = run->is_running = TRUE;
+  run->job->progress.pass++;
   set_state(run, TACHO_RECORDING_STATE_RECORDING);
 }
 
@@ -82,7 +89,8 @@ handle_report(Run *run, const Tacho__RecorderReport *report)
     run->failure = g_steal_pointer(&detail);
     break;
   case REPORT(EVENTS_LOST):
-    run->n_lost = report->value;
+    run->n_lost += report->value - run->n_lost_in_pass;
+    run->n_lost_in_pass = report->value;
     break;
   case REPORT(EVENT_MISSING):
     WARN(run, _("The event %s cannot be recorded on this machine."), detail);
@@ -110,15 +118,20 @@ handle_frames(Run *run)
   TachoRecorderFrame frame;
   while (run->error == NULL && tacho_recorder_process_next_frame(run->process, &frame)) {
     if (frame.kind == TACHO__RECORDER_FRAME__PACKET) {
-      tacho_trace_file_append(run->file, frame.data, frame.size, &run->error);
+      tacho_joiner_add(run->joiner, (TachoWire){ frame.message, frame.message + frame.message_size });
       continue;
     }
+    /* So that a full disk is known before the command starts. */
+    if (!tacho_joiner_flush(run->joiner, &run->error))
+      break;
     Tacho__RecorderReport *report = tacho__recorder_report__unpack(NULL, frame.message_size, frame.message);
     if (report != NULL) {
       handle_report(run, report);
       tacho__recorder_report__free_unpacked(report, NULL);
     }
   }
+  if (run->error == NULL)
+    tacho_joiner_flush(run->joiner, &run->error);
   set_state(run, run->state);
 }
 
@@ -130,17 +143,19 @@ is_abandoned(const Run *run)
 }
 
 static void
-follow_recorder(Run *run)
+follow_pass(Run *run, gboolean is_last)
 {
   while (!run->is_finished && run->failure == NULL && run->error == NULL && !is_abandoned(run)) {
-    gboolean is_recording = run->state == TACHO_RECORDING_STATE_RECORDING;
-    GCancellable *exited =
-        is_recording && run->command != NULL ? tacho_command_get_exited(run->command) : NULL;
-    GCancellable *stop = run->state != TACHO_RECORDING_STATE_FINISHING ? run->job->stop : NULL;
-    if (is_recording && (g_cancellable_is_cancelled(stop) || g_cancellable_is_cancelled(exited))) {
+    GCancellable *exited = run->is_running && !run->is_ending && *run->command != NULL
+                               ? tacho_command_get_exited(*run->command)
+                               : NULL;
+    GCancellable *stop = !run->is_ending ? run->job->stop : NULL;
+    if (g_cancellable_is_cancelled(stop) || g_cancellable_is_cancelled(exited)) {
+      run->is_ending = TRUE;
       run->command_ended_it = !g_cancellable_is_cancelled(stop);
-      tacho_recorder_process_stop(run->process);
-      set_state(run, TACHO_RECORDING_STATE_FINISHING);
+      tacho_recorder_process_end_pass(run->process);
+      if (is_last || !run->command_ended_it)
+        set_state(run, TACHO_RECORDING_STATE_FINISHING);
       continue;
     }
 
@@ -152,19 +167,50 @@ follow_recorder(Run *run)
 }
 
 static void
+warn_of_command(Run *run)
+{
+  if (*run->command == NULL || !run->is_running)
+    return;
+  g_autofree char *name = g_filename_display_name(run->job->request->command[0]);
+  g_autofree char *failure = tacho_command_describe_failure(*run->command);
+  if (run->duration_is_over && !g_cancellable_is_cancelled(tacho_command_get_exited(*run->command)))
+    WARN(run, _("“%s” was still running at the end of the duration, and was told to quit."), name);
+  else if (failure != NULL)
+    WARN(run, "%s", failure);
+}
+
+static void
+prepare_next_pass(Run *run)
+{
+  const TachoRecordingRequest *request = run->job->request;
+  warn_of_command(run);
+  tacho_joiner_end_pass(run->joiner);
+  run->is_running = run->is_ending = run->is_finished = run->duration_is_over = run->command_ended_it = FALSE;
+  run->n_lost_in_pass = 0;
+  g_clear_pointer(run->command, tacho_command_free);
+  if (request->command != NULL)
+    *run->command = tacho_command_new(request->command, run->invoker, request->use_terminal, &run->error);
+}
+
+static void
 run_recorder(Run *run, const char *const *argv)
 {
   const TachoRecordingRequest *request = run->job->request;
   GPid command_pid = 0;
   if (request->scope == TACHO_RECORDING_SCOPE_COMMAND)
-    command_pid = tacho_command_hold(run->command, &run->error);
+    command_pid = tacho_command_hold(*run->command, &run->error);
   if (run->error == NULL)
     run->process = tacho_recorder_process_new(argv, &run->error);
-  if (run->error != NULL)
-    return;
 
-  tacho_recorder_process_start(run->process, request->config, command_pid, request->duration_ns);
-  follow_recorder(run);
+  for (guint pass = 0; run->error == NULL; pass++) {
+    const gboolean is_last = pass + 1 == run->configs->len;
+    tacho_recorder_process_start(run->process, g_ptr_array_index(run->configs, pass), command_pid,
+                                 request->duration_ns);
+    follow_pass(run, is_last);
+    if (is_last || !run->is_finished || tacho_job_is_ended(run->job))
+      return;
+    prepare_next_pass(run);
+  }
 }
 
 static void
@@ -233,17 +279,20 @@ add_final_warnings(Run *run)
   }
   if (run->cpu_joined_late)
     WARN(run, _("A CPU came online during the recording, and its first moments are missing."));
+  warn_of_command(run);
+}
 
-  if (run->command == NULL)
-    return;
-  if (run->duration_is_over && !g_cancellable_is_cancelled(tacho_command_get_exited(run->command))) {
-    g_autofree char *name = g_filename_display_name(run->job->request->command[0]);
-    WARN(run, _("“%s” was still running at the end of the duration, and was told to quit."), name);
-    return;
-  }
-  char *command_failure = tacho_command_describe_failure(run->command);
-  if (command_failure != NULL)
-    g_ptr_array_add(run->job->warnings, command_failure);
+static gboolean
+keep(Run *run, GError **error)
+{
+  const TachoTargetInfo *target = run->job->request->target;
+  /* It is known beforehand that such a trace holds little of the config. */
+  if (run->job->request->scope == TACHO_RECORDING_SCOPE_COMMAND)
+    return tacho_trace_file_keep(run->file, error);
+  g_autoptr(GArray) unknown_cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  const TachoExpectation expected = { run->configs, target != NULL ? target->online_cpus : unknown_cpus,
+                                      target != NULL && target->has_frequency };
+  return tacho_job_keep(run->job, run->file, expected, error);
 }
 
 static gboolean
@@ -265,8 +314,14 @@ conclude(Run *run, GError **error)
     return FALSE;
   }
 
+  if (run->error == NULL) {
+    tacho_joiner_end_pass(run->joiner);
+    tacho_joiner_flush(run->joiner, &run->error);
+  }
   add_final_warnings(run);
-  return tacho_trace_file_keep(run->file, error);
+  g_clear_pointer(run->command, tacho_command_free);
+  g_clear_pointer(&run->process, tacho_recorder_process_free);
+  return keep(run, error);
 }
 
 gboolean
@@ -295,12 +350,20 @@ tacho_local_record(TachoJob *job, GError **error)
   if (file == NULL)
     return FALSE;
 
+  /* Further passes are for counters, which a single command does not get. */
+  g_autoptr(GPtrArray) configs = g_ptr_array_new();
+  for (guint pass = 0; pass < (is_command_only ? 1 : request->configs->len); pass++)
+    g_ptr_array_add(configs, g_ptr_array_index(request->configs, pass));
+  g_autoptr(TachoJoiner) joiner = tacho_joiner_new(file, configs->len);
+
   /* Only the kernel knows all the ways of having the rights, so the recorder simply tries. */
-  g_auto(Run) run = { .job = job, .file = file, .command = command };
+  g_auto(Run) run = {
+    .job = job, .file = file, .joiner = joiner, .invoker = invoker, .configs = configs, .command = &command
+  };
   run_recorder(&run, (const char *[]){ recorder, NULL });
-  if (run.lacks_rights && !is_command_only && geteuid() != 0 && !is_abandoned(&run))
+  if (run.lacks_rights && !run.is_ready && !is_command_only && geteuid() != 0 && !is_abandoned(&run))
     run_through_pkexec(&run, recorder);
-  if (command != NULL && !run.command_ended_it && g_cancellable_is_cancelled(job->stop))
+  if (command != NULL && run.is_running && !run.command_ended_it && g_cancellable_is_cancelled(job->stop))
     tacho_command_note_interruption(command);
   return conclude(&run, error);
 }

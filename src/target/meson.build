@@ -1,18 +1,38 @@
 target_sources = files(
+  'adb.c',
+  'audit.c',
   'command.c',
   'descendants.c',
+  'description.c',
+  'detect.c',
+  'device-link.c',
+  'device-pass.c',
+  'device-scripts.c',
+  'device-watch.c',
+  'device.c',
   'error-pipe.c',
+  'error.c',
+  'fit-counters.c',
+  'fit.c',
+  'info.c',
+  'job.c',
+  'joiner.c',
   'keeper.c',
-  'local-config.c',
   'local.c',
+  'pending.c',
+  'probe-report.c',
+  'probe.c',
+  'program.c',
+  'recorder-config.c',
   'recorder-process.c',
   'recording.c',
   'rights.c',
+  'targets.c',
   'trace-file.c',
   'user.c',
 )
 
-target_deps = [gio_dep, proto_dep, setup_dep]
+target_deps = [gio_dep, import_dep, proto_dep, setup_dep]
 
 target_dep = declare_dependency(
   link_with: static_library('tacho-target', target_sources, dependencies: target_deps, c_args: strict_c_args),

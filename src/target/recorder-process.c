@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "target/recording.h"
+#include "target/error.h"
 
 enum {
   READ_SIZE = 256 * 1024,
@@ -55,6 +55,14 @@ tacho_recorder_find(GError **error)
   g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
               _("Cannot run the recorder “%s”: %s."), name, reason);
   return NULL;
+}
+
+char *
+tacho_recorder_find_arm64(void)
+{
+  g_autofree char *own = tacho_recorder_find(NULL);
+  g_autofree char *path = own != NULL ? g_strconcat(own, "-arm64", NULL) : NULL;
+  return path != NULL && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
 static int
@@ -117,6 +125,23 @@ tacho_recorder_process_free(TachoRecorderProcess *process)
   g_free(process);
 }
 
+static void
+send_request(TachoRecorderProcess *process, const Tacho__RecorderRequest *request)
+{
+  size_t size = tacho__recorder_request__get_packed_size(request);
+  uint32_t prefix = GUINT32_TO_LE((uint32_t)size);
+  g_autofree uint8_t *message = g_malloc(sizeof prefix + size);
+  memcpy(message, &prefix, sizeof prefix);
+  size = sizeof prefix + tacho__recorder_request__pack(request, message + sizeof prefix);
+
+  for (size_t done = 0; done < size;) {
+    ssize_t count = TEMP_FAILURE_RETRY(send(process->control_fd, message + done, size - done, MSG_NOSIGNAL));
+    if (count < 0)
+      return;
+    done += (size_t)count;
+  }
+}
+
 void
 tacho_recorder_process_start(TachoRecorderProcess *process, GBytes *config, GPid command_pid,
                              int64_t duration_ns)
@@ -130,19 +155,15 @@ tacho_recorder_process_start(TachoRecorderProcess *process, GBytes *config, GPid
   start.duration_ns = (uint64_t)duration_ns;
   Tacho__RecorderRequest request = TACHO__RECORDER_REQUEST__INIT;
   request.start = &start;
+  send_request(process, &request);
+}
 
-  size_t size = tacho__recorder_request__get_packed_size(&request);
-  uint32_t prefix = GUINT32_TO_LE((uint32_t)size);
-  g_autofree uint8_t *message = g_malloc(sizeof prefix + size);
-  memcpy(message, &prefix, sizeof prefix);
-  size = sizeof prefix + tacho__recorder_request__pack(&request, message + sizeof prefix);
-
-  for (size_t done = 0; done < size;) {
-    ssize_t count = TEMP_FAILURE_RETRY(send(process->control_fd, message + done, size - done, MSG_NOSIGNAL));
-    if (count < 0)
-      return;
-    done += (size_t)count;
-  }
+void
+tacho_recorder_process_end_pass(TachoRecorderProcess *process)
+{
+  Tacho__RecorderRequest request = TACHO__RECORDER_REQUEST__INIT;
+  request.has_stop = request.stop = TRUE;
+  send_request(process, &request);
 }
 
 void

@@ -20,6 +20,8 @@ typedef struct {
 /* The recorder beside this executable in a build tree, else the installed one. TACHO_RECORDER in
  * the environment overrides both. */
 char *tacho_recorder_find(GError **error);
+/* The static one beside it, for boards; NULL if Tacho was built without. */
+char *tacho_recorder_find_arm64(void);
 
 /* `argv` ends with the recorder's path. Under pkexec the process dies with the calling thread. */
 TachoRecorderProcess *tacho_recorder_process_new(const char *const *argv, GError **error);
@@ -29,6 +31,8 @@ void tacho_recorder_process_free(TachoRecorderProcess *process);
 /* A `command_pid` of 0 means the whole system. A failure shows as the end of the output. */
 void tacho_recorder_process_start(TachoRecorderProcess *process, GBytes *config, GPid command_pid,
                                   int64_t duration_ns);
+/* The first leaves the recorder ready for another pass. */
+void tacho_recorder_process_end_pass(TachoRecorderProcess *process);
 void tacho_recorder_process_stop(TachoRecorderProcess *process);
 
 /* Waits until there is output, or one of the cancellables is cancelled; NULL ones are skipped.

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "target/job.h"
+#include "target/pending.h"
 
 enum {
   TICK_MS = 100,
@@ -10,8 +11,7 @@ enum {
 };
 
 typedef struct {
-  TachoRecordingState state;
-  uint64_t bytes_written;
+  TachoRecordingProgress job;
   /* Monotonic microseconds; 0 until reached. */
   int64_t started, ended;
 } Progress;
@@ -20,7 +20,7 @@ struct _TachoRecording {
   GObject parent_instance;
 
   TachoRecordingRequest request;
-  GCancellable *stop;
+  GCancellable *stop, *leave;
   GMainContext *context;
   GSource *ticker;
   GStrv warnings;
@@ -43,14 +43,16 @@ typedef enum {
 static GParamSpec *properties[PROP_BYTES_WRITTEN + 1];
 
 G_DEFINE_FINAL_TYPE(TachoRecording, tacho_recording, G_TYPE_OBJECT)
-G_DEFINE_QUARK(tacho - recording - error, tacho_recording_error)
 
 G_DEFINE_ENUM_TYPE(TachoRecordingState, tacho_recording_state,
                    G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_STARTING, "starting"),
                    G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_AUTHORISING, "authorising"),
                    G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_RECORDING, "recording"),
                    G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_FINISHING, "finishing"),
-                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_DONE, "done"));
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_FETCHING, "fetching"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_CHECKING, "checking"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_DONE, "done"),
+                   G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_WAITING, "waiting"));
 
 static void
 show_progress(TachoRecording *self)
@@ -65,11 +67,11 @@ show_progress(TachoRecording *self)
   if (now->started != 0)
     self->elapsed_ns = ((now->ended != 0 ? now->ended : g_get_monotonic_time()) - now->started) * NS_PER_US;
 
-  if (now->state != before.state)
+  if (now->job.state != before.job.state)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_STATE]);
   if (self->elapsed_ns != elapsed_before)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_ELAPSED_NS]);
-  if (now->bytes_written != before.bytes_written)
+  if (now->job.bytes != before.job.bytes)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BYTES_WRITTEN]);
 }
 
@@ -89,16 +91,17 @@ on_state_changed(gpointer data)
 
 /* In the job's thread. A new state is shown at once, a new size at the next tick. */
 static void
-note_progress(TachoRecordingState state, uint64_t bytes_written, gpointer user_data)
+note_progress(const TachoRecordingProgress *progress, gpointer user_data)
 {
   TachoRecording *self = user_data;
+  const TachoRecordingState state = progress->state;
   g_mutex_lock(&self->lock);
-  gboolean is_new_state = state != self->latest.state;
-  self->latest.state = state;
-  self->latest.bytes_written = bytes_written;
-  if (is_new_state && state == TACHO_RECORDING_STATE_RECORDING)
+  const bool is_new_state = state != self->latest.job.state;
+  self->latest.job = *progress;
+  if (self->latest.started == 0 && state == TACHO_RECORDING_STATE_RECORDING)
     self->latest.started = g_get_monotonic_time();
-  if (is_new_state && state == TACHO_RECORDING_STATE_FINISHING)
+  if (self->latest.ended == 0 && state > TACHO_RECORDING_STATE_RECORDING &&
+      state != TACHO_RECORDING_STATE_WAITING)
     self->latest.ended = g_get_monotonic_time();
   g_mutex_unlock(&self->lock);
 
@@ -118,12 +121,18 @@ run_job(GTask *job_task, gpointer source, gpointer warnings, GCancellable *cance
     .request = &self->request,
     .cancel = cancellable,
     .stop = self->stop,
-    .progress = note_progress,
+    .leave = self->leave,
+    .report = note_progress,
     .user_data = self,
     .warnings = warnings,
   };
   GError *error = NULL;
-  if (tacho_local_record(&job, &error))
+  const bool is_on_device =
+      self->request.pending != NULL || (self->request.target != NULL && self->request.target->serial != NULL);
+  const gboolean kept = is_on_device ? tacho_device_record(&job, &error) : tacho_local_record(&job, &error);
+  /* So that it can be resumed at once. */
+  g_clear_pointer(&self->request.pending, tacho_pending_free);
+  if (kept)
     g_task_return_boolean(job_task, TRUE);
   else
     g_task_return_error(job_task, error);
@@ -140,7 +149,7 @@ on_job_done(GObject *source, GAsyncResult *result, gpointer user_data)
   self->warnings = g_strdupv((GStrv)warnings->pdata);
 
   g_source_destroy(self->ticker);
-  self->latest.state = TACHO_RECORDING_STATE_DONE;
+  self->latest.job.state = TACHO_RECORDING_STATE_DONE;
   show_progress(self);
 
   GError *error = NULL;
@@ -182,12 +191,32 @@ void
 tacho_recording_stop(TachoRecording *self)
 {
   g_cancellable_cancel(self->stop);
+  if (self->shown.job.state == TACHO_RECORDING_STATE_WAITING)
+    tacho_recording_stop_waiting(self);
+}
+
+void
+tacho_recording_stop_waiting(TachoRecording *self)
+{
+  g_cancellable_cancel(self->leave);
+}
+
+TachoRecordingProgress
+tacho_recording_get_progress(TachoRecording *self)
+{
+  return self->shown.job;
+}
+
+guint
+tacho_recording_count_passes(TachoRecording *self)
+{
+  return self->request.configs->len;
 }
 
 TachoRecordingState
 tacho_recording_get_state(TachoRecording *self)
 {
-  return self->shown.state;
+  return self->shown.job.state;
 }
 
 int64_t
@@ -199,7 +228,7 @@ tacho_recording_get_elapsed_ns(TachoRecording *self)
 uint64_t
 tacho_recording_get_bytes_written(TachoRecording *self)
 {
-  return self->shown.bytes_written;
+  return self->shown.job.bytes;
 }
 
 GFile *
@@ -228,13 +257,19 @@ tacho_recording_default_output(GDateTime *now)
 TachoRecording *
 tacho_recording_new(const TachoRecordingRequest *request)
 {
-  g_return_val_if_fail(request->config != NULL && G_IS_FILE(request->output), NULL);
+  g_return_val_if_fail((request->configs != NULL || request->pending != NULL) && G_IS_FILE(request->output),
+                       NULL);
 
   TachoRecording *self = g_object_new(TACHO_TYPE_RECORDING, NULL);
   gboolean has_command = request->command != NULL && request->command[0] != NULL;
   self->request = *request;
   self->request.command = has_command ? (const char *const *)g_strdupv((GStrv)request->command) : NULL;
-  g_bytes_ref(request->config);
+  self->request.configs =
+      g_ptr_array_ref(request->pending != NULL ? request->pending->configs : request->configs);
+  self->request.verbatim = g_strdup(request->verbatim);
+  self->request.launch = g_strdup(request->launch);
+  if (request->target != NULL)
+    tacho_target_info_ref(request->target);
   g_object_ref(request->output);
   return self;
 }
@@ -245,13 +280,13 @@ tacho_recording_get_property(GObject *object, guint id, GValue *value, GParamSpe
   TachoRecording *self = TACHO_RECORDING(object);
   switch ((Property)id) {
   case PROP_STATE:
-    g_value_set_enum(value, self->shown.state);
+    g_value_set_enum(value, self->shown.job.state);
     break;
   case PROP_ELAPSED_NS:
     g_value_set_int64(value, self->elapsed_ns);
     break;
   case PROP_BYTES_WRITTEN:
-    g_value_set_uint64(value, self->shown.bytes_written);
+    g_value_set_uint64(value, self->shown.job.bytes);
     break;
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
@@ -262,10 +297,15 @@ static void
 tacho_recording_finalize(GObject *object)
 {
   TachoRecording *self = TACHO_RECORDING(object);
-  g_clear_pointer(&self->request.config, g_bytes_unref);
+  g_clear_pointer(&self->request.configs, g_ptr_array_unref);
+  g_clear_pointer(&self->request.target, tacho_target_info_unref);
+  g_clear_pointer(&self->request.pending, tacho_pending_free);
+  g_free((char *)self->request.verbatim);
+  g_free((char *)self->request.launch);
   g_clear_object(&self->request.output);
   g_strfreev((GStrv)self->request.command);
   g_clear_object(&self->stop);
+  g_clear_object(&self->leave);
   g_clear_pointer(&self->ticker, g_source_unref);
   g_clear_pointer(&self->context, g_main_context_unref);
   g_strfreev(self->warnings);
@@ -292,6 +332,7 @@ static void
 tacho_recording_init(TachoRecording *self)
 {
   self->stop = g_cancellable_new();
+  self->leave = g_cancellable_new();
   self->warnings = g_new0(char *, 1);
   g_mutex_init(&self->lock);
 }

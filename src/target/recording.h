@@ -1,24 +1,10 @@
 /* One recording, from asking for the rights to a trace on disk. */
 #pragma once
 
-#include <gio/gio.h>
-#include <stdint.h>
+#include "target/error.h"
+#include "target/info.h"
 
 G_BEGIN_DECLS
-
-/* Every message is a translated sentence, fit to show as it is. */
-#define TACHO_RECORDING_ERROR (tacho_recording_error_quark())
-
-typedef enum {
-  TACHO_RECORDING_ERROR_FAILED,
-  /* The message says what is missing. Command-only recording may still be possible: see
-   * tacho_local_can_record_command_only(). */
-  TACHO_RECORDING_ERROR_RIGHTS_REFUSED,
-  /* The command cannot be started. Reported before any password prompt. */
-  TACHO_RECORDING_ERROR_COMMAND,
-  /* The output file cannot be written. Reported before any password prompt. */
-  TACHO_RECORDING_ERROR_OUTPUT,
-} TachoRecordingError;
 
 typedef enum {
   /* Everything on every CPU. Needs rights, which are asked for through pkexec. */
@@ -27,24 +13,44 @@ typedef enum {
   TACHO_RECORDING_SCOPE_COMMAND,
 } TachoRecordingScope;
 
-/* A recording moves through these in order, and may skip any. */
+/* A recording moves through these in order, and may skip any. It can wait in between. */
 typedef enum {
   TACHO_RECORDING_STATE_STARTING,
   TACHO_RECORDING_STATE_AUTHORISING, /* a password prompt may be showing */
   TACHO_RECORDING_STATE_RECORDING,
   TACHO_RECORDING_STATE_FINISHING,
+  TACHO_RECORDING_STATE_FETCHING,
+  TACHO_RECORDING_STATE_CHECKING,
   TACHO_RECORDING_STATE_DONE,
+  TACHO_RECORDING_STATE_WAITING, /* for a device that is away */
 } TachoRecordingState;
 
 typedef struct {
-  /* A packed TraceConfig, such as tacho_preset_cpu_config(). */
-  GBytes *config;
+  TachoRecordingState state;
+  guint pass;           /* from 1, once recording has begun */
+  uint64_t bytes;       /* written on this machine */
+  uint64_t total_bytes; /* to be fetched; 0 is unknown */
+} TachoRecordingProgress;
+
+typedef struct TachoPending TachoPending;
+
+typedef struct {
+  /* As from a TachoFit: a packed TraceConfig in GBytes for each pass, and who gets it in which form. */
+  GPtrArray *configs;
+  const char *verbatim;
+  bool uses_recorder;
+  /* NULL is this machine, not probed. */
+  TachoTargetInfo *target;
+  /* A package to cold-start on the device once each pass runs, or NULL. */
+  const char *launch;
+  /* In place of all the above: a recording to resume. */
+  TachoPending *pending;
   /* A local file. One that exists is replaced only by a usable trace. */
   GFile *output;
-  /* 0 records until stopped, or until the command exits. */
+  /* Of each pass. 0 records until stopped, or until the command exits. */
   int64_t duration_ns;
-  /* NULL, or a NULL-terminated argument vector whose program is looked up in PATH. It runs as
-   * the user once the recorder is ready, and its exit ends the recording. If the recording ends
+  /* NULL, or a NULL-terminated argument vector whose program is looked up in PATH. It runs on the target as
+   * the user once each pass is ready, and its exit ends the pass. If the recording ends
    * first, the command is sent SIGTERM. */
   const char *const *command;
   TachoRecordingScope scope;
@@ -62,9 +68,8 @@ G_DECLARE_FINAL_TYPE(TachoRecording, tacho_recording, TACHO, RECORDING, GObject)
 
 #define TACHO_TYPE_RECORDING_STATE (tacho_recording_state_get_type())
 GType tacho_recording_state_get_type(void);
-GQuark tacho_recording_error_quark(void);
 
-/* Copies the request. */
+/* Copies the request, and takes its `pending`. */
 TachoRecording *tacho_recording_new(const TachoRecordingRequest *request);
 
 /* Runs once per object, and never blocks the main loop. Cancelling discards what was recorded and
@@ -76,13 +81,18 @@ void tacho_recording_run_async(TachoRecording *self, GCancellable *cancellable, 
  * what went wrong on the way. FALSE leaves the output path as it was before. */
 gboolean tacho_recording_run_finish(TachoRecording *self, GAsyncResult *result, GError **error);
 
-/* Ends the recording and keeps it. Before anything is recorded, this is the same as cancelling. */
+/* Ends the recording and keeps it. Before anything is recorded, this is the same as cancelling; while
+ * it waits for a device, the same as the next function. */
 void tacho_recording_stop(TachoRecording *self);
+/* Should the device be away, now or later, leaves the recording there. */
+void tacho_recording_stop_waiting(TachoRecording *self);
 
 TachoRecordingState tacho_recording_get_state(TachoRecording *self);
 /* Counted from the start of TACHO_RECORDING_STATE_RECORDING to its end. */
 int64_t tacho_recording_get_elapsed_ns(TachoRecording *self);
 uint64_t tacho_recording_get_bytes_written(TachoRecording *self);
+TachoRecordingProgress tacho_recording_get_progress(TachoRecording *self);
+guint tacho_recording_count_passes(TachoRecording *self);
 GFile *tacho_recording_get_output(TachoRecording *self);
 
 /* Translated sentences, NULL-terminated and never NULL: a full disk, a killed recorder, a command

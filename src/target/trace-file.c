@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "target/recording.h"
+#include "target/error.h"
 
 enum {
   FILE_MODE = 0666,
@@ -145,6 +145,12 @@ uint64_t
 tacho_trace_file_get_size(TachoTraceFile *file)
 {
   return file->size;
+}
+
+const char *
+tacho_trace_file_get_partial_path(TachoTraceFile *file)
+{
+  return file->partial_path;
 }
 
 gboolean

@@ -19,6 +19,8 @@ void tacho_trace_file_free(TachoTraceFile *file);
 /* Writes all of it or none, so that the file always ends with a whole packet. */
 gboolean tacho_trace_file_append(TachoTraceFile *file, const uint8_t *data, size_t size, GError **error);
 uint64_t tacho_trace_file_get_size(TachoTraceFile *file);
+/* Where it grows; NULL for a pipe or a device. */
+const char *tacho_trace_file_get_partial_path(TachoTraceFile *file);
 gboolean tacho_trace_file_keep(TachoTraceFile *file, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTraceFile, tacho_trace_file_free)

@@ -135,12 +135,20 @@ tacho_cluster_dup_name(const TachoTrace *trace, uint32_t cluster)
                                                       : C_("CPU cluster", "Medium"));
 }
 
+const char *
+tacho_arm_core_name(uint32_t arm_id)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS(arm_cores); i++)
+    if (arm_cores[i].id == arm_id)
+      return arm_cores[i].name;
+  return NULL;
+}
+
 static const char *
 core_name(const TachoTrace *trace, const TachoCpuInfo *info)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS(arm_cores); i++)
-    if (arm_cores[i].id == info->arm_id)
-      return arm_cores[i].name;
+  if (tacho_arm_core_name(info->arm_id) != NULL)
+    return tacho_arm_core_name(info->arm_id);
   /* Arm kernels give one "AArch64 Processor rev 0" for all cores, which names none of them. */
   const char *model = tacho_trace_string(trace, info->model);
   return model != NULL && strstr(model, " Processor rev ") == NULL && strcmp(model, "unknown") != 0 ? model

@@ -16,3 +16,6 @@ const char *tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster);
 
 /* "CPUs 0–3, 6 · Cortex-A55" */
 char *tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster);
+
+/* "Cortex-A55" for 0x41d05; NULL for a core that Tacho does not know. */
+const char *tacho_arm_core_name(uint32_t arm_id);

@@ -11,6 +11,8 @@ struct _TachoApplication {
   AdwApplication parent_instance;
 
   TachoWorkspace *workspace;
+  TachoTargets *targets;
+  TachoFit *fit;
 };
 
 G_DEFINE_FINAL_TYPE(TachoApplication, tacho_application, ADW_TYPE_APPLICATION)
@@ -22,6 +24,7 @@ static const struct {
   { "app.quit", { "<Control>q" } },
   { "win.open", { "<Control>o" } },
   { "win.record", { "<Control>r" } },
+  { "win.record-again", { "F5" } },
   { "win.close-tab", { "<Control>w" } },
   { "win.find", { "<Control>f" } },
   { "win.show-info", { "<Control>i" } },
@@ -82,12 +85,49 @@ on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
                         "modal", TRUE, NULL);
 }
 
+/* Connected before any widget is, so none of them sees an outdated one. */
+static void
+forget_fit(TachoApplication *self)
+{
+  g_clear_pointer(&self->fit, tacho_fit_free);
+}
+
 TachoWorkspace *
 tacho_application_get_workspace(TachoApplication *self)
 {
-  if (self->workspace == NULL)
+  if (self->workspace == NULL) {
     self->workspace = tacho_workspace_new();
+    g_signal_connect_object(self->workspace, "changed", G_CALLBACK(forget_fit), self, G_CONNECT_SWAPPED);
+  }
   return self->workspace;
+}
+
+TachoTargets *
+tacho_application_get_targets(TachoApplication *self)
+{
+  return self->targets;
+}
+
+const TachoFit *
+tacho_application_get_fit(TachoApplication *self)
+{
+  const TachoTargetInfo *info = tacho_targets_get_info(self->targets);
+  const TachoSetup *setup = tacho_workspace_get_setup(tacho_application_get_workspace(self));
+  if (self->fit == NULL && info != NULL)
+    self->fit = tacho_fit_new(setup, info, setup->command[strspn(setup->command, " \t")] != '\0', 0);
+  return self->fit;
+}
+
+static void
+on_resumable(GtkApplication *application)
+{
+  for (const GList *window = gtk_application_get_windows(application); window != NULL;
+       window = window->next) {
+    if (TACHO_IS_WINDOW(window->data)) {
+      tacho_window_resume_recording(window->data);
+      return;
+    }
+  }
 }
 
 static void
@@ -105,6 +145,9 @@ tacho_application_shutdown(GApplication *application)
     tacho_workspace_cancel_reading(self->workspace);
   while (self->workspace != NULL && tacho_workspace_is_busy(self->workspace))
     g_main_context_iteration(NULL, TRUE);
+  forget_fit(self);
+  g_object_run_dispose(G_OBJECT(self->targets));
+  g_clear_object(&self->targets);
   g_clear_object(&self->workspace);
   G_APPLICATION_CLASS(tacho_application_parent_class)->shutdown(application);
 }
@@ -115,6 +158,10 @@ tacho_application_startup(GApplication *application)
   static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about }, { "undo", on_undo } };
   G_APPLICATION_CLASS(tacho_application_parent_class)->startup(application);
   gtk_window_set_default_icon_name(TACHO_APPLICATION_ID);
+  TachoTargets *targets = TACHO_APPLICATION(application)->targets = g_object_new(TACHO_TYPE_TARGETS, NULL);
+  g_signal_connect_object(targets, "changed", G_CALLBACK(forget_fit), application, G_CONNECT_SWAPPED);
+  g_signal_connect_object(targets, "resumable", G_CALLBACK(on_resumable), application, G_CONNECT_SWAPPED);
+  tacho_targets_find_pending(targets, true);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
   for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), shortcuts[i].action,

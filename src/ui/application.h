@@ -2,6 +2,8 @@
 #pragma once
 
 #include "setup/workspace.h"
+#include "target/fit.h"
+#include "target/targets.h"
 
 #include <adwaita.h>
 
@@ -12,3 +14,7 @@ TachoApplication *tacho_application_new(void);
 
 /* Read from disk when it is first asked for, so that opening a trace does not wait for it. */
 TachoWorkspace *tacho_application_get_workspace(TachoApplication *self);
+TachoTargets *tacho_application_get_targets(TachoApplication *self);
+
+/* The current setup on the chosen target, until either changes; NULL unless that has been probed. */
+const TachoFit *tacho_application_get_fit(TachoApplication *self);

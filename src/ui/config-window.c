@@ -43,12 +43,14 @@ update(gpointer widget)
   TachoConfigWindow *self = widget;
   if (self->is_updating || !gtk_widget_get_mapped(widget))
     return;
-  const TachoSetup *setup = tacho_current_setup();
+  /* For this machine it shows the whole setup, which may be meant for somewhere else. */
+  const TachoFit *fit = tacho_targets_get_serial(tacho_targets()) != NULL ? tacho_current_fit() : NULL;
+  const TachoSetup *setup = fit != NULL ? fit->setup : tacho_current_setup();
   self->is_updating = true;
   const guint pass = show_passes(self, tacho_config_count_passes(setup));
   self->is_updating = false;
 
-  g_autoptr(GArray) findings = tacho_setup_check(setup);
+  g_autoptr(GArray) findings = fit != NULL ? g_array_ref(fit->findings) : tacho_setup_check(setup);
   const TachoFinding *obstacle = tacho_findings_worst(findings, TACHO_FINDING_BLOCKS_ANDROID);
   g_autoptr(GString) remarks = g_string_new(NULL);
   for (guint i = 0; i < findings->len; i++) {

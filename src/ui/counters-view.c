@@ -1,6 +1,7 @@
 #include "ui/counters-view.h"
 
 #include "setup/plan.h"
+#include "target/detect.h"
 #include "ui/editing.h"
 #include "ui/spec-browser.h"
 #include "ui/tab-settings.h"
@@ -120,7 +121,9 @@ show_counters(gpointer widget)
   TachoCountersView *self = widget;
   const TachoSetup *setup = tacho_current_setup();
   const TachoCounterTab *tab = tacho_current_tab();
-  g_autoptr(GArray) findings = tacho_setup_check(setup);
+  g_autoptr(GArray) findings = tacho_current_findings();
+  const TachoTargetInfo *info = tacho_targets_get_info(tacho_targets());
+  gtk_widget_action_set_enabled(widget, "counters.detect", info != NULL && info->clusters->len > 0);
   show_tabs(self, setup, findings);
   tacho_spec_browser_show(self->browser, tab != NULL ? tab->spec : NULL, true);
   gtk_stack_set_visible_child(self->stack, tab != NULL ? self->editor : self->empty);
@@ -146,11 +149,24 @@ close_tab(TachoSetup *setup, guint index)
 }
 
 static void
+detect(TachoSetup *setup)
+{
+  const TachoTargetInfo *info = tacho_targets_get_info(tacho_targets());
+  if (info == NULL)
+    return;
+  if (setup->tabs->len > 0)
+    tacho_workspace_offer_undo(tacho_workspace(), _("Replaced the tabs"));
+  tacho_detect_tabs(setup, info, tacho_workspace_get_registry(tacho_workspace()));
+}
+
+static void
 on_action(GtkWidget *widget, const char *action, GVariant *index)
 {
   TachoSetup *setup = tacho_current_setup();
   if (strcmp(action, "counters.add") == 0)
     tacho_setup_add_tab(setup, NULL);
+  else if (strcmp(action, "counters.detect") == 0)
+    detect(setup);
   else if (strcmp(action, "counters.duplicate") == 0)
     tacho_setup_duplicate_tab(setup, setup->current_tab);
   else if (strcmp(action, "counters.first-level") == 0)
@@ -167,6 +183,7 @@ tacho_counters_view_class_init(TachoCountersViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   gtk_widget_class_install_action(widget_class, "counters.add", NULL, on_action);
+  gtk_widget_class_install_action(widget_class, "counters.detect", NULL, on_action);
   gtk_widget_class_install_action(widget_class, "counters.duplicate", NULL, on_action);
   gtk_widget_class_install_action(widget_class, "counters.first-level", NULL, on_action);
   gtk_widget_class_install_action(widget_class, "counters.select", "u", on_action);

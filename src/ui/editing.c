@@ -24,6 +24,45 @@ tacho_current_tab(void)
   return tacho_setup_current_tab(tacho_current_setup());
 }
 
+TachoTargets *
+tacho_targets(void)
+{
+  return tacho_application_get_targets(TACHO_APPLICATION(g_application_get_default()));
+}
+
+const TachoFit *
+tacho_current_fit(void)
+{
+  return tacho_application_get_fit(TACHO_APPLICATION(g_application_get_default()));
+}
+
+static void
+copy_finding(GArray *findings, const TachoFinding *finding)
+{
+  tacho_findings_add(findings, finding->severity, finding->tab, finding->control, "%s", finding->message);
+}
+
+GArray *
+tacho_current_findings(void)
+{
+  const TachoSetup *setup = tacho_current_setup();
+  const TachoFit *fit = tacho_current_fit();
+  g_autoptr(GArray) own = tacho_setup_check(setup);
+  if (fit == NULL)
+    return g_steal_pointer(&own);
+  GArray *findings = tacho_findings_new();
+  for (guint i = 0; i < fit->findings->len; i++)
+    copy_finding(findings, &g_array_index(fit->findings, TachoFinding, i));
+  for (guint i = 0, index; i < own->len; i++) {
+    const TachoFinding *finding = &g_array_index(own, TachoFinding, i);
+    if (g_ptr_array_find(setup->tabs, finding->tab, &index)
+            ? tacho_setup_tab(fit->setup, index)->selected_count == 0
+            : !fit->setup->probes[TACHO_PROBE_ATRACE])
+      copy_finding(findings, finding);
+  }
+  return findings;
+}
+
 typedef struct {
   void (*show)(gpointer widget);
 } Follower;
@@ -46,6 +85,7 @@ tacho_follow_workspace(gpointer widget, void (*show)(gpointer widget))
   g_signal_connect_after(widget, "map", G_CALLBACK(show_if_mapped), NULL);
   g_signal_connect_object(tacho_workspace(), "changed", G_CALLBACK(show_if_mapped), widget,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(tacho_targets(), "changed", G_CALLBACK(show_if_mapped), widget, G_CONNECT_SWAPPED);
 }
 
 bool
@@ -59,6 +99,46 @@ tacho_editable_show(gpointer editable, const char *text)
 {
   if (strcmp(gtk_editable_get_text(editable), text) != 0)
     gtk_editable_set_text(editable, text);
+}
+
+/* Leaves a list that is right alone, since it may be the one that the user is choosing from. */
+void
+tacho_names_show(GListModel *model, GPtrArray *names)
+{
+  const guint count = g_list_model_get_n_items(model);
+  bool is_same = count == names->len;
+  for (guint i = 0; is_same && i < count; i++)
+    is_same = strcmp(gtk_string_list_get_string(GTK_STRING_LIST(model), i), g_ptr_array_index(names, i)) == 0;
+  g_ptr_array_add(names, NULL);
+  if (!is_same)
+    gtk_string_list_splice(GTK_STRING_LIST(model), 0, count, (const char *const *)names->pdata);
+}
+
+static void
+match_anywhere(GtkWidget *widget)
+{
+  GtkSelectionModel *selection =
+      GTK_IS_LIST_VIEW(widget) ? gtk_list_view_get_model(GTK_LIST_VIEW(widget)) : NULL;
+  GListModel *model = GTK_IS_SINGLE_SELECTION(selection)
+                          ? gtk_single_selection_get_model(GTK_SINGLE_SELECTION(selection))
+                          : NULL;
+  GtkFilter *filter =
+      GTK_IS_FILTER_LIST_MODEL(model) ? gtk_filter_list_model_get_filter(GTK_FILTER_LIST_MODEL(model)) : NULL;
+  if (GTK_IS_STRING_FILTER(filter))
+    gtk_string_filter_set_match_mode(GTK_STRING_FILTER(filter), GTK_STRING_FILTER_MATCH_MODE_SUBSTRING);
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+       child = gtk_widget_get_next_sibling(child))
+    match_anywhere(child);
+}
+
+/* GTK has a property for this only from 4.12 on. */
+void
+tacho_drop_down_search_anywhere(GtkDropDown *drop_down)
+{
+  GtkExpression *string = gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string");
+  gtk_drop_down_set_expression(drop_down, string);
+  gtk_expression_unref(string);
+  match_anywhere(GTK_WIDGET(drop_down));
 }
 
 void

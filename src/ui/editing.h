@@ -1,8 +1,9 @@
 /* What the widgets that edit the setup share. */
 #pragma once
 
-#include "setup/check.h"
 #include "setup/workspace.h"
+#include "target/fit.h"
+#include "target/targets.h"
 
 #include <adwaita.h>
 
@@ -11,7 +12,15 @@ TachoWorkspace *tacho_workspace(void);
 TachoSetup *tacho_current_setup(void);
 TachoCounterTab *tacho_current_tab(void);
 
-/* Calls `show` when the widget appears, and after each change while it is on screen. */
+/* Its targets, and what the setup comes to on the chosen one; that is NULL unless it has been probed. */
+TachoTargets *tacho_targets(void);
+const TachoFit *tacho_current_fit(void);
+
+/* Those of the fit. A tab that the target leaves out still has its own mistakes marked. */
+GArray *tacho_current_findings(void);
+
+/* Calls `show` when the widget appears, and after each change to the setup or the targets while it is on
+ * screen. */
 void tacho_follow_workspace(gpointer widget, void (*show)(gpointer widget));
 
 /* While `show` sets controls, their handlers must not take that for the user's doing. */
@@ -19,6 +28,12 @@ bool tacho_is_showing_setup(void);
 
 /* Leaves the cursor alone when the text is the same. */
 void tacho_editable_show(gpointer editable, const char *text);
+
+/* Makes a GtkStringList hold the names. */
+void tacho_names_show(GListModel *model, GPtrArray *names);
+
+/* Has the search of a list of strings match any part of them. */
+void tacho_drop_down_search_anywhere(GtkDropDown *drop_down);
 
 /* Shows the finding's message in the label's row, or hides that row, and marks `control` if there is one. */
 void tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null);

@@ -48,6 +48,7 @@ tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback ca
                               { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto" } },
     [TACHO_CHOOSE_SPECS] = { N_("Add Specifications"), N_("JSON Files"), { "*.json", "*.JSON" } },
     [TACHO_CHOOSE_SPEC_FOLDER] = { N_("Add a Folder of Specifications") },
+    [TACHO_CHOOSE_TRACEBOX] = { N_("Choose a tracebox for the Device") },
     [TACHO_CHOOSE_SETUP] = { N_("Open Setup"), N_("JSON Files"), { "*.json", "*.JSON" } },
     [TACHO_CHOOSE_TEXT_CONFIG] = { N_("Use a Text Config"),
                                    N_("Text Configs"),

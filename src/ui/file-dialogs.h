@@ -13,6 +13,7 @@ typedef enum {
   TACHO_CHOOSE_SPEC_FOLDER,
   TACHO_CHOOSE_SETUP,
   TACHO_CHOOSE_TEXT_CONFIG,
+  TACHO_CHOOSE_TRACEBOX,
 } TachoChoice;
 
 void tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback,

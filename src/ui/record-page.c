@@ -1,16 +1,13 @@
 #include "ui/record-page.h"
 
-#include "target/local-config.h"
-#include "target/recording.h"
 #include "ui/config-window.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
+#include "ui/recording-view.h"
 #include "ui/setup-pane.h"
 #include "ui/start-page.h"
 
 #include <glib/gi18n.h>
-
-#define NS_PER_S INT64_C(1000000000)
 
 struct _TachoRecordPage {
   AdwBin parent_instance;
@@ -23,12 +20,7 @@ struct _TachoRecordPage {
   GtkWidget *start_button;
   GtkWindow *config_window; /* weak */
 
-  GtkWidget *running;
-  GtkLabel *state_label;
-  GtkLabel *clock;
-  GtkProgressBar *progress;
-  GtkLabel *size_label;
-  GtkWidget *stop_button;
+  TachoRecordingView *running;
 
   AdwStatusPage *refused;
   GtkLabel *fallback_label;
@@ -38,10 +30,10 @@ struct _TachoRecordPage {
 
   bool has_shown_setup;
   TachoRecording *recording;
-  GCancellable *cancellable;
-  int64_t duration_ns;
-  TachoRecordingState shown_state;
-  int64_t shown_seconds;
+  TachoRecordingScope scope; /* of the last recording */
+  bool starts_when_probed;
+  bool is_watching;
+  char *failure; /* of the last recording, shown until the setup changes */
 };
 
 G_DEFINE_FINAL_TYPE(TachoRecordPage, tacho_record_page, ADW_TYPE_BIN)
@@ -71,52 +63,82 @@ show_remark(TachoRecordPage *self, const char *text, const char *css_class)
   gtk_widget_set_css_classes(GTK_WIDGET(self->remark), (const char *[]){ css_class, NULL });
 }
 
+static void start(TachoRecordPage *self, TachoRecordingScope scope);
+
+static void
+append_findings(GString *text, const GArray *findings, TachoSeverity severity)
+{
+  for (guint i = 0; i < findings->len; i++) {
+    const TachoFinding *finding = &g_array_index(findings, TachoFinding, i);
+    g_autofree char *line = tacho_finding_dup_text(finding);
+    if (finding->severity == severity)
+      g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", line);
+  }
+}
+
 /* What blocks recording, else what will be left out, else what is worth knowing, else where it goes. */
+static void
+show_outlook(TachoRecordPage *self, const TachoFit *fit)
+{
+  const char *obstacle = self->failure != NULL ? self->failure : tacho_targets_get_obstacle(tacho_targets());
+  g_autoptr(GString) text = g_string_new(obstacle);
+  TachoSeverity worst = obstacle != NULL ? TACHO_FINDING_BLOCKS : TACHO_FINDING_NOTE;
+  for (guint i = 0; fit != NULL && i < fit->findings->len; i++)
+    worst = MAX(worst, g_array_index(fit->findings, TachoFinding, i).severity);
+  for (int severity = TACHO_FINDING_BLOCKS; fit != NULL && obstacle == NULL && severity >= 0; severity--)
+    append_findings(text, fit->findings, (TachoSeverity)severity);
+
+  g_autoptr(GFile) output = new_output_file();
+  g_autofree char *folder = tacho_file_dup_folder(output);
+  if (worst == TACHO_FINDING_NOTE) {
+    g_string_append(text, text->len > 0 ? "\n" : "");
+    g_string_append_printf(text,
+                           tacho_targets_get_serial(tacho_targets()) != NULL
+                               ? _("Saved in %s.")
+                               : _("Saved in %s. You may be asked for a password."),
+                           folder);
+  }
+  show_remark(self, text->str,
+              worst == TACHO_FINDING_BLOCKS    ? "error"
+              : worst == TACHO_FINDING_WARNING ? "warning"
+                                               : "secondary");
+}
+
 static void
 show_setup(gpointer widget)
 {
   TachoRecordPage *self = widget;
   const TachoSetup *setup = tacho_current_setup();
-  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GError) error = NULL;
-  uint32_t duration_ms;
-  g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
-  g_autofree char *summary = error == NULL ? tacho_local_dup_summary(setup) : tacho_setup_dup_summary(setup);
+  const TachoFit *fit = tacho_current_fit();
+  const bool is_probing = tacho_targets_is_probing(tacho_targets());
+  const bool can_record = fit != NULL && fit->configs->len > 0;
+  g_autofree char *summary = tacho_setup_dup_summary(can_record ? fit->setup : setup);
   gtk_label_set_text(self->summary, summary);
+  show_outlook(self, fit);
+
   const bool was_waiting = !gtk_widget_get_sensitive(self->start_button) && !self->has_shown_setup;
   self->has_shown_setup = tacho_workspace_is_loaded(tacho_workspace());
-  gtk_widget_set_sensitive(self->start_button, config != NULL && self->has_shown_setup);
+  gtk_widget_set_sensitive(self->start_button, (can_record || is_probing) && self->has_shown_setup);
   if (was_waiting)
     gtk_widget_grab_focus(self->start_button);
   tacho_editable_show(self->fallback_command, setup->command);
   gtk_widget_set_sensitive(self->fallback_button, *setup->command != '\0');
-
-  g_autoptr(GArray) findings = tacho_setup_check(setup);
-  const TachoFinding *note = tacho_findings_worst(findings, TACHO_FINDING_NOTE);
-  g_autoptr(GFile) output = new_output_file();
-  g_autofree char *folder = tacho_file_dup_folder(output);
-  g_autofree char *left_out = tacho_local_dup_ignored_text(setup, ignored);
-  g_autofree char *other = note != NULL
-                               ? tacho_finding_dup_text(note)
-                               : g_strdup_printf(_("Saved in %s. You may be asked for a password."), folder);
-  g_autofree char *both = left_out != NULL && note != NULL ? g_strjoin("\n", left_out, other, NULL) : NULL;
-  show_remark(self,
-              error != NULL      ? error->message
-              : both != NULL     ? both
-              : left_out != NULL ? left_out
-                                 : other,
-              error != NULL      ? "error"
-              : left_out != NULL ? "warning"
-                                 : "secondary");
+  if (self->starts_when_probed && !is_probing)
+    start(self, self->scope);
 }
 
 static void
-show_options(TachoRecordPage *self, const char *error_or_null)
+show_options(TachoRecordPage *self, const char *failure_or_null)
 {
+  tacho_set_text(&self->failure, failure_or_null);
   show(self, self->options);
   show_setup(self);
-  if (error_or_null != NULL)
-    show_remark(self, error_or_null, "error");
+}
+
+static void
+on_setup_changed(TachoRecordPage *self)
+{
+  g_clear_pointer(&self->failure, g_free);
 }
 
 static void
@@ -134,49 +156,12 @@ show_refusal(TachoRecordPage *self, const char *reason)
   show(self, GTK_WIDGET(self->refused));
 }
 
-static const char *
-describe_state(TachoRecordingState state)
-{
-  switch (state) {
-  case TACHO_RECORDING_STATE_STARTING:
-    return _("Starting…");
-  case TACHO_RECORDING_STATE_AUTHORISING:
-    return _("Waiting for Permission…");
-  case TACHO_RECORDING_STATE_RECORDING:
-    return _("Recording");
-  default:
-    return _("Saving…");
-  }
-}
-
-static void
-show_progress(TachoRecordPage *self)
-{
-  const TachoRecordingState state = tacho_recording_get_state(self->recording);
-  const int64_t seconds = tacho_recording_get_elapsed_ns(self->recording) / NS_PER_S;
-  /* Once a second is enough: every redraw is in the trace. */
-  if (state == self->shown_state && seconds == self->shown_seconds)
-    return;
-  self->shown_state = state;
-  self->shown_seconds = seconds;
-  g_autofree char *clock = g_strdup_printf("%d:%02d", (int)(seconds / 60), (int)(seconds % 60));
-  g_autofree char *size = g_format_size(tacho_recording_get_bytes_written(self->recording));
-  gtk_label_set_text(self->state_label, describe_state(state));
-  gtk_label_set_text(self->clock, clock);
-  gtk_label_set_text(self->size_label, size);
-  gtk_widget_set_visible(GTK_WIDGET(self->progress), self->duration_ns > 0);
-  gtk_progress_bar_set_fraction(
-      self->progress, self->duration_ns > 0 ? (double)(seconds * NS_PER_S) / (double)self->duration_ns : 0);
-}
-
 static void
 on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr(TachoRecordPage) self = user_data;
   g_autoptr(TachoRecording) recording = g_steal_pointer(&self->recording);
   g_autoptr(GError) error = NULL;
-  g_signal_handlers_disconnect_by_data(recording, self);
-  g_clear_object(&self->cancellable);
 
   if (tacho_recording_run_finish(recording, result, &error)) {
     show_options(self, NULL);
@@ -189,6 +174,9 @@ on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
   } else {
     show_options(self, g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error->message);
   }
+  /* One that has just been left must not start again at once. */
+  tacho_targets_find_pending(
+      tacho_targets(), !g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_LEFT_ON_DEVICE));
   g_application_release(g_application_get_default());
 }
 
@@ -200,19 +188,35 @@ parse_command(const char *line, char ***argv, GError **error)
     return FALSE;
   if (strpbrk(line, "|&;<>()$`*?[~") != NULL || strchr((*argv)[0], '=') != NULL) {
     g_strfreev(*argv);
-    *argv = g_strdupv((char **)(const char *[]){ "/bin/sh", "-c", line, NULL });
+    *argv = g_strdupv((char **)(const char *[]){ "sh", "-c", line, NULL });
   }
   return TRUE;
 }
 
 static void
+run(TachoRecordPage *self, const TachoRecordingRequest *request, bool discards)
+{
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  if (discards)
+    g_cancellable_cancel(cancellable);
+  self->recording = tacho_recording_new(request);
+  tacho_recording_view_follow(self->running, self->recording, request, cancellable);
+  show(self, GTK_WIDGET(self->running));
+  g_application_hold(g_application_get_default());
+  tacho_recording_run_async(self->recording, cancellable, on_finished, g_object_ref(self));
+}
+
+static void
 start(TachoRecordPage *self, TachoRecordingScope scope)
 {
-  const TachoSetup *setup = tacho_current_setup();
-  g_autofree char *line = g_strstrip(g_strdup(setup->command));
+  const TachoFit *fit = tacho_current_fit();
+  g_autofree char *line = g_strstrip(g_strdup(tacho_current_setup()->command));
   g_auto(GStrv) argv = NULL;
   g_autoptr(GError) error = NULL;
-  if (self->recording != NULL || (scope == TACHO_RECORDING_SCOPE_COMMAND && *line == '\0'))
+  self->scope = scope;
+  self->starts_when_probed = self->recording == NULL && tacho_targets_is_probing(tacho_targets());
+  if (self->recording != NULL || fit == NULL || fit->configs->len == 0 ||
+      (scope == TACHO_RECORDING_SCOPE_COMMAND && *line == '\0'))
     return;
   if (*line != '\0' && !parse_command(line, &argv, &error)) {
     g_autofree char *message = g_strdup_printf(_("The command cannot be read: %s"), error->message);
@@ -220,32 +224,36 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
     return;
   }
 
-  g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-  uint32_t duration_ms;
-  g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration_ms, &error);
-  if (config == NULL) {
-    show_options(self, error->message);
-    return;
-  }
-  show_remark(self, "", "secondary");
-
-  self->duration_ns = duration_ms * (NS_PER_S / 1000);
   g_autoptr(GFile) output = new_output_file();
-  const TachoRecordingRequest request = {
-    .config = config,
-    .output = output,
-    .duration_ns = self->duration_ns,
-    .command = (const char *const *)argv,
-    .scope = scope,
-  };
-  self->recording = tacho_recording_new(&request);
-  self->cancellable = g_cancellable_new();
-  self->shown_seconds = -1;
-  g_signal_connect_swapped(self->recording, "notify", G_CALLBACK(show_progress), self);
-  show_progress(self);
-  show(self, self->running);
-  g_application_hold(g_application_get_default());
-  tacho_recording_run_async(self->recording, self->cancellable, on_finished, g_object_ref(self));
+  TachoRecordingRequest request = { .output = output, .command = (const char *const *)argv, .scope = scope };
+  tacho_fit_fill_request(fit, tacho_targets_get_info(tacho_targets()), &request);
+  run(self, &request, false);
+}
+
+void
+tacho_record_page_repeat(TachoRecordPage *self)
+{
+  start(self, tacho_targets_get_serial(tacho_targets()) == NULL ? self->scope : TACHO_RECORDING_SCOPE_SYSTEM);
+}
+
+static void
+take_pending(TachoRecordPage *self, bool discards)
+{
+  TachoPending *pending = self->recording == NULL ? tacho_targets_take_pending(tacho_targets()) : NULL;
+  if (pending != NULL)
+    run(self, &(TachoRecordingRequest){ .pending = pending, .output = pending->output }, discards);
+}
+
+void
+tacho_record_page_resume(TachoRecordPage *self)
+{
+  take_pending(self, false);
+}
+
+static void
+on_pending_action(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  take_pending(TACHO_RECORD_PAGE(widget), strcmp(action, "record.discard-pending") == 0);
 }
 
 /* The button does not use the action: GTK 4.8 would leave it insensitive once the tab has been reopened. */
@@ -267,19 +275,6 @@ static void
 on_start_command_only(TachoRecordPage *self)
 {
   start(self, TACHO_RECORDING_SCOPE_COMMAND);
-}
-
-static void
-on_stop(TachoRecordPage *self)
-{
-  if (self->recording != NULL)
-    tacho_recording_stop(self->recording);
-}
-
-static void
-on_cancel(TachoRecordPage *self)
-{
-  g_cancellable_cancel(self->cancellable);
 }
 
 static void
@@ -314,13 +309,17 @@ tacho_record_page_grab_focus(GtkWidget *widget)
   if (child == GTK_WIDGET(self->refused))
     return gtk_widget_get_visible(self->fallback_group) ? gtk_widget_grab_focus(self->fallback_command)
                                                         : gtk_widget_child_focus(child, GTK_DIR_TAB_FORWARD);
-  return gtk_widget_grab_focus(child == self->running ? self->stop_button : self->start_button);
+  return gtk_widget_grab_focus(child == GTK_WIDGET(self->running) ? child : self->start_button);
 }
 
 void
 tacho_record_page_close(TachoRecordPage *self)
 {
-  on_stop(self);
+  self->starts_when_probed = false;
+  if (self->recording != NULL) {
+    tacho_recording_stop(self->recording);
+    tacho_recording_stop_waiting(self->recording);
+  }
   GtkWindow *config_window = self->config_window;
   g_clear_weak_pointer(&self->config_window);
   g_clear_pointer(&config_window, gtk_window_destroy);
@@ -332,12 +331,40 @@ tacho_record_page_take_files(TachoRecordPage *self, const GSList *files)
   return tacho_setup_pane_take_files(self->pane, files);
 }
 
+/* adb's server is started, and devices are followed, only while the user is here. */
+static void
+on_mapped_changed(TachoRecordPage *self)
+{
+  TachoTargets *targets = tacho_targets();
+  if (self->is_watching == gtk_widget_get_mapped(GTK_WIDGET(self)) || targets == NULL)
+    return;
+  self->is_watching = !self->is_watching;
+  if (!self->is_watching) {
+    tacho_device_watch_release(tacho_targets_get_watch(targets));
+    return;
+  }
+  tacho_device_watch_hold(tacho_targets_get_watch(targets));
+  if (tacho_targets_is_probing(targets))
+    tacho_targets_choose(targets, tacho_targets_get_serial(targets));
+}
+
+static void
+tacho_record_page_finalize(GObject *object)
+{
+  g_free(TACHO_RECORD_PAGE(object)->failure);
+  G_OBJECT_CLASS(tacho_record_page_parent_class)->finalize(object);
+}
+
 static void
 tacho_record_page_class_init(TachoRecordPageClass *klass)
 {
+  G_OBJECT_CLASS(klass)->finalize = tacho_record_page_finalize;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   widget_class->grab_focus = tacho_record_page_grab_focus;
   gtk_widget_class_install_action(widget_class, "record.start", NULL, on_start);
+  gtk_widget_class_install_action(widget_class, "record.resume", NULL, on_pending_action);
+  gtk_widget_class_install_action(widget_class, "record.discard-pending", NULL, on_pending_action);
+  g_type_ensure(TACHO_TYPE_RECORDING_VIEW);
   g_type_ensure(TACHO_TYPE_SETUP_PANE);
   recorded_signal = g_signal_new("recorded", TACHO_TYPE_RECORD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 2, G_TYPE_FILE, G_TYPE_STRV);
@@ -350,11 +377,6 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, remark);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, start_button);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, running);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, state_label);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, clock);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, progress);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, size_label);
-  gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, stop_button);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, refused);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_label);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_group);
@@ -362,8 +384,6 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoRecordPage, fallback_button);
   gtk_widget_class_bind_template_callback(widget_class, on_start_command_only);
   gtk_widget_class_bind_template_callback(widget_class, on_start_clicked);
-  gtk_widget_class_bind_template_callback(widget_class, on_stop);
-  gtk_widget_class_bind_template_callback(widget_class, on_cancel);
   gtk_widget_class_bind_template_callback(widget_class, on_back);
   gtk_widget_class_bind_template_callback(widget_class, on_fallback_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_show_config);
@@ -373,5 +393,10 @@ static void
 tacho_record_page_init(TachoRecordPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect_object(tacho_workspace(), "changed", G_CALLBACK(on_setup_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(tacho_targets(), "chosen", G_CALLBACK(on_setup_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_after(self, "map", G_CALLBACK(on_mapped_changed), NULL);
+  g_signal_connect_after(self, "unmap", G_CALLBACK(on_mapped_changed), NULL);
   tacho_follow_workspace(self, show_setup);
 }

@@ -3,6 +3,7 @@
 #include "setup/atrace.h"
 #include "setup/preset.h"
 #include "ui/editing.h"
+#include "ui/target-group.h"
 
 #include <glib/gi18n.h>
 
@@ -110,6 +111,37 @@ show_preset(TachoSetupForm *self, TachoPreset preset)
     gtk_string_list_remove(names, TACHO_PRESET_CUSTOM);
 }
 
+static AdwActionRow *
+row_of(gpointer control)
+{
+  return ADW_ACTION_ROW(gtk_widget_get_ancestor(control, ADW_TYPE_ACTION_ROW));
+}
+
+/* What the target cannot do is insensitive, with the reason. */
+static void
+show_limits(TachoSetupForm *self)
+{
+  const TachoTargetInfo *info = tacho_targets_get_info(tacho_targets());
+  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++) {
+    const char *reason = info != NULL ? tacho_target_explain_probe(info, probe) : NULL;
+    /* Translators: %s is a reason such as “needs Android”. */
+    g_autofree char *text = reason != NULL ? g_markup_printf_escaped(_("Not available: %s"), reason) : NULL;
+    adw_action_row_set_subtitle(row_of(self->probe_switches[probe]),
+                                text != NULL ? text : _(tacho_probes[probe].description));
+    gtk_widget_set_sensitive(GTK_WIDGET(self->probe_switches[probe]), reason == NULL);
+  }
+
+  g_autofree char *obstacle = info != NULL ? tacho_target_dup_counter_obstacle(info) : NULL;
+  g_autofree char *markup = obstacle != NULL ? g_markup_escape_text(obstacle, -1) : NULL;
+  adw_action_row_set_subtitle_lines(self->counters_row, markup != NULL ? 0 : 1);
+  if (markup != NULL)
+    adw_action_row_set_subtitle(self->counters_row, markup);
+  /* A device tells these two itself. */
+  const bool is_device = tacho_targets_get_serial(tacho_targets()) != NULL;
+  gtk_widget_set_visible(GTK_WIDGET(row_of(self->rooted)), !is_device);
+  gtk_widget_set_visible(GTK_WIDGET(row_of(self->numbers[TACHO_NUMBER_ANDROID_API])), !is_device);
+}
+
 static void
 show_setup(gpointer widget)
 {
@@ -143,8 +175,9 @@ show_setup(gpointer widget)
   gtk_switch_set_active(self->discard, setup->discard_when_full);
   gtk_switch_set_active(self->write_while_recording, setup->write_while_recording);
   show_subtitles(self, setup);
+  show_limits(self);
 
-  g_autoptr(GArray) findings = tacho_setup_check(setup);
+  g_autoptr(GArray) findings = tacho_current_findings();
   tacho_finding_show(tacho_findings_about(findings, NULL, TACHO_CONTROL_APPS), self->apps_finding,
                      self->apps);
   tacho_finding_show(tacho_findings_about(findings, NULL, TACHO_CONTROL_CATEGORIES), self->categories_finding,
@@ -239,6 +272,7 @@ static void
 tacho_setup_form_class_init(TachoSetupFormClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  g_type_ensure(TACHO_TYPE_TARGET_GROUP);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/setup-form.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoSetupForm, text_config_group);
   gtk_widget_class_bind_template_child(widget_class, TachoSetupForm, text_config_row);

@@ -33,7 +33,7 @@ show_bar(gpointer widget)
   TachoSetupPane *self = widget;
   GtkWidget *page = gtk_stack_get_visible_child(self->stack);
   const char *spec = tacho_specs_view_get_open_spec(self->specs);
-  gtk_label_set_text(self->title, page == self->form       ? _("Record This Machine")
+  gtk_label_set_text(self->title, page == self->form       ? _("New Recording")
                                   : page == self->counters ? _("Hardware Counters")
                                   : spec != NULL           ? spec
                                                            : _("CPU Specifications"));

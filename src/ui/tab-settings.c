@@ -1,6 +1,7 @@
 #include "ui/tab-settings.h"
 
 #include "base/format.h"
+#include "target/detect.h"
 #include "ui/editing.h"
 
 #include <glib/gi18n.h>
@@ -28,19 +29,6 @@ struct _TachoTabSettings {
 
 G_DEFINE_FINAL_TYPE(TachoTabSettings, tacho_tab_settings, ADW_TYPE_BIN)
 
-/* Leaves a list that is right alone, since it may be the one that the user is choosing from. */
-static void
-show_names(GListModel *model, GPtrArray *names)
-{
-  const guint count = g_list_model_get_n_items(model);
-  bool is_same = count == names->len;
-  for (guint i = 0; is_same && i < count; i++)
-    is_same = strcmp(gtk_string_list_get_string(GTK_STRING_LIST(model), i), g_ptr_array_index(names, i)) == 0;
-  g_ptr_array_add(names, NULL);
-  if (!is_same)
-    gtk_string_list_splice(GTK_STRING_LIST(model), 0, count, (const char *const *)names->pdata);
-}
-
 /* The first item is "none", and the rest are the registry's. */
 static void
 show_cpus(TachoTabSettings *self, const TachoCounterTab *tab)
@@ -55,7 +43,7 @@ show_cpus(TachoTabSettings *self, const TachoCounterTab *tab)
     if (tab->spec != NULL && tacho_spec_same_cpu_and_revision(spec, tab->spec))
       selected = i + 1;
   }
-  show_names(gtk_drop_down_get_model(self->cpu), names);
+  tacho_names_show(gtk_drop_down_get_model(self->cpu), names);
   gtk_drop_down_set_selected(self->cpu, selected);
 }
 
@@ -70,7 +58,7 @@ show_leaders(TachoTabSettings *self, const TachoCounterTab *tab)
     if (tab->selected[event])
       g_ptr_array_add(names, (gpointer)tacho_spec_event(tab->spec, event)->names.name);
   }
-  show_names(adw_combo_row_get_model(self->leader), names);
+  tacho_names_show(adw_combo_row_get_model(self->leader), names);
   adw_combo_row_set_selected(self->leader, selected);
 }
 
@@ -99,6 +87,24 @@ show_rate(GtkEditable *entry, uint64_t rate)
   return is_unfinished;
 }
 
+/* Left empty, it follows the target. */
+static void
+show_perf_type(TachoTabSettings *self, const TachoCounterTab *tab)
+{
+  const TachoTargetInfo *info = tacho_targets_get_info(tacho_targets());
+  g_autoptr(GArray) cpus = info != NULL && tab->spec != NULL && tab->spec->kind != TACHO_SPEC_GENERIC
+                               ? tacho_tab_dup_cpus(tab, info)
+                               : NULL;
+  const bool is_known = cpus != NULL && cpus->len > 0 && tab->spec->kind != TACHO_SPEC_ARM_SHARED_UNIT &&
+                        tacho_target_is_arm(info);
+  g_autofree char *title = is_known ? g_strdup_printf(_("Perf event type (the target’s is %u)"),
+                                                      tacho_target_perf_type(info, cpus))
+                                    : NULL;
+  adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->perf_type),
+                                is_known ? title : _("Perf event type"));
+  tacho_editable_show(self->perf_type, tab->perf_type);
+}
+
 static void
 show_tab(gpointer widget)
 {
@@ -109,7 +115,7 @@ show_tab(gpointer widget)
   show_cpus(self, tab);
   show_leaders(self, tab);
   tacho_editable_show(self->target_cpus, tab->target_cpus);
-  tacho_editable_show(self->perf_type, tab->perf_type);
+  show_perf_type(self, tab);
   gtk_widget_set_sensitive(GTK_WIDGET(self->perf_type),
                            tab->spec == NULL || tab->spec->kind != TACHO_SPEC_GENERIC);
   gtk_spin_button_set_value(self->counters, (double)tab->counters);
@@ -119,7 +125,7 @@ show_tab(gpointer widget)
   const bool frequency_is_unfinished = show_rate(self->frequency, tab->frequency),
              period_is_unfinished = show_rate(self->period, tab->period);
 
-  g_autoptr(GArray) findings = tacho_setup_check(tacho_current_setup());
+  g_autoptr(GArray) findings = tacho_current_findings();
   const TachoFinding unfinished = { .message = _("Type a positive whole number") };
   tacho_finding_show(tacho_findings_about(findings, tab, TACHO_CONTROL_TARGET_CPUS),
                      self->target_cpus_finding, self->target_cpus);

@@ -145,6 +145,7 @@ record_tab(TachoWindow *self)
 static void
 on_recorded(TachoWindow *self, GFile *file, const char *const *warnings)
 {
+  g_simple_action_set_enabled(find_action(self, "record-again"), TRUE);
   add_trace_tab(self, file, warnings);
   if (record_tab(self) != NULL)
     adw_tab_view_close_page(self->tabs, record_tab(self));
@@ -162,6 +163,21 @@ on_record(GSimpleAction *action, GVariant *parameter, gpointer user_data)
     adw_tab_view_set_selected_page(self->tabs, record_tab(self));
   else
     add_tab(self, self->record_page, C_("tab title", "Record"));
+}
+
+static void
+on_record_again(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoWindow *self = user_data;
+  on_record(NULL, NULL, self);
+  tacho_record_page_repeat(TACHO_RECORD_PAGE(self->record_page));
+}
+
+void
+tacho_window_resume_recording(TachoWindow *self)
+{
+  on_record(NULL, NULL, self);
+  tacho_record_page_resume(TACHO_RECORD_PAGE(self->record_page));
 }
 
 static void
@@ -295,13 +311,21 @@ static void
 tacho_window_init(TachoWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "open", on_open },          { "open-uri", on_open_uri, "s" },
-    { "record", on_record },      { "close-tab", on_close_tab },
-    { "find", on_find },          { "show-info", NULL, NULL, "false", on_show_info },
-    { "export", on_export, "s" }, { "zoom-in", on_zoom_in },
-    { "zoom-out", on_zoom_out },  { "zoom-all", on_zoom_all },
+    { "open", on_open },
+    { "open-uri", on_open_uri, "s" },
+    { "record", on_record },
+    { "close-tab", on_close_tab },
+    { "find", on_find },
+    { "show-info", NULL, NULL, "false", on_show_info },
+    { "export", on_export, "s" },
+    { "zoom-in", on_zoom_in },
+    { "zoom-out", on_zoom_out },
+    { "zoom-all", on_zoom_all },
+    { "record-again", on_record_again },
   };
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+  /* Until then the user has not seen the setup, nor the command that it would run. */
+  g_simple_action_set_enabled(find_action(self, "record-again"), FALSE);
   gtk_widget_init_template(GTK_WIDGET(self));
   on_selected_page(self);
 

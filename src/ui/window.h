@@ -7,3 +7,6 @@
 G_DECLARE_FINAL_TYPE(TachoWindow, tacho_window, TACHO, WINDOW, AdwApplicationWindow)
 
 void tacho_window_open(TachoWindow *self, GFile *file);
+
+/* Shows the recording tab, and takes up a recording that waits on a device. */
+void tacho_window_resume_recording(TachoWindow *self);

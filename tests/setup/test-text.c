@@ -4,7 +4,6 @@
 #include "setup/choices.h"
 #include "setup/config.h"
 #include "setup/preset.h"
-#include "target/local-config.h"
 
 #include <glib/gstdio.h>
 
@@ -121,54 +120,7 @@ setup_with_text(const char *text)
   return setup;
 }
 
-/* A duration of 0 stands for a config of which nothing is left. */
-static void
-assert_local(const TachoSetup *setup, uint32_t duration_ms, const char *const *parts)
-{
-  g_autoptr(GError) error = NULL;
-  GPtrArray *ignored = new_messages();
-  uint32_t duration = 0;
-  g_autoptr(GBytes) config = tacho_local_config_new(setup, ignored, &duration, &error);
-  g_assert_cmpuint(duration, ==, duration_ms);
-  g_assert_cmpint(config != NULL, ==, duration_ms > 0);
-  g_assert_cmpint(error == NULL, ==, duration_ms > 0);
-  g_assert_cmpuint(ignored->len, ==, g_strv_length((char **)parts));
-  for (; *parts != NULL; parts++)
-    assert_contains(keep(tacho_local_dup_ignored_text(setup, ignored)), *parts);
-}
-
 #define PARTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-static void
-test_this_machine(void)
-{
-  TachoSetup *setup = new_setup();
-  assert_local(setup, 10000, PARTS(NULL));
-  setup->probes[TACHO_PROBE_POWER] = true;
-  assert_local(setup, 10000, PARTS("Power"));
-  tacho_set_text(&add_tab(setup, sample_spec(SAMPLE_PART, 0), "A")->target_cpus, "x");
-  assert_local(setup, 0, PARTS(NULL));
-}
-
-static const TachoSetup *
-shared_setup(const char *name)
-{
-  return setup_with_text(read_text(keep(g_build_filename(shared_path("configs"), name, NULL))));
-}
-
-static void
-test_real_configs(void)
-{
-  if (shared_path("configs") == NULL)
-    return;
-  assert_local(shared_setup("gracker-jank.pbtx"), 10000,
-               PARTS("atrace_categories", "atrace_apps", "frametimeline", "android.input.inputevent"));
-  assert_local(shared_setup("multivm-linux-guest.pbtxt"), 10000,
-               PARTS("sched_process_fork", "proc_stats_poll_ms"));
-  assert_local(shared_setup("perfetto-traced-perf.cfg"), 0,
-               PARTS("linux.perf", "all_cpus", "sampling_frequency", "proc_stats_poll_ms"));
-  assert_local(shared_setup("ucsd-power-rails.pbtx"), 0, PARTS("android.power"));
-}
 
 /* It runs nothing that it is given. */
 static const char fake_adb[] = "#!/bin/sh\n"
@@ -250,8 +202,6 @@ main(int argc, char **argv)
   g_test_add_func("/text/syntax", test_syntax);
   g_test_add_func("/text/escapes", test_escapes);
   g_test_add_func("/text/errors", test_errors);
-  g_test_add_func("/text/this-machine", test_this_machine);
-  g_test_add_func("/text/real-configs", test_real_configs);
   g_test_add_func("/text/adb-verbatim", test_adb_verbatim);
   g_test_add_func("/text/adb-at-api-28", test_adb_at_api_28);
   return g_test_run();

@@ -85,6 +85,14 @@ await_exit(Fixture *f, GSubprocess *process)
   g_clear_pointer(&f->complaints, g_free);
   g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &f->printed, &f->complaints, NULL));
   g_test_message("%s", f->complaints);
+  /* That is true of most virtual machines, and no concern of these tests. */
+  GString *rest = g_string_new(f->complaints);
+  g_string_replace(
+      rest,
+      "tacho-cli: warning: The target has no CPU frequency driver, so the trace will have no frequencies\n",
+      "", 1);
+  g_free(f->complaints);
+  f->complaints = g_string_free(rest, FALSE);
   g_assert_true(g_subprocess_get_if_exited(process));
   return g_subprocess_get_exit_status(process);
 }

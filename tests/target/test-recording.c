@@ -31,7 +31,8 @@ set_up(Fixture *f, gconstpointer scope)
   f->folder = rig_folder_new();
   f->path = rig_write_program(f->folder, "out.pftrace", OLD_CONTENTS, -1);
   f->real_recorder = g_strdup(rig_program("TACHO_RECORDER"));
-  f->request.config = tacho_preset_cpu_config();
+  f->request.configs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  g_ptr_array_add(f->request.configs, tacho_preset_cpu_config());
   f->request.output = g_file_new_for_path(f->path);
   f->request.scope = *(const TachoRecordingScope *)scope;
   f->request.command = f->request.scope == TACHO_RECORDING_SCOPE_COMMAND ? endless_command : NULL;
@@ -48,7 +49,7 @@ tear_down(Fixture *f, gconstpointer scope)
   g_clear_object(&f->recording);
   g_object_unref(f->cancellable);
   g_object_unref(f->request.output);
-  g_bytes_unref(f->request.config);
+  g_ptr_array_unref(f->request.configs);
   g_free(f->path);
   rig_folder_free(f->folder);
 }
@@ -197,7 +198,9 @@ test_duration(Fixture *f, gconstpointer scope)
 static void
 note_state(TachoRecording *recording, GParamSpec *pspec, GString *states)
 {
-  g_string_append_printf(states, "%d", tacho_recording_get_state(recording));
+  const GEnumValue *state =
+      g_enum_get_value(g_type_class_peek(TACHO_TYPE_RECORDING_STATE), tacho_recording_get_state(recording));
+  g_string_append_printf(states, "%s ", state->value_nick);
 }
 
 static void
@@ -213,7 +216,9 @@ test_stop(Fixture *f, gconstpointer scope)
   tacho_recording_stop(f->recording);
 
   tacho_trace_unref(await_trace(f));
-  g_assert_cmpstr(states->str, ==, "234");
+  g_assert_cmpstr(states->str, ==,
+                  f->request.scope == TACHO_RECORDING_SCOPE_SYSTEM ? "recording finishing checking done "
+                                                                   : "recording finishing done ");
   g_assert_cmpuint(rig_count_files(f->folder), ==, 1);
   g_assert_false(warns_of(f, "still running"));
   rig_assert_perfetto_accepts(f->path);
@@ -383,8 +388,8 @@ test_bad_config(Fixture *f, gconstpointer scope)
 {
   g_autofree char *evidence = g_build_filename(f->folder, "ran", NULL);
   f->request.command = (const char *[]){ "touch", evidence, NULL };
-  g_bytes_unref(f->request.config);
-  f->request.config = g_bytes_new_static("\xff", 1);
+  g_ptr_array_set_size(f->request.configs, 0);
+  g_ptr_array_add(f->request.configs, g_bytes_new_static("\xff", 1));
   start(f);
   await_failure(f, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, "not a TraceConfig");
   g_assert_cmpuint(rig_count_files(f->folder), ==, 1);

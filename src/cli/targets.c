@@ -1,0 +1,119 @@
+/* tacho-cli targets */
+#include "cli/cli.h"
+
+#include "target/adb.h"
+#include "target/description.h"
+#include "target/probe.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  const char *target;
+  const TachoTargetFact *fact;
+} Row;
+
+static void
+read_row(const void *source, const void *record, TachoCell *cells)
+{
+  const Row *row = record;
+  cells[0] = tacho_cell_text(row->target);
+  cells[1] = tacho_cell_text(row->fact->key);
+  cells[2] = tacho_cell_text(row->fact->value);
+}
+
+/* The first fact is the name, and the second the state. */
+static GArray *
+describe(const TachoDevice *device_or_null)
+{
+  const char *serial = device_or_null != NULL ? device_or_null->serial : NULL;
+  TachoDeviceState state = device_or_null != NULL ? device_or_null->state : TACHO_DEVICE_READY;
+  g_autofree char *obstacle =
+      device_or_null != NULL ? tacho_device_dup_obstacle(device_or_null->name, state) : NULL;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TachoTargetInfo) info = obstacle == NULL ? tacho_target_probe(serial, NULL, NULL, &error) : NULL;
+  state = error != NULL ? TACHO_DEVICE_OFFLINE : state;
+
+  GArray *facts = tacho_target_facts_new();
+  tacho_target_facts_add(facts, "name", "",
+                         info != NULL             ? info->name
+                         : device_or_null != NULL ? device_or_null->name
+                                                  : NULL,
+                         NULL);
+  tacho_target_facts_add(facts, "state", "", tacho_device_state_key(state), NULL);
+  if (info != NULL)
+    tacho_target_describe(info, facts);
+  else
+    tacho_target_facts_add(facts, "obstacle", _("Cannot record"), error != NULL ? error->message : obstacle,
+                           NULL);
+  return facts;
+}
+
+static void
+append_for_people(GString *out, const GArray *facts)
+{
+  size_t width = 0;
+  for (guint i = 0; i < facts->len; i++)
+    width = MAX(width, tacho_text_width(g_array_index(facts, TachoTargetFact, i).label));
+  g_string_append_printf(out, "%s%s\n", out->len > 0 ? "\n" : "",
+                         g_array_index(facts, TachoTargetFact, 0).text);
+  for (guint i = 0; i < facts->len; i++) {
+    const TachoTargetFact *fact = &g_array_index(facts, TachoTargetFact, i);
+    if (*fact->label != '\0')
+      g_string_append_printf(out, "  %s%*s  %s\n", fact->label, (int)(width - tacho_text_width(fact->label)),
+                             "", fact->text);
+  }
+}
+
+static TachoExit
+print_targets(const GPtrArray *devices, TachoTableFormat format)
+{
+  static const TachoTableShape shape = { { "target", "key", "value" }, sizeof(Row), read_row };
+  g_autoptr(TachoTable) table = tacho_table_new(&shape, NULL);
+  g_autoptr(GPtrArray) descriptions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (guint i = 0; i <= devices->len; i++) {
+    const TachoDevice *device = i > 0 ? g_ptr_array_index(devices, i - 1) : NULL;
+    GArray *facts = describe(device);
+    g_ptr_array_add(descriptions, facts);
+    append_for_people(text, facts);
+    for (guint j = 0; j < facts->len; j++) {
+      const Row row = { device != NULL ? device->serial : "local",
+                        &g_array_index(facts, TachoTargetFact, j) };
+      g_array_append_val(table->records, row);
+    }
+  }
+  return format == TACHO_FORMAT_ALIGNED ? tacho_cli_print(text->str) : tacho_cli_print_table(table, format);
+}
+
+TachoExit
+tacho_cli_targets(int argc, char **argv)
+{
+  g_autofree char *format_name = NULL;
+  g_autofree char *address = NULL;
+  const GOptionEntry entries[] = {
+    { "connect", 0, 0, G_OPTION_ARG_STRING, &address, N_("First connect adb to this device"),
+      N_("HOST[:PORT]") },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_("table (the default), csv or json"),
+      N_("FORMAT") },
+    G_OPTION_ENTRY_NULL,
+  };
+  TachoTableFormat format = TACHO_FORMAT_ALIGNED;
+  if (!tacho_cli_parse(
+          NULL, _("List this machine and every adb device, with what each can record and why not more."),
+          entries, &argc, &argv) ||
+      !tacho_cli_parse_format(format_name, &format))
+    return TACHO_EXIT_USAGE;
+  if (argc > 1)
+    return tacho_cli_misused(_("“%s” is not an option; see “%s --help”"), argv[1], g_get_prgname());
+
+  g_autoptr(GError) error = NULL;
+  g_autofree char *connected = address != NULL ? tacho_adb_connect(address, NULL, &error) : NULL;
+  if (error != NULL)
+    return tacho_cli_fail("%s", error->message);
+  g_autoptr(GPtrArray) devices = tacho_adb_list_devices(NULL, &error);
+  if (devices == NULL) {
+    tacho_cli_warn("%s", error->message);
+    devices = g_ptr_array_new();
+  }
+  return print_targets(devices, format);
+}

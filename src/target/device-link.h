@@ -1,0 +1,26 @@
+/* The connection to the device of a recording. While the device is away, these calls wait for it to return.
+ */
+#pragma once
+
+#include "target/job.h"
+#include "target/pending.h"
+#include "target/program.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  TachoJob *job;
+  TachoPending *pending;
+  /* Until something is recorded, a device that is away is simply an error. */
+  bool waits;
+  guint reconnections;
+} TachoDeviceLink;
+
+/* Takes the script; otherwise as tacho_adb_shell(). `options` may be NULL. */
+char *tacho_link_run(TachoDeviceLink *link, char *script, const TachoProgramOptions *options, int *status,
+                     GError **error);
+
+/* For the error of another adb call. Clears it and returns true once the call is worth another try. */
+bool tacho_link_recover(TachoDeviceLink *link, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,304 @@
+#include "target/device-pass.h"
+
+#include "proto/config.pb-c.h"
+#include "target/adb.h"
+#include "target/device-scripts.h"
+#include "target/error-pipe.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+
+enum {
+  NS_PER_US = 1000,
+  /* Android 7 brought a shell that passes binary input on. */
+  FIRST_API_WITH_INPUT = 24,
+  /* After its signal, a recorder only has to write its buffers. */
+  STOP_TIMEOUT_S = 120,
+  OUTPUT_STEP_US = 10 * 1000,
+  OUTPUT_STEPS = 100,
+};
+
+typedef struct {
+  TachoDeviceLink *link;
+  gint64 deadline; /* monotonic; 0 without one */
+  bool ends_at_deadline_itself;
+  gint64 stopped_at;
+  bool is_ending;
+
+  GSubprocess *command; /* the adb that runs it */
+  TachoErrorPipe *errors;
+  guint reconnections;
+} Pass;
+
+static void
+clear_pass(Pass *pass)
+{
+  if (pass->command != NULL)
+    g_subprocess_force_exit(pass->command);
+  g_clear_object(&pass->command);
+  g_clear_pointer(&pass->errors, tacho_error_pipe_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, clear_pass)
+
+/* A line that holds only a number. */
+static GPid
+parse_pid(const char *output)
+{
+  g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+  gint64 pid = 0;
+  for (char **line = lines; *line != NULL && pid == 0; line++)
+    g_ascii_string_to_signed(g_strstrip(*line), 10, 2, G_MAXINT32, &pid, NULL);
+  return (GPid)pid;
+}
+
+/* Android 9 does not print it. A recorder that has ended has none. */
+static gboolean
+find_pid(TachoDeviceLink *link, GError **error)
+{
+  g_autofree char *output = tacho_link_run(link, tacho_script_find_pid(link->pending), NULL, NULL, error);
+  if (output != NULL)
+    link->pending->pid = parse_pid(output);
+  return output != NULL;
+}
+
+static gboolean
+push_config(TachoDeviceLink *link, GBytes *config, const char *remote, GError **error)
+{
+  g_autofree char *local = tacho_pending_dup_scratch_path(link->pending);
+  return g_file_set_contents(local, g_bytes_get_data(config, NULL), (gssize)g_bytes_get_size(config),
+                             error) &&
+         tacho_adb_push(link->pending->serial, local, remote, NULL, error);
+}
+
+/* Perfetto's complaint about a text config takes several lines. */
+static gboolean
+fail_to_start(const TachoPending *pending, const char *output, int status, GError **error)
+{
+  const char *complaint = strstr(output, "error: ");
+  g_autofree char *first_line = complaint != NULL ? g_strndup(complaint, strcspn(complaint, "\n")) : NULL;
+  g_autofree char *line = tacho_output_dup_last_line(first_line != NULL ? first_line : output);
+  return *line != '\0'
+             ? tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
+                                    _("The recording did not start on %s: %s"), pending->device_name, line)
+             : tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
+                                    _("The recording did not start on %s; the exit status was %d."),
+                                    pending->device_name, status);
+}
+
+static gboolean
+start_recorder(TachoDeviceLink *link, GError **error)
+{
+  TachoPending *pending = link->pending;
+  const TachoRecordingRequest *request = link->job->request;
+  g_autoptr(GBytes) config = request->verbatim != NULL
+                                 ? g_bytes_new(request->verbatim, strlen(request->verbatim))
+                                 : g_bytes_ref(g_ptr_array_index(pending->configs, pending->passes_started));
+  const bool takes_input = request->target->api == 0 || request->target->api >= FIRST_API_WITH_INPUT;
+  g_autofree char *config_path = takes_input ? NULL : g_strconcat(pending->folder, "/config", NULL);
+  pending->passes_started++;
+  pending->pid = 0;
+  if (!tacho_pending_save(pending, error) || (!takes_input && !push_config(link, config, config_path, error)))
+    return FALSE;
+
+  link->waits = true;
+  int status;
+  g_autofree char *output =
+      tacho_link_run(link, tacho_script_start(pending, request, config_path),
+                     &(TachoProgramOptions){ .input = takes_input ? config : NULL }, &status, error);
+  if (output == NULL)
+    return FALSE;
+  pending->pid = parse_pid(output);
+  if (status != 0) {
+    /* One that only failed to start all its sources in time would run on. */
+    g_free(tacho_link_run(link, tacho_script_stop(pending), NULL, NULL, NULL));
+    return fail_to_start(pending, output, status, error);
+  }
+  if (pending->pid == 0 && !find_pid(link, error))
+    return FALSE;
+  /* Without the id in the note, it is searched for. */
+  tacho_pending_save(pending, NULL);
+  return TRUE;
+}
+
+static gboolean
+launch_app(TachoDeviceLink *link, const char *package, GError **error)
+{
+  int status;
+  g_autofree char *output = tacho_link_run(link, tacho_script_launch(package), NULL, &status, error);
+  if (output != NULL &&
+      (status != 0 || strstr(output, "Error") != NULL || strstr(output, "aborted") != NULL)) {
+    g_autofree char *line = tacho_output_dup_last_line(output);
+    tacho_job_warn(link->job, _("The app “%s” did not start: %s"), package, line);
+  }
+  return output != NULL;
+}
+
+/* Again after each reconnection, since the first try may not have reached the device. */
+static void
+start_command(Pass *pass)
+{
+  const TachoRecordingRequest *request = pass->link->job->request;
+  const TachoPending *pending = pass->link->pending;
+  g_autofree char *adb = tacho_adb_find(NULL);
+  g_autofree char *script = tacho_script_run_command(pending, request->command);
+  g_autoptr(GSubprocessLauncher) launcher = tacho_program_launcher_new(
+      request->use_terminal ? G_SUBPROCESS_FLAGS_NONE : G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+  clear_pass(pass);
+  pass->reconnections = pass->link->reconnections;
+  int ends[2];
+  if (!request->use_terminal && g_unix_open_pipe(ends, FD_CLOEXEC, NULL)) {
+    pass->errors = tacho_error_pipe_new(ends[0]);
+    g_subprocess_launcher_take_stderr_fd(launcher, ends[1]);
+  }
+  if (adb != NULL)
+    pass->command =
+        g_subprocess_launcher_spawn(launcher, NULL, adb, "-s", pending->serial, "shell", script, NULL);
+}
+
+static bool
+command_has_ended(const Pass *pass)
+{
+  return pass->command != NULL && g_subprocess_get_identifier(pass->command) == NULL;
+}
+
+static gboolean
+end_command(Pass *pass, GError **error)
+{
+  TachoJob *job = pass->link->job;
+  g_autofree char *output =
+      tacho_link_run(pass->link, tacho_script_end_command(pass->link->pending), NULL, NULL, error);
+  if (output == NULL || job->request->command == NULL)
+    return output != NULL;
+  /* For its last output. */
+  for (int step = 0; step < OUTPUT_STEPS && pass->command != NULL && !command_has_ended(pass); step++)
+    g_usleep(OUTPUT_STEP_US);
+
+  g_autofree char *name = g_filename_display_name(job->request->command[0]);
+  g_autofree char *line = pass->errors != NULL ? tacho_error_pipe_dup_last_line(pass->errors) : NULL;
+  const int status = (int)g_ascii_strtoll(output, NULL, 10);
+  g_autofree char *failure = g_strdup_printf(_("“%s” failed with exit status %d."), name, status);
+  if (status != 0 && line != NULL)
+    tacho_job_warn(job, _("%s Its last message was: %s"), failure, line);
+  else if (status != 0)
+    tacho_job_warn(job, "%s", failure);
+  else if (!g_ascii_isdigit(*output) && !tacho_job_is_ended(job))
+    tacho_job_warn(job, _("“%s” was still running at the end of the duration, and was told to quit."), name);
+  return TRUE;
+}
+
+static bool
+is_overdue(const Pass *pass)
+{
+  return pass->deadline != 0 && g_get_monotonic_time() >= pass->deadline;
+}
+
+static bool
+needs_signal(const Pass *pass)
+{
+  return pass->stopped_at == 0 &&
+         (tacho_job_is_ended(pass->link->job) || (is_overdue(pass) && !pass->ends_at_deadline_itself));
+}
+
+/* After a reconnection, the end of its adb says nothing about the command. */
+static bool
+seems_over(const Pass *pass)
+{
+  return command_has_ended(pass) && pass->link->reconnections == 0;
+}
+
+static bool
+goes_on_as_before(gpointer data)
+{
+  const Pass *pass = data;
+  return !needs_signal(pass) && (pass->is_ending || (!is_overdue(pass) && !seems_over(pass))) &&
+         (pass->command == NULL || pass->reconnections == pass->link->reconnections);
+}
+
+static gboolean
+send_signal(Pass *pass, GError **error)
+{
+  TachoJob *job = pass->link->job;
+  if (tacho_job_is_ended(job))
+    tacho_job_set_state(job, TACHO_RECORDING_STATE_FINISHING);
+  g_autofree char *output =
+      tacho_link_run(pass->link, tacho_script_stop(pass->link->pending), NULL, NULL, error);
+  pass->stopped_at = g_get_monotonic_time();
+  return output != NULL;
+}
+
+static gboolean
+follow(Pass *pass, GError **error)
+{
+  TachoDeviceLink *link = pass->link;
+  for (int status = TACHO_SCRIPT_STILL_RUNNING; status != 0;) {
+    if (needs_signal(pass) && !send_signal(pass, error))
+      return FALSE;
+    if (pass->stopped_at != 0 &&
+        g_get_monotonic_time() > pass->stopped_at + STOP_TIMEOUT_S * G_TIME_SPAN_SECOND) {
+      tacho_job_warn(link->job, _("The recorder on the device did not end, so the trace may be incomplete."));
+      break;
+    }
+    if (pass->command != NULL && pass->reconnections != link->reconnections)
+      start_command(pass);
+
+    pass->is_ending = pass->stopped_at != 0 || is_overdue(pass) || seems_over(pass);
+
+    g_autoptr(GError) cause = NULL;
+    const TachoProgramOptions options = { .tick = goes_on_as_before, .tick_data = pass };
+    g_autofree char *output =
+        tacho_link_run(link, tacho_script_wait(link->pending, pass->is_ending), &options, &status, &cause);
+    if (output == NULL && !g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+      g_propagate_error(error, g_steal_pointer(&cause));
+      return FALSE;
+    }
+  }
+  return end_command(pass, error);
+}
+
+static bool
+has_own_deadline(const TachoRecordingRequest *request)
+{
+  gsize size;
+  const uint8_t *bytes = g_bytes_get_data(g_ptr_array_index(request->configs, 0), &size);
+  Pftrace__TraceConfig *config = pftrace__trace_config__unpack(NULL, size, bytes);
+  if (config == NULL)
+    return false;
+  const bool has_it = config->duration_ms != 0 &&
+                      config->duration_ms - 1 <= request->duration_ns / (NS_PER_US * G_TIME_SPAN_MILLISECOND);
+  pftrace__trace_config__free_unpacked(config, NULL);
+  return has_it;
+}
+
+gboolean
+tacho_device_run_pass(TachoDeviceLink *link, GError **error)
+{
+  TachoJob *job = link->job;
+  const TachoRecordingRequest *request = job->request;
+  if (!start_recorder(link, error))
+    return FALSE;
+  job->progress.pass = link->pending->passes_started;
+  tacho_job_set_state(job, TACHO_RECORDING_STATE_RECORDING);
+
+  g_auto(Pass) pass = { .link = link, .ends_at_deadline_itself = has_own_deadline(request) };
+  if (request->duration_ns > 0)
+    pass.deadline = g_get_monotonic_time() + request->duration_ns / NS_PER_US;
+  if (request->launch != NULL && !tacho_job_is_ended(job) && !launch_app(link, request->launch, error))
+    return FALSE;
+  if (request->command != NULL && !tacho_job_is_ended(job))
+    start_command(&pass);
+  return follow(&pass, error);
+}
+
+gboolean
+tacho_device_resume_pass(TachoDeviceLink *link, GError **error)
+{
+  g_auto(Pass) pass = { .link = link };
+  link->waits = true;
+  if (link->pending->pid == 0 && !find_pid(link, error))
+    return FALSE;
+  link->job->progress.pass = link->pending->passes_started;
+  tacho_job_set_state(link->job, TACHO_RECORDING_STATE_RECORDING);
+  return follow(&pass, error);
+}

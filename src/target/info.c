@@ -1,0 +1,216 @@
+#include "target/info.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+free_pmu(gpointer data)
+{
+  TachoPmu *pmu = data;
+  g_free(pmu->name);
+  g_array_unref(pmu->cpus);
+  g_free(pmu);
+}
+
+static void
+free_cluster(gpointer data)
+{
+  g_array_unref(((TachoTargetCluster *)data)->cpus);
+  g_free(data);
+}
+
+static void
+clear_info(gpointer data)
+{
+  TachoTargetInfo *info = data;
+  char *const texts[] = { info->serial,          info->name,   info->kernel,   info->architecture,
+                          info->android_version, info->folder, info->tracebox, info->recorder_to_push };
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    g_free(texts[i]);
+  g_strfreev(info->data_sources);
+  g_strfreev(info->categories);
+  g_strfreev(info->packages);
+  g_array_unref(info->online_cpus);
+  g_ptr_array_unref(info->pmus);
+  g_ptr_array_unref(info->clusters);
+}
+
+TachoTargetInfo *
+tacho_target_info_new(const char *serial_or_null)
+{
+  TachoTargetInfo *info = g_atomic_rc_box_new0(TachoTargetInfo);
+  info->serial = g_strdup(serial_or_null);
+  info->paranoid = TACHO_PARANOID_UNKNOWN;
+  info->online_cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  info->pmus = g_ptr_array_new_with_free_func(free_pmu);
+  info->clusters = g_ptr_array_new_with_free_func(free_cluster);
+  return info;
+}
+
+TachoTargetInfo *
+tacho_target_info_ref(TachoTargetInfo *info)
+{
+  return g_atomic_rc_box_acquire(info);
+}
+
+void
+tacho_target_info_unref(TachoTargetInfo *info)
+{
+  g_atomic_rc_box_release_full(info, clear_info);
+}
+
+bool
+tacho_target_is_arm(const TachoTargetInfo *info)
+{
+  return info->clusters->len > 0 &&
+         ((const TachoTargetCluster *)g_ptr_array_index(info->clusters, 0))->arm_id != 0;
+}
+
+bool
+tacho_cpus_contain(const GArray *cpus, uint32_t cpu)
+{
+  for (guint i = 0; i < cpus->len; i++)
+    if (g_array_index(cpus, uint32_t, i) == cpu)
+      return true;
+  return false;
+}
+
+const TachoTargetCluster *
+tacho_target_cluster_of(const TachoTargetInfo *info, uint32_t cpu)
+{
+  for (guint i = 0; i < info->clusters->len; i++)
+    if (tacho_cpus_contain(((const TachoTargetCluster *)g_ptr_array_index(info->clusters, i))->cpus, cpu))
+      return g_ptr_array_index(info->clusters, i);
+  return NULL;
+}
+
+uint32_t
+tacho_target_perfetto_level(const TachoTargetInfo *info)
+{
+  static const struct {
+    uint32_t api;
+    uint32_t version;
+  } releases[] = {
+    { 36, 50 }, { 35, 48 }, { 33, 24 }, { TACHO_API_ANDROID_12, 13 }, { TACHO_API_ANDROID_9, 1 }
+  };
+  if (info->perfetto_version != 0 || info->tracebox != NULL)
+    return info->perfetto_version;
+  for (size_t i = 0; i < G_N_ELEMENTS(releases); i++)
+    if (info->api >= releases[i].api)
+      return releases[i].version;
+  return 0;
+}
+
+bool
+tacho_target_has_source(const TachoTargetInfo *info, const char *name)
+{
+  static const struct {
+    const char *name;
+    uint32_t api;
+  } later_sources[] = {
+    { "linux.sys_stats", TACHO_API_ANDROID_10 },
+    { "android.power", TACHO_API_ANDROID_10 },
+    { "linux.perf", TACHO_API_ANDROID_12 },
+    { "android.surfaceflinger.frametimeline", TACHO_API_ANDROID_12 },
+  };
+  /* Perfetto registers its Android sources everywhere, and Android's own programs do not talk to a tracebox.
+   */
+  if (g_str_has_prefix(name, "android.") && info->api == 0)
+    return false;
+  /* Programs register this one as they start. */
+  if (strcmp(name, "track_event") == 0)
+    return true;
+  if (info->data_sources != NULL)
+    return g_strv_contains((const char *const *)info->data_sources, name);
+  if (info->tracebox != NULL)
+    return g_str_has_prefix(name, "linux.");
+  for (size_t i = 0; i < G_N_ELEMENTS(later_sources); i++)
+    if (strcmp(later_sources[i].name, name) == 0)
+      return info->api >= later_sources[i].api;
+  return true;
+}
+
+bool
+tacho_target_can_run_recorder(const TachoTargetInfo *info)
+{
+  return info->serial == NULL || (info->is_root && (info->has_recorder || info->recorder_to_push != NULL));
+}
+
+bool
+tacho_target_can_enable_tracing(const TachoTargetInfo *info)
+{
+  return info->perfetto == TACHO_PERFETTO_SERVICE_OFF && info->api != 0;
+}
+
+char *
+tacho_target_dup_obstacle(const TachoTargetInfo *info)
+{
+  if (info->serial == NULL)
+    return NULL;
+  if (*info->folder == '\0')
+    return g_strdup_printf(_("%s has no folder that adb may write to: /data/local/tmp, /var/tmp or /tmp."),
+                           info->name);
+  if (tacho_target_can_enable_tracing(info))
+    return g_strdup_printf(
+        _("The tracing service of %s is off. Setting its property persist.traced.enable to 1 turns it on."),
+        info->name);
+  if (info->perfetto == TACHO_PERFETTO_SERVICE_OFF)
+    return g_strdup_printf(_("The tracing service of %s is off. Start “traced” and “traced_probes” there."),
+                           info->name);
+  if (info->perfetto == TACHO_PERFETTO_MISSING && !tacho_target_can_run_recorder(info))
+    return g_strdup_printf(_("%s has no Perfetto. Tacho can record it with Perfetto’s “tracebox” program, if "
+                             "you supply one that is built for it."),
+                           info->name);
+  return NULL;
+}
+
+char *
+tacho_target_dup_counter_obstacle(const TachoTargetInfo *info)
+{
+  const uint32_t level = tacho_target_perfetto_level(info);
+  const bool has_source =
+      info->perfetto == TACHO_PERFETTO_READY && tacho_target_has_source(info, "linux.perf");
+  if (tacho_target_can_run_recorder(info) ||
+      (has_source && (level == 0 || level >= TACHO_PERFETTO_WITH_RAW_EVENTS)))
+    return NULL;
+  return g_strjoin(" ",
+                   has_source ? _("The device’s Perfetto is too old for counters.")
+                              : _("The device has no Perfetto with the data source linux.perf."),
+                   info->is_root
+                       ? _("Put a tacho-recorder on its PATH, or build Tacho with the one for arm64.")
+                       : _("With “adb root”, tacho-recorder could record them."),
+                   NULL);
+}
+
+bool
+tacho_recorder_has_probe(TachoProbe probe)
+{
+  return probe <= TACHO_PROBE_MEMORY;
+}
+
+const char *
+tacho_target_explain_probe(const TachoTargetInfo *info, TachoProbe probe)
+{
+  static const char *const sources[TACHO_PROBE_COUNT] = {
+    [TACHO_PROBE_SCHEDULING] = "linux.ftrace",
+    [TACHO_PROBE_FREQUENCY] = "linux.ftrace",
+    [TACHO_PROBE_THREAD_NAMES] = "linux.process_stats",
+    [TACHO_PROBE_PROCESS_STATS] = "linux.process_stats",
+    [TACHO_PROBE_MEMORY] = "linux.sys_stats",
+    [TACHO_PROBE_POWER] = "android.power",
+    [TACHO_PROBE_FRAMES] = "android.surfaceflinger.frametimeline",
+    [TACHO_PROBE_TRACK_EVENTS] = "track_event",
+    [TACHO_PROBE_ATRACE] = "linux.ftrace",
+  };
+  const bool needs_android = !tacho_recorder_has_probe(probe) && probe != TACHO_PROBE_TRACK_EVENTS;
+  if (needs_android && info->api == 0)
+    return _("needs Android");
+  if (info->perfetto == TACHO_PERFETTO_MISSING)
+    return tacho_recorder_has_probe(probe) ? NULL : _("needs Perfetto on the target");
+  if (probe == TACHO_PROBE_ATRACE && info->categories == NULL)
+    return _("needs atrace on the device");
+  if (probe == TACHO_PROBE_FRAMES && info->api < TACHO_API_ANDROID_12)
+    return _("needs Android 12");
+  return tacho_target_has_source(info, sources[probe])
+             ? NULL
+             : _("needs a data source that the device’s Perfetto lacks");
+}

@@ -1,0 +1,84 @@
+#include "target/job.h"
+
+#include "import/import.h"
+#include "setup/text-format.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+tacho_job_set_state(TachoJob *job, TachoRecordingState state)
+{
+  job->progress.state = state;
+  job->report(&job->progress, job->user_data);
+}
+
+void
+tacho_job_warn(TachoJob *job, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  tacho_add_once(job->warnings, message);
+}
+
+bool
+tacho_job_is_ended(const TachoJob *job)
+{
+  return g_cancellable_is_cancelled(job->stop) || g_cancellable_is_cancelled(job->cancel);
+}
+
+/* The window opens the trace, and so shows its warnings anyway. */
+static void
+pass_on_problems(TachoJob *job, const TachoTrace *trace)
+{
+  static const char *const told_by_local_recorder[] = { "unfinished", "events_lost", "kernel_buffer_full",
+                                                        "events_unavailable", NULL };
+  const TachoRecordingRequest *request = job->request;
+  const bool is_local =
+      request->pending == NULL && (request->target == NULL || request->target->serial == NULL);
+  for (guint i = 0; i < trace->problems->len; i++) {
+    const TachoProblem *problem = &g_array_index(trace->problems, TachoProblem, i);
+    if (request->use_terminal && !(is_local && g_strv_contains(told_by_local_recorder, problem->key)))
+      tacho_job_warn(job, "%s", problem->message);
+  }
+}
+
+gboolean
+tacho_job_keep(TachoJob *job, TachoTraceFile *file, TachoExpectation expected, GError **error)
+{
+  /* A pipe cannot be read back. */
+  const char *path = tacho_trace_file_get_partial_path(file);
+  if (path == NULL)
+    return tacho_trace_file_keep(file, error);
+
+  tacho_job_set_state(job, TACHO_RECORDING_STATE_CHECKING);
+  g_autoptr(GFile) partial = g_file_new_for_path(path);
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(TachoTrace) trace = tacho_import(partial, NULL, NULL, job->cancel, &cause);
+  if (g_cancellable_set_error_if_cancelled(job->cancel, error))
+    return FALSE;
+  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
+    return tacho_recording_fail(error, TACHO_RECORDING_ERROR_EMPTY, _("The recorder wrote no trace: %s."),
+                                cause->message);
+  if (trace == NULL) {
+    tacho_job_warn(job, _("The trace could not be checked: %s."), cause->message);
+    return tacho_trace_file_keep(file, error);
+  }
+
+  if (!tacho_job_is_ended(job) && job->request->command == NULL)
+    expected.duration_ns = job->request->duration_ns;
+  g_autoptr(GPtrArray) missing = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  if (!tacho_audit(trace, &expected, missing)) {
+    for (guint i = 0; i < trace->problems->len; i++)
+      g_ptr_array_add(missing,
+                      g_strconcat(g_array_index(trace->problems, TachoProblem, i).message, ".", NULL));
+    g_ptr_array_insert(missing, 0, g_strdup(_("The trace came back empty.")));
+    g_autofree char *text = g_strjoinv(" ", (char **)missing->pdata);
+    return tacho_recording_fail(error, TACHO_RECORDING_ERROR_EMPTY, "%s", text);
+  }
+  for (guint i = 0; i < missing->len; i++)
+    tacho_job_warn(job, "%s", (const char *)g_ptr_array_index(missing, i));
+  pass_on_problems(job, trace);
+  return tacho_trace_file_keep(file, error);
+}

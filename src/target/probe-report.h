@@ -1,0 +1,17 @@
+/* Reads what the probe's scripts print: lines of "@section", each followed by that section's lines. Any of it
+ * may be missing or nonsense. */
+#pragma once
+
+#include "target/info.h"
+
+G_BEGIN_DECLS
+
+TachoTargetInfo *tacho_probe_report_read(const char *serial_or_null, const char *report);
+
+/* For a later report with the section "counters". */
+void tacho_probe_report_read_counters(TachoTargetInfo *info, const char *report);
+
+/* For one with "version" and "query". Returns what the program said instead, if it is no Perfetto. */
+char *tacho_probe_report_read_tracebox(TachoTargetInfo *info, const char *report);
+
+G_END_DECLS

@@ -1,0 +1,30 @@
+/* Runs a helper program to its end. This blocks. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+G_BEGIN_DECLS
+
+typedef struct {
+  GBytes *input;           /* or NULL for none */
+  const char *output_path; /* takes standard output, or NULL */
+  int timeout_s;           /* 0 for no limit */
+  GCancellable *cancellable;
+  /* Called every few milliseconds, if not NULL. Returning false is like cancelling. */
+  bool (*tick)(gpointer data);
+  gpointer tick_data;
+} TachoProgramOptions;
+
+/* Returns what it printed on both streams, as UTF-8 without carriage returns. `status` is its exit status, or
+ * -1 after a signal. Fails when it cannot start, and with G_IO_ERROR_CANCELLED or G_IO_ERROR_TIMED_OUT. */
+char *tacho_program_run(const char *const *argv, const TachoProgramOptions *options, int *status,
+                        GError **error);
+
+/* For a program that Ctrl+C does not reach, and that ends with the calling thread. */
+GSubprocessLauncher *tacho_program_launcher_new(GSubprocessFlags flags);
+
+/* The last line of a program's output that is not blank, fit to show; it may be empty. */
+char *tacho_output_dup_last_line(const char *output);
+
+G_END_DECLS

@@ -1,0 +1,181 @@
+#include "ui/recording-view.h"
+
+#include <glib/gi18n.h>
+
+#define NS_PER_S INT64_C(1000000000)
+
+struct _TachoRecordingView {
+  AdwBin parent_instance;
+
+  GtkLabel *state_label;
+  GtkLabel *clock;
+  GtkProgressBar *progress;
+  GtkLabel *detail;
+  GtkButton *stop_button;
+
+  TachoRecording *recording;
+  GCancellable *cancellable;
+  int64_t duration_ns; /* of each pass */
+  TachoRecordingProgress shown;
+  int64_t shown_seconds;
+  int64_t pass_start_ns;
+};
+
+G_DEFINE_FINAL_TYPE(TachoRecordingView, tacho_recording_view, ADW_TYPE_BIN)
+
+static char *
+dup_state(TachoRecordingProgress progress, guint passes)
+{
+  switch (progress.state) {
+  case TACHO_RECORDING_STATE_STARTING:
+    return g_strdup(_("Starting…"));
+  case TACHO_RECORDING_STATE_AUTHORISING:
+    return g_strdup(_("Waiting for Permission…"));
+  case TACHO_RECORDING_STATE_RECORDING:
+    return passes > 1 ? g_strdup_printf(_("Recording Pass %u of %u"), progress.pass, passes)
+                      : g_strdup(_("Recording"));
+  case TACHO_RECORDING_STATE_WAITING:
+    return g_strdup(_("Waiting for the Device…"));
+  case TACHO_RECORDING_STATE_FETCHING:
+    return g_strdup(_("Fetching…"));
+  case TACHO_RECORDING_STATE_CHECKING:
+    return g_strdup(_("Checking…"));
+  default:
+    return g_strdup(_("Saving…"));
+  }
+}
+
+static char *
+dup_detail(TachoRecordingProgress progress)
+{
+  g_autofree char *size = g_format_size(progress.bytes);
+  g_autofree char *total = g_format_size(progress.total_bytes);
+  if (progress.state == TACHO_RECORDING_STATE_WAITING)
+    return g_strdup(_("The connection is lost, but the recording goes on. It is fetched when the device is "
+                      "back, also after a restart of Tacho."));
+  if (progress.state == TACHO_RECORDING_STATE_FETCHING && progress.total_bytes > 0)
+    /* Translators: two sizes, as in “3 MB of 20 MB”. */
+    return g_strdup_printf(_("%s of %s"), size, total);
+  return g_strdup(progress.bytes > 0 ? size : "");
+}
+
+/* Negative when there is no telling. */
+static double
+fraction_done(TachoRecordingView *self, int64_t elapsed_ns, guint passes)
+{
+  const TachoRecordingProgress *progress = &self->shown;
+  if (progress->state == TACHO_RECORDING_STATE_FETCHING)
+    return progress->total_bytes > 0 ? (double)progress->bytes / (double)progress->total_bytes : -1;
+  if (self->duration_ns == 0 && passes == 1)
+    return -1;
+  const double of_pass =
+      self->duration_ns > 0 ? (double)(elapsed_ns - self->pass_start_ns) / (double)self->duration_ns : 0;
+  return (MAX(progress->pass, 1) - 1 + MIN(of_pass, 1)) / passes;
+}
+
+static void
+show_progress(TachoRecordingView *self)
+{
+  const TachoRecordingProgress progress = tacho_recording_get_progress(self->recording);
+  const int64_t elapsed_ns = tacho_recording_get_elapsed_ns(self->recording), seconds = elapsed_ns / NS_PER_S;
+  /* Once a second is enough: every redraw is in the trace. */
+  if (progress.state == self->shown.state && progress.pass == self->shown.pass &&
+      seconds == self->shown_seconds && progress.state != TACHO_RECORDING_STATE_FETCHING)
+    return;
+  if (progress.pass != self->shown.pass)
+    self->pass_start_ns = elapsed_ns;
+  self->shown = progress;
+  self->shown_seconds = seconds;
+
+  const guint passes = tacho_recording_count_passes(self->recording);
+  const double fraction = fraction_done(self, elapsed_ns, passes);
+  g_autofree char *state = dup_state(progress, passes);
+  g_autofree char *clock = g_strdup_printf("%d:%02d", (int)(seconds / 60), (int)(seconds % 60));
+  g_autofree char *detail = dup_detail(progress);
+  gtk_label_set_text(self->state_label, state);
+  gtk_label_set_text(self->clock, clock);
+  gtk_label_set_text(self->detail, detail);
+  gtk_widget_set_visible(GTK_WIDGET(self->progress), fraction >= 0);
+  gtk_progress_bar_set_fraction(self->progress, MAX(fraction, 0));
+
+  const bool is_waiting = progress.state == TACHO_RECORDING_STATE_WAITING;
+  gtk_button_set_label(self->stop_button, is_waiting ? _("Fetch _Later") : _("_Stop"));
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->stop_button),
+                              is_waiting ? _("Leave the Recording on the Device for Now")
+                                         : _("Keep the Recording and Open It"));
+}
+
+static void
+let_go(TachoRecordingView *self)
+{
+  if (self->recording != NULL)
+    g_signal_handlers_disconnect_by_data(self->recording, self);
+  g_clear_object(&self->recording);
+  g_clear_object(&self->cancellable);
+}
+
+void
+tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
+                            const TachoRecordingRequest *request, GCancellable *cancellable)
+{
+  let_go(self);
+  self->recording = g_object_ref(recording);
+  self->cancellable = g_object_ref(cancellable);
+  self->duration_ns = request->duration_ns;
+  self->shown_seconds = -1;
+  self->pass_start_ns = 0;
+  /* How long a resumed one has run is not known. */
+  gtk_widget_set_visible(GTK_WIDGET(self->clock), request->pending == NULL);
+  g_signal_connect_swapped(recording, "notify", G_CALLBACK(show_progress), self);
+  show_progress(self);
+}
+
+static void
+on_stop(TachoRecordingView *self)
+{
+  if (self->shown.state == TACHO_RECORDING_STATE_WAITING)
+    tacho_recording_stop_waiting(self->recording);
+  else
+    tacho_recording_stop(self->recording);
+}
+
+static void
+on_cancel(TachoRecordingView *self)
+{
+  g_cancellable_cancel(self->cancellable);
+}
+
+static gboolean
+tacho_recording_view_grab_focus(GtkWidget *widget)
+{
+  return gtk_widget_grab_focus(GTK_WIDGET(TACHO_RECORDING_VIEW(widget)->stop_button));
+}
+
+static void
+tacho_recording_view_dispose(GObject *object)
+{
+  let_go(TACHO_RECORDING_VIEW(object));
+  G_OBJECT_CLASS(tacho_recording_view_parent_class)->dispose(object);
+}
+
+static void
+tacho_recording_view_class_init(TachoRecordingViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = tacho_recording_view_dispose;
+  widget_class->grab_focus = tacho_recording_view_grab_focus;
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/recording-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, state_label);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, clock);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, progress);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, detail);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, stop_button);
+  gtk_widget_class_bind_template_callback(widget_class, on_stop);
+  gtk_widget_class_bind_template_callback(widget_class, on_cancel);
+}
+
+static void
+tacho_recording_view_init(TachoRecordingView *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
