@@ -4,6 +4,11 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  BUTTON_NAME_CHARS = 26,
+  LIST_NAME_CHARS = 56,
+};
+
 static int showing_depth;
 
 TachoWorkspace *
@@ -115,6 +120,30 @@ tacho_names_show(GListModel *model, GPtrArray *names)
 }
 
 static void
+set_up_name(GtkListItemFactory *factory, GtkListItem *item, gpointer width_chars)
+{
+  gtk_list_item_set_child(item,
+                          g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                       "max-width-chars", GPOINTER_TO_INT(width_chars), NULL));
+}
+
+static void
+bind_name(GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                     gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
+static GtkListItemFactory *
+new_name_factory(int width_chars)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+  g_signal_connect(factory, "setup", G_CALLBACK(set_up_name), GINT_TO_POINTER(width_chars));
+  g_signal_connect(factory, "bind", G_CALLBACK(bind_name), NULL);
+  return factory;
+}
+
+static void
 match_anywhere(GtkWidget *widget)
 {
   GtkSelectionModel *selection =
@@ -131,13 +160,19 @@ match_anywhere(GtkWidget *widget)
     match_anywhere(child);
 }
 
-/* GTK has a property for this only from 4.12 on. */
 void
-tacho_drop_down_search_anywhere(GtkDropDown *drop_down)
+tacho_drop_down_set_up_for_names(GtkDropDown *drop_down)
 {
+  g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
+  g_autoptr(GtkListItemFactory) on_button = new_name_factory(BUTTON_NAME_CHARS);
+  g_autoptr(GtkListItemFactory) in_list = new_name_factory(LIST_NAME_CHARS);
+  gtk_drop_down_set_model(drop_down, G_LIST_MODEL(names));
   GtkExpression *string = gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string");
   gtk_drop_down_set_expression(drop_down, string);
   gtk_expression_unref(string);
+  gtk_drop_down_set_factory(drop_down, on_button);
+  gtk_drop_down_set_list_factory(drop_down, in_list);
+  /* GTK has a property for this only from 4.12 on. */
   match_anywhere(GTK_WIDGET(drop_down));
 }
 

@@ -267,10 +267,7 @@ tacho_target_group_init(TachoTargetGroup *self)
 {
   self->serials = g_ptr_array_new_with_free_func(g_free);
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_autoptr(GtkStringList) targets = gtk_string_list_new(NULL);
-  g_autoptr(GtkStringList) apps = gtk_string_list_new(NULL);
-  gtk_drop_down_set_model(self->target, G_LIST_MODEL(targets));
-  gtk_drop_down_set_model(self->app, G_LIST_MODEL(apps));
-  tacho_drop_down_search_anywhere(self->app);
+  tacho_drop_down_set_up_for_names(self->target);
+  tacho_drop_down_set_up_for_names(self->app);
   tacho_follow_workspace(self, show_targets);
 }
