@@ -1,30 +1,25 @@
 #include "analysis/search.h"
 
+#include "base/format.h"
+
 typedef struct {
   TachoTrace *trace;
   char *text;
 } Request;
-
-static char *
-fold(const char *text)
-{
-  g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_ALL);
-  return g_strstrip(g_utf8_casefold(normal != NULL ? normal : "", -1));
-}
 
 static bool
 is_match(const char *name_or_null, int32_t id, const char *folded_text)
 {
   char digits[16];
   g_snprintf(digits, sizeof digits, "%d", id);
-  g_autofree char *name = name_or_null != NULL ? fold(name_or_null) : NULL;
+  g_autofree char *name = name_or_null != NULL ? tacho_fold(name_or_null) : NULL;
   return strcmp(digits, folded_text) == 0 || (name != NULL && strstr(name, folded_text) != NULL);
 }
 
 static bool *
 match_threads(const TachoTrace *trace, const char *text)
 {
-  g_autofree char *folded = fold(text);
+  g_autofree char *folded = tacho_fold(text);
   bool *matches = g_new0(bool, trace->threads->len);
   for (TachoThreadId id = TACHO_IDLE_THREAD + 1; id < trace->threads->len; id++) {
     const TachoThread *thread = tacho_trace_thread(trace, id);

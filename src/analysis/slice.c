@@ -25,7 +25,7 @@ misses_events_between(const TachoTrace *trace, int64_t start, int64_t end)
 static void
 read_cause(const TachoTrace *trace, uint32_t ready_cpu, uint32_t ready_row, TachoSlice *slice)
 {
-  slice->cause_cpu = ready_cpu & ~(uint32_t)TACHO_READY_BY_SWITCH;
+  slice->cause_cpu = ready_cpu & TACHO_READY_CPU_MASK;
   const TachoSched *sched = &tacho_trace_cpu(trace, slice->cause_cpu)->sched;
   if (ready_cpu & TACHO_READY_BY_SWITCH) {
     slice->cause = TACHO_READY_PREEMPTED;

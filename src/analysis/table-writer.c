@@ -7,6 +7,10 @@ enum {
   COLUMN_GAP = 2,
 };
 
+#define LARGEST_EXACT 9e15
+#define FOR_SCRIPTS "%.10g"
+#define FOR_PEOPLE "%.5g"
+
 typedef struct {
   const TachoTable *table;
   uint32_t columns;
@@ -42,6 +46,25 @@ append_integer(GString *out, int64_t value)
   g_string_append_len(out, at, digits + sizeof digits - at);
 }
 
+static bool
+is_number(const TachoCell *cell)
+{
+  return cell->type == TACHO_CELL_INTEGER || cell->type == TACHO_CELL_REAL;
+}
+
+/* `format` is for a number with a fraction. */
+static void
+append_number(GString *out, const TachoCell *cell, const char *format)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  if (cell->type == TACHO_CELL_INTEGER)
+    append_integer(out, cell->integer);
+  else if (fabs(cell->real) < LARGEST_EXACT && cell->real == floor(cell->real))
+    append_integer(out, (int64_t)cell->real);
+  else
+    g_string_append(out, g_ascii_formatd(text, sizeof text, format, cell->real));
+}
+
 static void
 append_csv_text(GString *out, const char *text)
 {
@@ -66,8 +89,8 @@ append_csv_row(Writer *writer, const TachoCell *cells)
   for (uint32_t column = 0; column < writer->columns; column++) {
     if (column > 0)
       g_string_append_c(writer->out, ',');
-    if (cells[column].type == TACHO_CELL_INTEGER) {
-      append_integer(writer->out, cells[column].integer);
+    if (is_number(&cells[column])) {
+      append_number(writer->out, &cells[column], FOR_SCRIPTS);
     } else if (cells[column].type == TACHO_CELL_TEXT) {
       g_autofree char *printable = writer->for_terminal ? tacho_printable(cells[column].text) : NULL;
       append_csv_text(writer->out, printable != NULL ? printable : cells[column].text);
@@ -101,8 +124,8 @@ append_json_row(Writer *writer, const TachoCell *cells, bool is_first)
       g_string_append(writer->out, ", ");
     append_json_text(writer->out, writer->table->shape->columns[column]);
     g_string_append(writer->out, ": ");
-    if (cells[column].type == TACHO_CELL_INTEGER)
-      append_integer(writer->out, cells[column].integer);
+    if (is_number(&cells[column]))
+      append_number(writer->out, &cells[column], FOR_SCRIPTS);
     else if (cells[column].type == TACHO_CELL_TEXT)
       append_json_text(writer->out, cells[column].text);
     else
@@ -114,10 +137,10 @@ append_json_row(Writer *writer, const TachoCell *cells, bool is_first)
 static char *
 dup_plain_text(const TachoCell *cell)
 {
-  if (cell->type != TACHO_CELL_INTEGER)
+  if (!is_number(cell))
     return tacho_printable(cell->type == TACHO_CELL_TEXT ? cell->text : "");
   GString *digits = g_string_new(NULL);
-  append_integer(digits, cell->integer);
+  append_number(digits, cell, FOR_PEOPLE);
   return g_string_free(digits, FALSE);
 }
 
@@ -128,7 +151,7 @@ measure_row(Writer *writer, const TachoCell *cells)
     g_autofree char *text = dup_plain_text(&cells[column]);
     const size_t width = tacho_text_width(text);
     writer->widths[column] = MAX(writer->widths[column], width);
-    writer->is_numeric[column] |= cells[column].type == TACHO_CELL_INTEGER;
+    writer->is_numeric[column] |= is_number(&cells[column]);
   }
 }
 

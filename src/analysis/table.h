@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 #include <stdint.h>
 
 #define TACHO_TABLE_MAX_COLUMNS 16
@@ -11,12 +12,16 @@
 typedef enum {
   TACHO_CELL_UNKNOWN,
   TACHO_CELL_INTEGER,
+  TACHO_CELL_REAL,
   TACHO_CELL_TEXT,
 } TachoCellType;
 
 typedef struct {
   TachoCellType type;
-  int64_t integer;
+  union {
+    int64_t integer;
+    double real;
+  };
   const char *text; /* valid for as long as the table's source */
 } TachoCell;
 
@@ -25,6 +30,24 @@ tacho_cell_integer(int64_t value)
 {
   return (TachoCell){ .type = TACHO_CELL_INTEGER, .integer = value };
 }
+
+/* Unknown unless it is finite. */
+static inline TachoCell
+tacho_cell_real(double value)
+{
+  return (TachoCell){ .type = isfinite(value) ? TACHO_CELL_REAL : TACHO_CELL_UNKNOWN, .real = value };
+}
+
+/* NAN unless the cell holds a number. */
+static inline double
+tacho_cell_number(const TachoCell *cell)
+{
+  return cell->type == TACHO_CELL_INTEGER ? (double)cell->integer
+         : cell->type == TACHO_CELL_REAL  ? cell->real
+                                          : NAN;
+}
+
+#define TACHO_UNKNOWN_CELL ((TachoCell){ TACHO_CELL_UNKNOWN })
 
 static inline TachoCell
 tacho_cell_text(const char *text_or_null)

@@ -141,3 +141,36 @@ tacho_cpus_dup_label(const GArray *cpus)
   g_autofree char *list = dup_ranges(cpus, ", ", "–");
   return g_strdup_printf(ngettext("CPU %s", "CPUs %s", cpus->len), list);
 }
+
+TachoText
+tacho_format_percent(double percent)
+{
+  static const double least = 0.1;
+  TachoText number, result;
+  const bool is_tiny = percent > 0 && percent < least / 2;
+  g_snprintf(number.text, sizeof number.text, "%s%.1f", is_tiny ? "< " : "", is_tiny ? least : percent);
+  /* Translators: %s is a number. */
+  g_snprintf(result.text, sizeof result.text, _("%s%%"), number.text);
+  return result;
+}
+
+TachoText
+tacho_format_number(double value)
+{
+  static const double whole_from = 1000, whole_below = 1e18;
+  const double size = ABS(value);
+  TachoText result;
+  if (size >= whole_from && size < whole_below)
+    g_snprintf(result.text, sizeof result.text, "%s%s", value < 0 ? "−" : "",
+               tacho_format_count((uint64_t)(size + 0.5)).text);
+  else
+    g_snprintf(result.text, sizeof result.text, "%s%.4g", value < 0 ? "−" : "", size);
+  return result;
+}
+
+char *
+tacho_fold(const char *text)
+{
+  g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_ALL);
+  return g_strstrip(g_utf8_casefold(normal != NULL ? normal : "", -1));
+}

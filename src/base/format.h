@@ -24,6 +24,15 @@ TachoText tacho_format_tick(int64_t ns, int64_t magnitude, int64_t step);
 /* "2.5 GHz" */
 TachoText tacho_format_frequency(uint64_t khz);
 
+/* "12.5%"; a share that is not 0 never shows as 0. */
+TachoText tacho_format_percent(double percent);
+
+/* "1,234" or "0.1235": whole from a thousand up, and else four digits. */
+TachoText tacho_format_number(double value);
+
+/* For matching text whatever its case and the blanks around it. */
+char *tacho_fold(const char *text);
+
 /* A copy in valid UTF-8 with control characters spelt out, as in "\x1b", so that it stays one line of text.
  */
 char *tacho_printable(const char *text);

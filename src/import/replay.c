@@ -58,6 +58,7 @@ switch_out(Replay *replay, const Source *source, TachoThreadId thread, TachoTask
 {
   TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, thread);
   notes->running = false;
+  notes->last_cpu = (uint16_t)source->cpu->number;
   /* Perfetto lets a wakeup restart the wait of a preempted thread, but not of one that yielded. */
   notes->runnable = state == 0;
   notes->ready_row = tacho_task_state_is_runnable(state) ? row : TACHO_NO_ROW;
@@ -87,6 +88,8 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
   const uint32_t kept = source->switches_kept++;
   const TachoTaskState state = tacho_task_state_from_kernel(switches->prev_state[row], replay->numbering);
   switch_out(replay, source, prev, state, kept);
+  if (G_UNLIKELY(kept == 0 || !ends_open_slice))
+    g_array_append_vals(source->cpu->sched.strays, &(TachoStray){ kept, prev, state }, 1);
 
   TachoThreadNotes *notes = tacho_threads_notes(&replay->threads, next);
   switches->rows.ts[kept] = ts;
@@ -94,7 +97,9 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
   switches->prev_state[kept] = ends_open_slice ? state : TACHO_STATE_NOT_RECORDED;
   switches->priority[kept] = switches->priority[row];
   switches->ready_row[kept] = notes->ready_row;
-  switches->ready_cpu[kept] = notes->ready_cpu;
+  const bool has_moved = next != TACHO_IDLE_THREAD && notes->last_cpu != TACHO_MAX_CPUS &&
+                         notes->last_cpu != source->cpu->number;
+  switches->ready_cpu[kept] = (uint16_t)(notes->ready_cpu | (has_moved ? TACHO_MIGRATED : 0));
   notes->running = true;
   notes->ready_row = TACHO_NO_ROW;
   g_array_index(replay->threads.trace->threads, TachoThread, next).ran = true;

@@ -89,9 +89,11 @@ tacho_threads_start(TachoThreads *threads, uint32_t slot)
   TachoTidSlot *owner = slot_at(threads, slot);
   const TachoThreadId id = threads->trace->threads->len;
   const TachoThread thread = { .tid = owner->tid, .process = TACHO_NO_PROCESS };
-  const TachoThreadNotes notes = {
-    .older = owner->current, .sibling = id, .slot = slot, .ready_row = TACHO_NO_ROW
-  };
+  const TachoThreadNotes notes = { .older = owner->current,
+                                   .sibling = id,
+                                   .slot = slot,
+                                   .last_cpu = TACHO_MAX_CPUS,
+                                   .ready_row = TACHO_NO_ROW };
   g_array_append_val(threads->trace->threads, thread);
   g_array_append_val(threads->notes, notes);
   owner->current = id;

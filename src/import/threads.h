@@ -30,6 +30,7 @@ typedef struct {
 
   /* For the replay's use. */
   bool running;
+  uint16_t last_cpu; /* TACHO_MAX_CPUS before it has left any */
   uint16_t ready_cpu;
   uint32_t ready_row;
   bool runnable;

@@ -15,6 +15,7 @@ tacho_sched_init(TachoSched *sched)
     { 0 },
   };
   *sched = (TachoSched){ .switches.rows.columns = switch_columns, .wakeups.rows.columns = wakeup_columns };
+  sched->strays = g_array_new(FALSE, FALSE, sizeof(TachoStray));
   tacho_gaps_init(&sched->gaps);
 }
 
@@ -23,6 +24,7 @@ tacho_sched_clear(TachoSched *sched)
 {
   tacho_rows_clear(&sched->switches.rows);
   tacho_rows_clear(&sched->wakeups.rows);
+  g_clear_pointer(&sched->strays, g_array_unref);
   tacho_rows_clear(&sched->gaps.rows);
   tacho_time_index_clear(&sched->running);
   tacho_peak_index_clear(&sched->longest);

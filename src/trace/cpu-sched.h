@@ -15,6 +15,9 @@ typedef uint32_t TachoThreadId;
 
 /* Set in `ready_cpu` when `ready_row` is the switch that preempted the thread, not a wakeup. */
 #define TACHO_READY_BY_SWITCH 0x8000
+/* Set in `ready_cpu` when the thread last ran on another CPU. */
+#define TACHO_MIGRATED 0x4000
+#define TACHO_READY_CPU_MASK 0x3fff
 
 /* A row for each context switch. It starts a slice that lasts until the next row. */
 typedef struct {
@@ -41,8 +44,17 @@ typedef struct {
   uint8_t *kind;
 } TachoWakeups;
 
+/* A thread that left the CPU with no slice of its own before it: at the first switch, or after missing ones.
+ */
+typedef struct {
+  uint32_t row;
+  TachoThreadId thread;
+  TachoTaskState state;
+} TachoStray;
+
 typedef struct {
   TachoSwitches switches;
+  GArray *strays; /* TachoStray */
   TachoWakeups wakeups;
   TachoGaps gaps; /* charged to no thread */
   int64_t end;    /* of the trace, to which the last slice runs */
@@ -67,6 +79,39 @@ tacho_sched_end_state(const TachoSched *sched, uint32_t row)
 {
   return row + 1 < sched->switches.rows.count ? sched->switches.prev_state[row + 1]
                                               : TACHO_STATE_NOT_RECORDED;
+}
+
+/* A stretch of a slice, the idle task's included, with no gap in it. */
+typedef struct {
+  int64_t start;
+  int64_t end;
+  uint32_t row;
+  uint32_t gap;
+} TachoRun;
+
+/* For `for (TachoRun run = tacho_sched_runs_from(sched, start); tacho_sched_next_run(sched, end, &run);)`. */
+static inline TachoRun
+tacho_sched_runs_from(const TachoSched *sched, int64_t start)
+{
+  const uint32_t row = tacho_rows_find(&sched->switches.rows, start);
+  return (TachoRun){ start, start, row != TACHO_NO_ROW ? row : 0, tacho_gaps_next(&sched->gaps, start, 0) };
+}
+
+G_ALWAYS_INLINE static inline bool
+tacho_sched_next_run(const TachoSched *sched, int64_t end, TachoRun *run)
+{
+  const TachoGaps *gaps = &sched->gaps;
+  int64_t time = run->end;
+  for (; run->gap < gaps->rows.count && gaps->rows.ts[run->gap] <= time; run->gap++)
+    time = MAX(time, gaps->end[run->gap]);
+  if (time >= MIN(end, sched->end) || sched->switches.rows.count == 0)
+    return false;
+  while (tacho_sched_slice_end(sched, run->row) <= time)
+    run->row++;
+  run->start = time;
+  run->end = MIN(MIN(tacho_sched_slice_end(sched, run->row), end),
+                 run->gap < gaps->rows.count ? gaps->rows.ts[run->gap] : end);
+  return true;
 }
 
 /* The next slice after `row`, or with a negative `direction` before it, that is not the idle task's. */

@@ -12,6 +12,7 @@ trace_dep = declare_dependency(
     'string-pool.c',
     'task-state.c',
     'trace.c',
+    'walk.c',
     c_args: strict_c_args,
     include_directories: project_includes,
     dependencies: base_dep,

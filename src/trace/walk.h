@@ -1,0 +1,28 @@
+/* Goes through the scheduler's events of all CPUs in time order. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* On equal timestamps, in this order. */
+typedef enum {
+  TACHO_STEP_WAKEUP,
+  TACHO_STEP_SWITCH_OUT,
+  TACHO_STEP_SWITCH_IN,
+} TachoStepKind;
+
+/* A switch is two steps. The idle task takes part in them like any thread. */
+typedef struct {
+  TachoStepKind kind;
+  int64_t ts;
+  TachoThreadId thread;
+  uint32_t cpu;
+  uint32_t row;         /* of the CPU's wakeups or switches */
+  TachoTaskState state; /* in which a thread is switched out */
+} TachoStep;
+
+/* Returning false ends the walk. */
+typedef bool (*TachoStepFunc)(const TachoStep *step, void *data);
+
+/* `wanted`, by thread, limits the steps unless it is NULL. Returns false when cancelled. */
+bool tacho_trace_walk(const TachoTrace *trace, const bool *wanted, TachoStepFunc func, void *data,
+                      GCancellable *cancellable);
