@@ -11,5 +11,6 @@ cli_sources = files(
   'record.c',
   'recording-run.c',
   'targets.c',
+  'threads.c',
 )
 cli_deps = [analysis_dep, import_dep, timeline_dep, target_dep]

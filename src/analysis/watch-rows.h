@@ -1,0 +1,20 @@
+/* What a watch reports, as rows. They are the same for a loaded trace and for a running recording. */
+#pragma once
+
+#include "analysis/report.h"
+#include "analysis/watcher.h"
+
+typedef struct {
+  int32_t tid;
+  const char *name; /* NULL when unknown */
+} TachoThreadName;
+
+typedef struct {
+  TachoThreadName (*name_thread)(TachoThreadId thread, void *data);
+  void (*add_row)(TachoPlace place, const TachoCell *cells, void *data);
+  void *data;
+} TachoWatchSink;
+
+/* Switches and idle stretches have the same columns, of which the window shows those that the kind fills. */
+const TachoHeading *tacho_watch_headings(TachoWatchKind kind);
+void tacho_watch_add_rows(const TachoWatchEvent *event, const TachoWatchSink *sink);

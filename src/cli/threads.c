@@ -1,0 +1,46 @@
+#include "cli/threads.h"
+
+#include "analysis/thread-match.h"
+#include "base/format.h"
+#include "cli/cli.h"
+
+#include <glib/gi18n.h>
+
+static const char *
+name_of(const TachoTrace *trace, TachoThreadId id)
+{
+  return tacho_trace_string(trace, tacho_trace_thread(trace, id)->name);
+}
+
+static const char *
+find_similar_name(const TachoTrace *trace, const char *text)
+{
+  g_autofree char *wanted = tacho_fold(text);
+  for (TachoThreadId id = TACHO_IDLE_THREAD + 1; *wanted != '\0' && id < trace->threads->len; id++) {
+    g_autofree char *name = name_of(trace, id) != NULL ? tacho_fold(name_of(trace, id)) : NULL;
+    if (name != NULL && strstr(name, wanted) != NULL)
+      return name_of(trace, id);
+  }
+  return NULL;
+}
+
+bool *
+tacho_cli_find_threads(const TachoTrace *trace, const char *text)
+{
+  g_autofree bool *flags = g_new0(bool, trace->threads->len + 1);
+  const int32_t tid = tacho_thread_parse_tid(text);
+  bool has_tid = false, has_name = false;
+  for (TachoThreadId id = TACHO_IDLE_THREAD + 1; tid > 0 && id < trace->threads->len; id++)
+    has_tid |= flags[id] = tacho_trace_thread(trace, id)->tid == tid;
+  for (TachoThreadId id = TACHO_IDLE_THREAD + 1; !has_tid && id < trace->threads->len; id++)
+    has_name |= flags[id] = tacho_thread_name_matches(name_of(trace, id), text);
+  if (has_tid || has_name)
+    return g_steal_pointer(&flags);
+
+  const char *similar = tid == 0 ? find_similar_name(trace, text) : NULL;
+  if (similar != NULL)
+    tacho_cli_fail(_("The trace has no thread “%s”; did you mean “%s”?"), text, similar);
+  else
+    tacho_cli_fail(_("The trace has no thread “%s”; “tacho-cli export --table threads” lists them"), text);
+  return NULL;
+}
