@@ -1,5 +1,7 @@
 #include "analysis/export.h"
 
+#include "analysis/export-tracks.h"
+
 typedef struct {
   uint32_t cpu;
   uint32_t row;
@@ -202,8 +204,14 @@ static const struct {
   const char *name;
   TachoExportFunc func;
 } tables[] = {
-  { "sched", export_sched },     { "cpufreq", export_frequency }, { "cpuidle", export_idle },
-  { "threads", export_threads }, { "samples", export_samples },
+  { "sched", export_sched },
+  { "cpufreq", export_frequency },
+  { "cpuidle", export_idle },
+  { "threads", export_threads },
+  { "states", tacho_export_states },
+  { "slices", tacho_export_slices },
+  { "counters", tacho_export_counters },
+  { "samples", export_samples },
 };
 
 TachoExportFunc

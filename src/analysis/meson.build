@@ -2,6 +2,7 @@ analysis_dep = declare_dependency(
   link_with: static_library(
     'tacho-analysis',
     'cpu-sight.c',
+    'export-tracks.c',
     'export.c',
     'load.c',
     'period-usage.c',

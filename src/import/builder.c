@@ -27,11 +27,17 @@ tacho_builder_new(void)
   builder->trace = tacho_trace_new();
   builder->loss = tacho_loss_new();
   builder->processes.log = tacho_task_log_new();
+  /* Only this thread writes them, so their names can go straight to the trace. */
+  builder->processes.log->notes.names = builder->trace->strings;
+  tacho_track_events_init(&builder->track_events, builder->trace, &builder->processes.log->notes);
+  builder->counters = tacho_counter_set_new(builder->trace);
+  builder->stats = tacho_stats_new();
   tacho_signals_init(&builder->polled);
   builder->first_ts = builder->first_event = INT64_MAX;
   builder->cpus = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_cpu_events_free);
   builder->queues = g_ptr_array_new_with_free_func(free_queue);
   builder->busy_cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  builder->queued_states = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_sequence_state_unref);
   return builder;
 }
 
@@ -43,6 +49,10 @@ tacho_builder_free(TachoBuilder *builder)
   g_ptr_array_unref(builder->cpus);
   tacho_rows_clear(&builder->polled.rows);
   tacho_task_log_free(builder->processes.log);
+  tacho_track_events_clear(&builder->track_events);
+  tacho_stats_free(builder->stats);
+  tacho_counter_set_free(builder->counters);
+  g_ptr_array_unref(builder->queued_states);
   tacho_loss_free(builder->loss);
   tacho_trace_unref(builder->trace);
   g_free(builder);
@@ -74,6 +84,8 @@ tacho_builder_queue_bundle(TachoBuilder *builder, const TachoBundle *bundle)
   if (queue->len == 0)
     g_array_append_val(builder->busy_cpus, bundle->cpu);
   g_array_append_vals(queue, bundle, 1);
+  if (bundle->state != NULL)
+    g_ptr_array_add(builder->queued_states, tacho_sequence_state_ref(bundle->state));
   builder->queued_bytes += tacho_wire_size(bundle->body);
 }
 
@@ -110,7 +122,8 @@ tacho_builder_flush(TachoBuilder *builder)
     builder->out_of_memory |= events->out_of_memory;
     builder->latest_event = MAX(builder->latest_event, events->last_ts);
   }
-  builder->out_of_memory |= builder->processes.out_of_memory;
+  builder->out_of_memory |= builder->processes.out_of_memory || builder->processes.log->notes.out_of_memory;
+  g_ptr_array_set_size(builder->queued_states, 0);
   g_array_set_size(builder->busy_cpus, 0);
   builder->queued_bytes = 0;
 }
@@ -197,11 +210,12 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
   tacho_parallel_for(builder->cpus->len, order_cpu, builder);
   gather_totals(builder);
 
-  bool enough_memory =
-      !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows) && tacho_perf_order(builder);
+  bool enough_memory = !builder->out_of_memory && tacho_rows_sort(&builder->processes.log->rows) &&
+                       tacho_rows_sort(&builder->processes.log->notes.rows) && tacho_perf_order(builder);
+  tacho_track_events_finish(&builder->track_events);
   if (enough_memory)
-    set_bounds(builder,
-               tacho_replay(trace, builder->cpus, builder->processes.log, builder->data_start, cancellable));
+    set_bounds(builder, tacho_replay(builder, cancellable));
+  enough_memory = enough_memory && !builder->out_of_memory && tacho_counter_set_finish(builder->counters);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
 
@@ -212,6 +226,7 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
     tacho_set_out_of_memory_error(error);
     return NULL;
   }
+  tacho_trace_seal(trace);
   tacho_clusters_assign(trace);
   if (is_unfinished(builder))
     tacho_trace_add_problem(trace, "unfinished", true,

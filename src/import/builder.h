@@ -4,13 +4,18 @@
 #include "import/ftrace.h"
 #include "import/loss.h"
 #include "import/process-tree.h"
+#include "import/stats.h"
+#include "import/track-events.h"
 
-typedef struct {
+struct TachoBuilder {
   TachoTrace *trace;
   TachoTally tally;
   TachoLoss *loss;
   TachoProcessInfo processes;
   TachoSignals polled;
+  TachoCounterSet *counters;
+  TachoStats *stats;
+  TachoTrackEvents track_events;
 
   int64_t tracing_start; /* kernel events before it vanish */
   int64_t data_start;    /* from here on every CPU's events are there */
@@ -21,11 +26,12 @@ typedef struct {
   bool is_tracing; /* started, and not disabled since */
   bool out_of_memory;
 
-  GPtrArray *cpus;   /* TachoCpuEvents by CPU number, or NULL */
-  GPtrArray *queues; /* likewise, a GArray of the TachoBundle that wait to be decoded */
-  GArray *busy_cpus; /* the numbers of those that have any */
+  GPtrArray *cpus;          /* TachoCpuEvents by CPU number, or NULL */
+  GPtrArray *queues;        /* likewise, a GArray of the TachoBundle that wait to be decoded */
+  GArray *busy_cpus;        /* the numbers of those that have any */
+  GPtrArray *queued_states; /* the references that their bundles need */
   size_t queued_bytes;
-} TachoBuilder;
+};
 
 TachoBuilder *tacho_builder_new(void);
 void tacho_builder_free(TachoBuilder *builder);

@@ -45,6 +45,7 @@ tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t da
   order_rows(events, &cpu->sched.switches.rows, tracing_start);
   order_rows(events, &cpu->sched.wakeups.rows, tracing_start);
   order_rows(events, &events->tasks->rows, data_start);
+  order_rows(events, &events->tasks->notes.rows, data_start);
   order_rows(events, &events->signals.rows, data_start);
   order_rows(events, &events->spans.rows, 0);
   for (TachoSignal signal = TACHO_SIGNAL_FREQUENCY; signal <= TACHO_SIGNAL_IDLE; signal++)

@@ -32,7 +32,7 @@ find_suspends(TachoTrace *trace, TachoSeries *steps)
   bool ok = tacho_rows_sort(&steps->rows);
   for (uint32_t row = 1; row < steps->rows.count; row++)
     if (steps->value[row - 1] && !steps->value[row])
-      ok &= tacho_gaps_append(&trace->suspends, steps->rows.ts[row - 1], steps->rows.ts[row],
+      ok &= tacho_gaps_append(&trace->pauses, steps->rows.ts[row - 1], steps->rows.ts[row],
                               TACHO_GAP_SUSPENDED);
   return ok;
 }
@@ -52,24 +52,36 @@ find_lost_ranges(const TachoTrace *trace, const TachoCpuEvents *events, TachoGap
   return ok && (!events->loss_pending || tacho_gaps_append(lost, known_until, trace->end, TACHO_GAP_LOST));
 }
 
-/* From the end of each pass until the first of the rows in the next. */
 static bool
-overlay_breaks(const TachoTrace *trace, TachoGaps *gaps, const TachoRows *rows_or_null)
+find_breaks(TachoTrace *trace)
 {
   TachoGaps breaks;
   tacho_gaps_init(&breaks);
   bool ok = true;
-  for (guint i = 1; i < trace->passes->len; i++) {
-    const TachoPass *next = &g_array_index(trace->passes, TachoPass, i);
-    const uint32_t row = rows_or_null != NULL ? tacho_rows_count_before(rows_or_null, next->start, 0) : 0;
-    const int64_t known = rows_or_null == NULL        ? next->start
-                          : row < rows_or_null->count ? rows_or_null->ts[row]
-                                                      : trace->end;
-    ok &= tacho_gaps_append(&breaks, next[-1].end, next->start, TACHO_GAP_BETWEEN_PASSES) &&
-          tacho_gaps_append(&breaks, next->start, MIN(known, next->end), TACHO_GAP_UNKNOWN);
-  }
-  ok = ok && tacho_gaps_overlay(gaps, &breaks);
+  for (guint i = 1; i < trace->passes->len; i++)
+    ok &= tacho_gaps_append(&breaks, g_array_index(trace->passes, TachoPass, i - 1).end,
+                            g_array_index(trace->passes, TachoPass, i).start, TACHO_GAP_BETWEEN_PASSES);
+  ok = ok && tacho_gaps_overlay(&trace->pauses, &breaks);
   tacho_rows_clear(&breaks.rows);
+  return ok;
+}
+
+/* Each pass begins as a trace does, with no word on who runs. */
+static bool
+overlay_pass_starts(const TachoTrace *trace, TachoSched *sched)
+{
+  const TachoRows *rows = &sched->switches.rows;
+  TachoGaps starts;
+  tacho_gaps_init(&starts);
+  bool ok = true;
+  for (guint i = 1; i < trace->passes->len; i++) {
+    const int64_t start = g_array_index(trace->passes, TachoPass, i).start;
+    const uint32_t first = tacho_rows_count_before(rows, start, 0);
+    ok &= tacho_gaps_append(&starts, start, first < rows->count ? rows->ts[first] : trace->end,
+                            TACHO_GAP_UNKNOWN);
+  }
+  ok = ok && tacho_gaps_overlay(&sched->gaps, &starts);
+  tacho_rows_clear(&starts.rows);
   return ok;
 }
 
@@ -91,8 +103,8 @@ find_sched_gaps(const TachoTrace *trace, TachoSched *sched, const TachoGaps *los
     ok &= tacho_gaps_append(&until_switch, lost->rows.ts[gap],
                             next < rows->count ? rows->ts[next] : trace->end, TACHO_GAP_LOST);
   }
-  ok = ok && tacho_gaps_overlay(&sched->gaps, &until_switch) &&
-       tacho_gaps_overlay(&sched->gaps, &trace->suspends) && overlay_breaks(trace, &sched->gaps, rows);
+  ok = ok && tacho_gaps_overlay(&sched->gaps, &until_switch) && overlay_pass_starts(trace, sched) &&
+       tacho_gaps_overlay(&sched->gaps, &trace->pauses);
   tacho_rows_clear(&until_switch.rows);
   return ok;
 }
@@ -124,8 +136,7 @@ find_frequency_gaps(const TachoTrace *trace, int64_t kernel_start, TachoCpu *cpu
           tacho_gaps_append(&cpu->frequency_gaps, frequency->rows.ts[row],
                             MIN(tacho_series_next_change(frequency, row + 1), trace->end), TACHO_GAP_OFFLINE);
   return ok && tacho_gaps_overlay(&cpu->frequency_gaps, lost) &&
-         tacho_gaps_overlay(&cpu->frequency_gaps, &trace->suspends) &&
-         overlay_breaks(trace, &cpu->frequency_gaps, NULL);
+         tacho_gaps_overlay(&cpu->frequency_gaps, &trace->pauses);
 }
 
 static void
@@ -182,7 +193,7 @@ tacho_cpu_tracks_complete(TachoTrace *trace, const GPtrArray *cpus, TachoSignals
     TachoCpuEvents *events = g_ptr_array_index(cpus, number);
     ok = ok && (events == NULL || deliver_signals(trace, &events->signals, &suspend_steps));
   }
-  ok = ok && find_suspends(trace, &suspend_steps);
+  ok = ok && find_suspends(trace, &suspend_steps) && find_breaks(trace);
   tacho_series_clear(&suspend_steps);
   if (!ok)
     return false;

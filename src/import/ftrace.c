@@ -1,5 +1,8 @@
 #include "import/ftrace.h"
 
+#include "import/atrace.h"
+#include "import/memory-events.h"
+
 /* Field numbers, as in proto/trace.proto. */
 enum {
   BUNDLE_CPU = 1,
@@ -23,6 +26,7 @@ enum {
   EVENT_CPU_FREQUENCY_LIMITS = 12,
   EVENT_CPU_IDLE = 13,
   EVENT_SCHED_WAKEUP = 17,
+  EVENT_SCHED_BLOCKED_REASON = 18,
   EVENT_SCHED_WAKING = 20,
   EVENT_SUSPEND_RESUME = 113,
   EVENT_SCHED_WAKEUP_NEW = 114,
@@ -50,7 +54,6 @@ enum {
   CLONE_THREAD_FLAG = 0x10000,
   INTERRUPT_FLAGS = 0x08 | 0x10,
   SWITCH_NEXT_PRIO = 7, /* no other event that is read has a field of this number */
-  ARGUMENT_FIELDS,
 };
 
 typedef struct {
@@ -62,15 +65,6 @@ typedef struct {
   int32_t last_writer; /* of an atrace event, with the process that it named */
   int32_t last_writer_pid;
 } Decoder;
-
-typedef struct {
-  int64_t ts;
-  int32_t pid;
-  uint64_t flags;
-  /* The event's own fields by number. Absent ones are 0 and empty. */
-  uint64_t number[ARGUMENT_FIELDS];
-  TachoWire text[ARGUMENT_FIELDS];
-} Event;
 
 bool
 tacho_bundle_read_header(TachoWire body, TachoBundle *bundle)
@@ -201,13 +195,14 @@ unnamed_task(Decoder *decoder, uint64_t tid)
 }
 
 static void
-add_task_change(Decoder *decoder, const Event *event, TachoTaskChange change, TachoTaskId task, int32_t other)
+add_task_change(Decoder *decoder, const TachoKernelEvent *event, TachoTaskChange change, TachoTaskId task,
+                int32_t other)
 {
   check_memory(decoder, tacho_task_log_append(decoder->events->tasks, event->ts, change, task, other));
 }
 
 static void
-decode_new_task(Decoder *decoder, const Event *event)
+decode_new_task(Decoder *decoder, const TachoKernelEvent *event)
 {
   /* A trace of the boot sees the idle tasks being made. */
   if (event->number[1] == 0)
@@ -219,28 +214,21 @@ decode_new_task(Decoder *decoder, const Event *event)
   add_wakeup(decoder, event->ts, TACHO_WAKEUP_NEW_TASK, task, unnamed_task(decoder, event->pid));
 }
 
-/* An atrace event, "B|pid|…" and so on, tells of a process, and some tell that the writer is in it. */
-static void
-decode_atrace(Decoder *decoder, const Event *event)
+/* An atrace event tells of a process, and some tell that the writer is in it. */
+static TachoKind
+decode_atrace(Decoder *decoder, const TachoKernelEvent *event)
 {
-  const TachoWire text = event->text[2];
-  if (tacho_wire_size(text) < 3 || text.at[1] != '|')
-    return;
-  int64_t pid = 0;
-  for (const uint8_t *digit = text.at + 2; digit < text.end && g_ascii_isdigit(*digit) && pid <= INT32_MAX;
-       digit++)
-    pid = pid * 10 + (*digit - '0');
-  if (pid == 0 || pid > INT32_MAX || event->pid == 0)
-    return;
-
-  const bool from_member = text.at[0] == 'B' || text.at[0] == 'E' || text.at[0] == 'I';
-  const int32_t tid = from_member ? event->pid : (int32_t)pid;
-  if (tid == decoder->last_writer && pid == decoder->last_writer_pid)
-    return;
-  decoder->last_writer = tid;
-  decoder->last_writer_pid = (int32_t)pid;
-  add_task_change(decoder, event, from_member ? TACHO_TASK_IN_PROCESS : TACHO_PROCESS_LISTED,
-                  unnamed_task(decoder, tid), (int32_t)pid);
+  const TachoAtraceLine line =
+      tacho_atrace_read(&decoder->events->tasks->notes, event->ts, event->pid, event->text[2]);
+  const int32_t tid = line.writer_is_in_it ? event->pid : line.pid;
+  if (line.pid != 0 && event->pid != 0 &&
+      (tid != decoder->last_writer || line.pid != decoder->last_writer_pid)) {
+    decoder->last_writer = tid;
+    decoder->last_writer_pid = line.pid;
+    add_task_change(decoder, event, line.writer_is_in_it ? TACHO_TASK_IN_PROCESS : TACHO_PROCESS_LISTED,
+                    unnamed_task(decoder, tid), line.pid);
+  }
+  return line.is_atrace ? TACHO_KIND_ATRACE : TACHO_KIND_OTHER_KERNEL;
 }
 
 /* The steps in which the system sleeps. After suspend to RAM the boot clock catches up in the last. */
@@ -253,13 +241,19 @@ is_sleeping_step(TachoWire action)
 
 /* The fields' numbers are those of each event's message in proto/trace.proto. */
 static TachoKind
-decode_rare_event(Decoder *decoder, uint32_t type, const Event *event)
+decode_rare_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event)
 {
   const uint64_t *number = event->number;
+  TachoNotes *notes = &decoder->events->tasks->notes;
   switch (type) {
   case EVENT_PRINT:
-    decode_atrace(decoder, event);
-    return TACHO_KIND_ATRACE;
+    return decode_atrace(decoder, event);
+  case EVENT_SCHED_BLOCKED_REASON:
+    tacho_notes_add(notes, event->ts,
+                    (TachoNote){ TACHO_NOTE_BLOCKED, (int32_t)number[1], .detail = number[3] != 0,
+                                 .value = tacho_sequence_find(decoder->bundle->state,
+                                                              TACHO_INTERNED_KERNEL_SYMBOL, number[2]) });
+    return TACHO_KIND_BLOCKED_REASON;
   case EVENT_CPU_FREQUENCY:
     add_signal(decoder, event->ts, TACHO_SIGNAL_FREQUENCY, number[2], number[1]);
     return TACHO_KIND_FREQUENCY;
@@ -298,18 +292,18 @@ decode_rare_event(Decoder *decoder, uint32_t type, const Event *event)
   case EVENT_SCHED_PROCESS_EXIT:
     return TACHO_KIND_TASK;
   default:
-    return TACHO_KIND_OTHER_KERNEL;
+    return tacho_memory_event_read(notes, type, event) ? TACHO_KIND_MEMORY : TACHO_KIND_OTHER_KERNEL;
   }
 }
 
 static inline bool
-read_arguments(TachoWire body, Event *event)
+read_arguments(TachoWire body, TachoKernelEvent *event)
 {
   memset(event->number, 0, sizeof event->number);
   memset(event->text, 0, sizeof event->text);
   event->number[SWITCH_NEXT_PRIO] = (uint16_t)TACHO_NO_PRIORITY;
   for (TachoField field; tacho_wire_next(&body, &field);) {
-    if (field.number < ARGUMENT_FIELDS) {
+    if (field.number < TACHO_EVENT_FIELDS) {
       event->number[field.number] = field.value;
       event->text[field.number] = field.body;
     }
@@ -320,7 +314,7 @@ read_arguments(TachoWire body, Event *event)
 static void
 decode_event(Decoder *decoder, TachoWire message)
 {
-  Event event;
+  TachoKernelEvent event;
   event.pid = 0;
   event.flags = 0;
   TachoField payload = { 0 };
@@ -450,6 +444,7 @@ tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t t
       decode_compact(&decoder, field.body);
   }
 
+  check_memory(&decoder, !events->tasks->notes.out_of_memory);
   events->loss_pending |= bundle->follows_loss;
   if (decoder.first_ts != INT64_MAX)
     add_span(&decoder);

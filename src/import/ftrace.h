@@ -3,6 +3,7 @@
 
 #include "import/clocks.h"
 #include "import/cpu-events.h"
+#include "import/sequence.h"
 
 typedef enum {
   TACHO_FTRACE_BOOT = 0,
@@ -23,8 +24,21 @@ typedef struct {
   bool has_previous_end;
   uint64_t previous_end_ns;
 
-  TachoClockPath path; /* for the caller to fill in */
+  /* For the caller to fill in. The state may be NULL. */
+  TachoClockPath path;
+  TachoSequenceState *state;
 } TachoBundle;
+
+#define TACHO_EVENT_FIELDS 8
+
+typedef struct {
+  int64_t ts;
+  int32_t pid;
+  uint64_t flags;
+  /* The event's own fields by number. Absent ones are 0 and empty. */
+  uint64_t number[TACHO_EVENT_FIELDS];
+  TachoWire text[TACHO_EVENT_FIELDS];
+} TachoKernelEvent;
 
 /* False when the bundle names no CPU that Tacho can hold. */
 bool tacho_bundle_read_header(TachoWire body, TachoBundle *bundle);

@@ -26,6 +26,8 @@ enum {
 };
 
 enum {
+  DEFAULTS_TRACK_EVENT = 11,
+  DEFAULT_TRACK = 11,
   DEFAULTS_PERF_SAMPLE = 12,
   FLAG_STATE_CLEARED = 1,
   FLAG_NEEDS_STATE = 2,
@@ -38,6 +40,7 @@ enum {
 typedef struct {
   TachoField payload;
   TachoField defaults;
+  TachoWire interned;
   uint64_t timestamp;
   bool has_timestamp;
   uint32_t clock;
@@ -153,11 +156,14 @@ read_packet(TachoWire bytes, Packet *packet)
     case MACHINE_ID:
       packet->from_other_machine = field.value != 0;
       break;
+    case INTERNED_DATA:
+      packet->interned = field.body;
+      break;
     case DEFAULTS:
       packet->defaults = field;
       break;
     default:
-      if (field.type == TACHO_WIRE_BYTES && field.number != INTERNED_DATA)
+      if (field.type == TACHO_WIRE_BYTES)
         packet->payload = field;
     }
   }
@@ -170,6 +176,9 @@ take_defaults(TachoImporter *importer, TachoSequenceState *state, TachoWire defa
   TachoField field;
   state->default_clock =
       tacho_wire_find(defaults, CLOCK_ID, &field) ? (uint32_t)field.value : TACHO_CLOCK_TRACE;
+  state->default_track = tacho_wire_find(defaults, DEFAULTS_TRACK_EVENT, &field)
+                             ? tacho_wire_number(field.body, DEFAULT_TRACK)
+                             : 0;
   if (tacho_wire_find(defaults, DEFAULTS_PERF_SAMPLE, &field) &&
       !tacho_perf_read_defaults(importer->builder->trace, state, field.body))
     count(importer, TACHO_KIND_MALFORMED);
@@ -196,6 +205,8 @@ update_sequence(TachoImporter *importer, const Packet *packet)
   }
   if (packet->defaults.number != 0)
     take_defaults(importer, sequence->state, packet->defaults.body);
+  if (sequence->state_is_valid)
+    tacho_sequence_read_interned(sequence->state, importer->builder->trace, packet->interned);
   return sequence;
 }
 
@@ -203,9 +214,8 @@ static void
 defer(TachoImporter *importer, TachoSequenceState *state, const TachoField *payload, TachoClockId clock,
       uint64_t ns)
 {
-  const bool needs_body = payload->number == FTRACE_EVENTS || tacho_payload_is_decoded(payload->number);
-  const Deferred deferred = { payload->number,
-                              g_bytes_new(payload->body.at, needs_body ? tacho_wire_size(payload->body) : 0),
+
+  const Deferred deferred = { payload->number, g_bytes_new(payload->body.at, tacho_wire_size(payload->body)),
                               tacho_sequence_state_ref(state), clock, ns };
   g_array_append_val(importer->deferred, deferred);
 }
@@ -228,6 +238,7 @@ take_bundle(TachoImporter *importer, const Packet *packet, TachoSequenceState *s
     count(importer, TACHO_KIND_MALFORMED);
     return;
   }
+  bundle.state = state;
   const TachoClockId clock = bundle_clock(&bundle, packet->sequence);
   if (bundle.has_snapshot)
     tacho_clocks_add_pair(importer->clocks, clock, bundle.snapshot_ns, TACHO_CLOCK_BOOTTIME,
@@ -413,6 +424,7 @@ retry(TachoImporter *importer, const Deferred *deferred)
     import_at(importer, deferred->state, &payload, &path, deferred->ns);
   } else if (tacho_bundle_read_header(payload.body, &bundle)) {
     bundle.path = path;
+    bundle.state = deferred->state;
     tacho_builder_queue_bundle(importer->builder, &bundle);
   }
 }

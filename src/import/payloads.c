@@ -1,5 +1,6 @@
 #include "import/payloads.h"
 
+#include "import/frames.h"
 #include "import/perf.h"
 #include "import/system.h"
 
@@ -33,93 +34,31 @@ enum {
 };
 
 enum {
-  SYS_STATS_CPUFREQ_KHZ = 11,
   SERVICE_SOURCES_STARTED = 1,
   SERVICE_TRACING_STARTED = 2,
   SERVICE_TRACING_DISABLED = 5,
-  RAILS_ENERGY_DATA = 2,
-  ENERGY_TIMESTAMP_MS = 2,
   TRACK_EVENT_TYPE = 9,
-  TRACK_EVENT_TRACK = 11,
   SLICE_BEGIN = 1,
-  NS_PER_MS = 1000000,
 };
-
-bool
-tacho_payload_is_decoded(uint32_t number)
-{
-  return number == PROCESS_TREE || number == SYS_STATS || number == PROCESS_STATS || number == POWER_RAILS ||
-         number == TRACK_DESCRIPTOR || number == PERF_SAMPLE || number == SERVICE_EVENT ||
-         number == TRACK_EVENT;
-}
 
 bool
 tacho_payload_is_timed(uint32_t number)
 {
-  return tacho_payload_is_decoded(number) || number == BATTERY || number == FRAME_TIMELINE;
-}
-
-static void
-add_polled_frequency(TachoBuilder *builder, int64_t ts, uint32_t cpu, uint64_t khz)
-{
-  if (cpu >= TACHO_MAX_CPUS)
-    return;
-  builder->out_of_memory |=
-      !tacho_signals_append(&builder->polled, ts, TACHO_SIGNAL_FREQUENCY, cpu, (uint32_t)khz);
-  builder->tally.of[TACHO_KIND_FREQUENCY]++;
-}
-
-static bool
-import_sys_stats(TachoBuilder *builder, int64_t ts, TachoWire stats)
-{
-  uint32_t cpu = 0;
-  bool has_other_stats = false;
-  for (TachoField field; tacho_wire_next(&stats, &field);) {
-    if (field.number != SYS_STATS_CPUFREQ_KHZ)
-      has_other_stats |= field.type == TACHO_WIRE_BYTES;
-    else if (field.type == TACHO_WIRE_VARINT)
-      add_polled_frequency(builder, ts, cpu++, field.value);
-    else
-      for (uint64_t khz; tacho_wire_varint(&field.body, &khz);)
-        add_polled_frequency(builder, ts, cpu++, khz);
-  }
-  builder->tally.of[TACHO_KIND_SYSTEM_STATS] += has_other_stats;
-  tacho_builder_cover(builder, ts);
-  return tacho_wire_done(stats);
-}
-
-/* Rails carry their own times, in milliseconds since boot. */
-static void
-cover_power_rails(TachoBuilder *builder, TachoClocks *clocks, int64_t packet_ts, TachoWire rails)
-{
-  TachoClockPath path;
-  const bool has_path = tacho_clocks_find_path(clocks, TACHO_CLOCK_BOOTTIME, &path);
-  for (TachoField reading, ms; tacho_wire_next(&rails, &reading);) {
-    int64_t ts = packet_ts;
-    if (reading.number == RAILS_ENERGY_DATA &&
-        (!tacho_wire_find(reading.body, ENERGY_TIMESTAMP_MS, &ms) ||
-         (has_path && tacho_clock_path_convert(&path, ms.value * NS_PER_MS, &ts))))
-      tacho_builder_cover(builder, ts);
-  }
-}
-
-static bool
-has_flag(TachoWire event, uint32_t number)
-{
-  TachoField flag;
-  return tacho_wire_find(event, number, &flag) && flag.value;
+  return number == PROCESS_TREE || number == SYS_STATS || number == PROCESS_STATS || number == POWER_RAILS ||
+         number == BATTERY || number == TRACK_DESCRIPTOR || number == TRACK_EVENT ||
+         number == FRAME_TIMELINE || number == PERF_SAMPLE || number == SERVICE_EVENT;
 }
 
 static void
 import_service_event(TachoBuilder *builder, int64_t ts, TachoWire event)
 {
-  const bool started = has_flag(event, SERVICE_TRACING_STARTED);
+  const bool started = tacho_wire_number(event, SERVICE_TRACING_STARTED);
   if (started && builder->tracing_start == 0)
     builder->tracing_start = ts;
   /* The recorder's later passes announce only their sources. */
-  if (started || has_flag(event, SERVICE_SOURCES_STARTED))
+  if (started || tacho_wire_number(event, SERVICE_SOURCES_STARTED))
     builder->is_tracing = true;
-  if (has_flag(event, SERVICE_TRACING_DISABLED))
+  if (tacho_wire_number(event, SERVICE_TRACING_DISABLED))
     builder->is_tracing = false;
 }
 
@@ -131,19 +70,17 @@ count_timed(TachoBuilder *builder, TachoKind kind, int64_t ts)
 }
 
 static void
-import_track_event(TachoBuilder *builder, int64_t ts, TachoWire event)
+import_track_event(TachoBuilder *builder, const TachoSequenceState *state, int64_t ts, TachoWire event)
 {
   GArray *passes = builder->trace->passes;
-  TachoField track, type;
-  if (!tacho_wire_find(event, TRACK_EVENT_TRACK, &track) || track.value != TACHO_PASS_TRACK ||
-      !tacho_wire_find(event, TRACK_EVENT_TYPE, &type)) {
+  if (tacho_track_events_add(&builder->track_events, state, ts, event) != TACHO_PASS_TRACK) {
     count_timed(builder, TACHO_KIND_TRACK_EVENT, ts);
     return;
   }
   TachoPass *last = passes->len > 0 ? &g_array_index(passes, TachoPass, passes->len - 1) : NULL;
   const TachoPass pass = { ts, ts };
   tacho_builder_cover(builder, ts);
-  if (type.value == SLICE_BEGIN && (last == NULL || ts >= last->end))
+  if (tacho_wire_number(event, TRACK_EVENT_TYPE) == SLICE_BEGIN && (last == NULL || ts >= last->end))
     g_array_append_val(passes, pass);
   else if (last != NULL)
     last->end = MAX(last->end, ts);
@@ -167,30 +104,30 @@ import_payload(TachoBuilder *builder, TachoClocks *clocks, TachoSequenceState *s
   case PROCESS_TREE:
     return tacho_process_info_add_tree(&builder->processes, ts, body);
   case TRACK_DESCRIPTOR:
+    tacho_track_events_describe(&builder->track_events, body);
     return tacho_process_info_add_descriptor(&builder->processes, ts, body);
   case SYS_STATS:
-    return import_sys_stats(builder, ts, body);
+    return tacho_stats_add_system(builder, ts, body);
   case PROCESS_STATS:
     count_timed(builder, TACHO_KIND_PROCESS_STATS, ts);
-    return tacho_process_info_add_stats(&builder->processes, ts, body);
+    return tacho_stats_add_processes(builder, ts, body);
   case PERF_SAMPLE:
     return tacho_perf_add_sample(builder, state, ts, body);
   case SERVICE_EVENT:
     import_service_event(builder, ts, body);
     return true;
   case TRACK_EVENT:
-    import_track_event(builder, ts, body);
+    import_track_event(builder, state, ts, body);
     return true;
   case FRAME_TIMELINE:
     count_timed(builder, TACHO_KIND_FRAME, ts);
-    return true;
+    return tacho_frames_add(builder->trace, &builder->processes.log->notes, ts, body);
   case BATTERY:
     count_timed(builder, TACHO_KIND_POWER, ts);
-    return true;
+    return tacho_stats_add_battery(builder, ts, body);
   case POWER_RAILS:
     builder->tally.of[TACHO_KIND_POWER]++;
-    cover_power_rails(builder, clocks, ts, body);
-    return true;
+    return tacho_stats_add_rails(builder, clocks, ts, body);
   case ANDROID_LOG:
     builder->tally.of[TACHO_KIND_LOG]++;
     return true;

@@ -4,8 +4,6 @@
 
 enum {
   KTHREADD_PID = 2,
-  STATS_PROCESS = 1,
-  STATS_PID = 1,
 };
 
 static void
@@ -81,13 +79,4 @@ tacho_process_info_add_descriptor(TachoProcessInfo *info, int64_t ts, TachoWire 
         length_of(thread->thread_name), thread->pid);
   pftrace__track_descriptor__free_unpacked(track, NULL);
   return true;
-}
-
-bool
-tacho_process_info_add_stats(TachoProcessInfo *info, int64_t ts, TachoWire process_stats)
-{
-  for (TachoField process, pid; tacho_wire_next(&process_stats, &process);)
-    if (process.number == STATS_PROCESS && tacho_wire_find(process.body, STATS_PID, &pid))
-      add(info, ts, TACHO_PROCESS_LISTED, (int32_t)pid.value, NULL, 0, 0);
-  return tacho_wire_done(process_stats);
 }

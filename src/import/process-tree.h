@@ -10,4 +10,3 @@ typedef struct {
 
 bool tacho_process_info_add_tree(TachoProcessInfo *info, int64_t ts, TachoWire process_tree);
 bool tacho_process_info_add_descriptor(TachoProcessInfo *info, int64_t ts, TachoWire track_descriptor);
-bool tacho_process_info_add_stats(TachoProcessInfo *info, int64_t ts, TachoWire process_stats);

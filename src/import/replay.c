@@ -1,6 +1,6 @@
 #include "import/replay.h"
 
-#include "import/threads.h"
+#include "import/note-reader.h"
 
 enum {
   EVENTS_BETWEEN_CANCEL_CHECKS = 1 << 18
@@ -11,13 +11,15 @@ typedef enum {
   STREAM_TASKS,
   STREAM_WAKEUPS,
   STREAM_SWITCHES,
+  STREAM_NOTES,
   STREAM_REFERRER,
 } StreamKind;
 
 typedef struct {
-  const TachoTaskLog *log;
+  TachoTaskLog *log;
   TachoTaskRef *tasks;
-  TachoCpu *cpu; /* NULL for the process log */
+  TachoStringId *names; /* of the notes */
+  TachoCpu *cpu;        /* NULL for the process log */
   TachoThreadId current;
   uint32_t current_slot;
   uint32_t switches_kept;
@@ -34,6 +36,7 @@ typedef struct {
 
 typedef struct {
   TachoThreads threads;
+  TachoNoteReader notes;
   TachoStateNumbering numbering;
   int64_t data_start;
   int64_t first_ts;
@@ -142,8 +145,10 @@ replay_event(Replay *replay, Stream *stream)
   else if (stream->kind == STREAM_WAKEUPS)
     replay_wakeup(replay, source, row);
   else if (stream->kind == STREAM_TASKS)
-    tacho_threads_apply(&replay->threads, source->log->change[row], source->tasks[source->log->task[row]],
-                        source->log->other[row]);
+    tacho_threads_apply(&replay->threads, stream->rows->ts[row], source->log->change[row],
+                        source->tasks[source->log->task[row]], source->log->other[row]);
+  else if (stream->kind == STREAM_NOTES)
+    tacho_note_reader_apply(&replay->notes, &source->log->notes, source->names, row);
   else if (stream->ids[row] != TACHO_NO_TASK)
     stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
 }
@@ -196,6 +201,8 @@ rows_of(const Source *source, StreamKind kind)
 {
   if (kind == STREAM_TASKS)
     return &source->log->rows;
+  if (kind == STREAM_NOTES)
+    return &source->log->notes.rows;
   if (source->cpu == NULL)
     return NULL;
   return kind == STREAM_WAKEUPS ? &source->cpu->sched.wakeups.rows : &source->cpu->sched.switches.rows;
@@ -205,7 +212,7 @@ static GArray *
 list_streams(Source *sources, uint32_t count)
 {
   GArray *streams = g_array_new(FALSE, FALSE, sizeof(Stream));
-  for (StreamKind kind = STREAM_TASKS; kind <= STREAM_SWITCHES; kind++) {
+  for (StreamKind kind = STREAM_TASKS; kind <= STREAM_NOTES; kind++) {
     for (Source *source = sources; source < sources + count; source++) {
       const Stream stream = { kind, source, rows_of(source, kind) };
       if (stream.rows != NULL && stream.rows->count > 0)
@@ -232,15 +239,19 @@ state_numbering(const TachoTrace *trace)
 }
 
 int64_t
-tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log, int64_t data_start,
-             GCancellable *cancellable)
+tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
 {
-  Replay replay = { .numbering = state_numbering(trace), .data_start = data_start, .first_ts = INT64_MAX };
+  TachoTrace *trace = builder->trace;
+  const GPtrArray *cpus = builder->cpus;
+  Replay replay = { .numbering = state_numbering(trace),
+                    .data_start = builder->data_start,
+                    .first_ts = INT64_MAX };
   tacho_threads_init(&replay.threads, trace);
+  tacho_note_reader_init(&replay.notes, &replay.threads, builder->counters, &builder->track_events);
 
   g_autofree Source *sources = g_new0(Source, cpus->len + 1);
   uint32_t source_count = 0;
-  sources[source_count++].log = process_log;
+  sources[source_count++].log = builder->processes.log;
   for (guint number = 0; number < cpus->len; number++) {
     const TachoCpuEvents *events = g_ptr_array_index(cpus, number);
     if (events == NULL)
@@ -249,8 +260,10 @@ tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *proce
         (Source){ .log = events->tasks, .cpu = events->cpu, .current = TACHO_NO_THREAD };
     replay.has_waking |= events->has_waking;
   }
-  for (uint32_t i = 0; i < source_count; i++)
+  for (uint32_t i = 0; i < source_count; i++) {
     sources[i].tasks = tacho_threads_adopt(&replay.threads, sources[i].log);
+    sources[i].names = tacho_note_reader_adopt(&replay.notes, &sources[i].log->notes);
+  }
 
   g_autoptr(GArray) streams = list_streams(sources, source_count);
   merge_streams(&replay, (Stream *)(void *)streams->data, streams->len, cancellable);
@@ -261,7 +274,10 @@ tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *proce
       sources[i].cpu->sched.wakeups.rows.count = sources[i].wakeups_kept;
     }
     g_free(sources[i].tasks);
+    g_free(sources[i].names);
+    tacho_rows_clear(&sources[i].log->notes.rows);
   }
+  builder->out_of_memory |= !tacho_note_reader_finish(&replay.notes);
   tacho_threads_clear(&replay.threads);
   return replay.first_ts;
 }

@@ -2,10 +2,8 @@
  * what made it runnable. The columns are rewritten in place. */
 #pragma once
 
-#include "import/cpu-events.h"
+#include "import/builder.h"
 
-/* `cpus` holds TachoCpuEvents by CPU number, or NULL. They and `process_log` are in time order already.
- * Events before `data_start` are not kept. Returns the time of the first one that could be told who it
- * is about, or INT64_MAX. Stops early when cancelled. */
-int64_t tacho_replay(TachoTrace *trace, const GPtrArray *cpus, const TachoTaskLog *process_log,
-                     int64_t data_start, GCancellable *cancellable);
+/* The builder's rows are in time order already. Events before its `data_start` are not kept. Returns the time
+ * of the first one that could be told who it is about, or INT64_MAX. Stops early when cancelled. */
+int64_t tacho_replay(TachoBuilder *builder, GCancellable *cancellable);

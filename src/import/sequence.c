@@ -1,5 +1,13 @@
 #include "import/sequence.h"
 
+/* Field numbers of InternedData, and of each entry in it. */
+enum {
+  EVENT_NAMES = 2,
+  KERNEL_SYMBOLS = 26,
+  ENTRY_IID = 1,
+  ENTRY_TEXT = 2,
+};
+
 TachoSequenceState *
 tacho_sequence_state_new(uint32_t id)
 {
@@ -14,8 +22,49 @@ tacho_sequence_state_ref(TachoSequenceState *state)
   return g_rc_box_acquire(state);
 }
 
+static void
+clear_state(gpointer data)
+{
+  for (TachoInterned kind = 0; kind < TACHO_INTERNED_COUNT; kind++)
+    g_clear_pointer(&((TachoSequenceState *)data)->interned[kind], g_hash_table_unref);
+}
+
 void
 tacho_sequence_state_unref(TachoSequenceState *state)
 {
-  g_rc_box_release(state);
+  g_rc_box_release_full(state, clear_state);
+}
+
+static void
+remember(TachoSequenceState *state, TachoInterned kind, TachoWire entry, uint32_t id)
+{
+  if (state->interned[kind] == NULL)
+    state->interned[kind] = g_hash_table_new(NULL, NULL);
+  g_hash_table_insert(state->interned[kind], GSIZE_TO_POINTER(tacho_wire_number(entry, ENTRY_IID)),
+                      GUINT_TO_POINTER(id));
+}
+
+uint32_t
+tacho_sequence_find(const TachoSequenceState *state, TachoInterned kind, uint64_t iid)
+{
+  return state != NULL && state->interned[kind] != NULL
+             ? GPOINTER_TO_UINT(g_hash_table_lookup(state->interned[kind], GSIZE_TO_POINTER(iid)))
+             : 0;
+}
+
+static TachoStringId
+add_text(TachoTrace *trace, TachoWire entry)
+{
+  TachoField text = { 0 };
+  tacho_wire_find(entry, ENTRY_TEXT, &text);
+  return tacho_string_pool_add(trace->strings, (const char *)text.body.at, tacho_wire_size(text.body));
+}
+
+void
+tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, TachoWire interned_data)
+{
+  for (TachoField field; tacho_wire_next(&interned_data, &field);)
+    if (field.number == EVENT_NAMES || field.number == KERNEL_SYMBOLS)
+      remember(state, field.number == EVENT_NAMES ? TACHO_INTERNED_EVENT_NAME : TACHO_INTERNED_KERNEL_SYMBOL,
+               field.body, add_text(trace, field.body));
 }

@@ -3,14 +3,29 @@
 #pragma once
 
 #include "import/wire.h"
-#include "trace/samples.h"
+#include "trace/trace.h"
+
+/* What a sequence can name by a small number, an iid. */
+typedef enum {
+  TACHO_INTERNED_EVENT_NAME,
+  TACHO_INTERNED_KERNEL_SYMBOL,
+  TACHO_INTERNED_COUNT,
+} TachoInterned;
 
 typedef struct {
   uint32_t id;
   uint32_t default_clock;
-  TachoCounterGroup *group; /* the trace's; NULL until defaults or a sample make one */
+  uint64_t default_track;
+  TachoCounterGroup *group;                   /* the trace's; NULL until defaults or a sample make one */
+  GHashTable *interned[TACHO_INTERNED_COUNT]; /* or NULL */
 } TachoSequenceState;
 
+/* Only the importing thread may change a state or its references. */
 TachoSequenceState *tacho_sequence_state_new(uint32_t id);
 TachoSequenceState *tacho_sequence_state_ref(TachoSequenceState *state);
 void tacho_sequence_state_unref(TachoSequenceState *state);
+
+void tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, TachoWire interned_data);
+
+/* Its id in the trace, such as that of a string; 0 when it is unknown. */
+uint32_t tacho_sequence_find(const TachoSequenceState *state, TachoInterned kind, uint64_t iid);

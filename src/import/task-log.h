@@ -4,9 +4,8 @@
  * Until then events hold a task id: a small number for a tid together with the name that came with it. */
 #pragma once
 
+#include "import/notes.h"
 #include "import/wire.h"
-#include "trace/rows.h"
-#include "trace/string-pool.h"
 
 typedef uint32_t TachoTaskId;
 
@@ -54,6 +53,7 @@ typedef struct {
   TachoTaskId *task;
   int32_t *other;
 
+  TachoNotes notes;
   GArray *tasks;     /* TachoTask, by id */
   GArray *referrers; /* TachoTaskColumn */
   TachoStringPool *names;

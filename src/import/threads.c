@@ -170,7 +170,7 @@ ensure_process(TachoThreads *threads, int32_t pid)
     return GPOINTER_TO_UINT(living);
 
   const TachoProcessId id = threads->trace->processes->len;
-  const TachoProcess process = { .pid = pid };
+  const TachoProcess process = { .pid = pid, .since = threads->now };
   const ProcessNotes notes = { .member = TACHO_NO_THREAD };
   g_array_append_val(threads->trace->processes, process);
   g_array_append_val(threads->process_notes, notes);
@@ -239,9 +239,23 @@ rename_thread(TachoThreads *threads, TachoTaskRef task)
     name_process(threads, thread_at(threads, thread)->process, task.name, true);
 }
 
-void
-tacho_threads_apply(TachoThreads *threads, TachoTaskChange change, TachoTaskRef task, int32_t other)
+TachoThreadId
+tacho_threads_find(TachoThreads *threads, int32_t tid)
 {
+  return tacho_threads_resolve(threads, (TachoTaskRef){ slot_of(threads, tid) }, TACHO_NAME_FROM_KERNEL);
+}
+
+TachoProcessId
+tacho_threads_find_process(TachoThreads *threads, int32_t pid)
+{
+  return pid != 0 ? ensure_process(threads, pid) : TACHO_NO_PROCESS;
+}
+
+void
+tacho_threads_apply(TachoThreads *threads, int64_t ts, TachoTaskChange change, TachoTaskRef task,
+                    int32_t other)
+{
+  threads->now = ts;
   /* Tid 0 stays the idle task, whatever the trace says. */
   if (task.slot == IDLE_SLOT)
     return;

@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
   TachoTrace *trace;
+  int64_t now;
   GArray *slots;       /* TachoTidSlot */
   GHashTable *slot_of; /* by tid */
   GArray *notes;       /* TachoThreadNotes, beside the trace's threads */
@@ -51,7 +52,12 @@ void tacho_threads_clear(TachoThreads *threads);
 /* A new array with a reference for each task id of the log. */
 TachoTaskRef *tacho_threads_adopt(TachoThreads *threads, const TachoTaskLog *log);
 
-void tacho_threads_apply(TachoThreads *threads, TachoTaskChange change, TachoTaskRef task, int32_t other);
+void tacho_threads_apply(TachoThreads *threads, int64_t ts, TachoTaskChange change, TachoTaskRef task,
+                         int32_t other);
+
+/* Who has that id now; one is made if nobody has. The pid 0 gives TACHO_NO_PROCESS. */
+TachoThreadId tacho_threads_find(TachoThreads *threads, int32_t tid);
+TachoProcessId tacho_threads_find_process(TachoThreads *threads, int32_t pid);
 
 TachoThreadId tacho_threads_start(TachoThreads *threads, uint32_t slot);
 

@@ -107,6 +107,35 @@ tacho_wire_find(TachoWire wire, uint32_t number, TachoField *found)
   return any;
 }
 
+/* 0 when the field is absent. */
+static inline uint64_t
+tacho_wire_number(TachoWire wire, uint32_t number)
+{
+  TachoField field;
+  return tacho_wire_find(wire, number, &field) ? field.value : 0;
+}
+
+/* Of a float or a double; 0 for a field of another type. */
+static inline double
+tacho_field_real(const TachoField *field)
+{
+  union {
+    uint32_t bits;
+    float value;
+  } narrow = { 0 };
+  union {
+    uint64_t bits;
+    double value;
+  } wide = { 0 };
+  if (field->type == TACHO_WIRE_FIXED32)
+    memcpy(&narrow.bits, field->body.at, sizeof narrow.bits);
+  if (field->type == TACHO_WIRE_FIXED64)
+    memcpy(&wide.bits, field->body.at, sizeof wide.bits);
+  narrow.bits = GUINT32_FROM_LE(narrow.bits);
+  wide.bits = GUINT64_FROM_LE(wide.bits);
+  return field->type == TACHO_WIRE_FIXED32 ? narrow.value : wide.value;
+}
+
 static inline bool
 tacho_wire_equals(TachoWire text, const char *string)
 {

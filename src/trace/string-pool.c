@@ -2,53 +2,107 @@
 
 #include <string.h>
 
+enum {
+  FIRST_SLOTS = 256
+};
+
+typedef struct {
+  const char *text;
+  uint32_t length;
+  uint32_t hash;
+} Entry;
+
+/* Its own table, so that the millions of names in a trace are looked up where they lie, without a copy. */
 struct TachoStringPool {
   GStringChunk *storage;
-  GPtrArray *by_id;
-  GHashTable *ids;
+  GArray *entries;      /* Entry, by id */
+  TachoStringId *slots; /* at most half full; TACHO_NO_STRING is free */
+  size_t mask;
 };
 
 TachoStringPool *
 tacho_string_pool_new(void)
 {
   TachoStringPool *pool = g_new(TachoStringPool, 1);
-  pool->storage = g_string_chunk_new(4096);
-  pool->by_id = g_ptr_array_new();
-  pool->ids = g_hash_table_new(g_str_hash, g_str_equal);
-  tacho_string_pool_add(pool, "", 0);
+  *pool = (TachoStringPool){ g_string_chunk_new(4096), g_array_new(FALSE, FALSE, sizeof(Entry)),
+                             g_new0(TachoStringId, FIRST_SLOTS), FIRST_SLOTS - 1 };
+  g_array_append_vals(pool->entries, &(Entry){ "" }, 1);
   return pool;
 }
 
 void
 tacho_string_pool_free(TachoStringPool *pool)
 {
-  g_hash_table_unref(pool->ids);
-  g_ptr_array_unref(pool->by_id);
+  g_free(pool->slots);
+  g_array_unref(pool->entries);
   g_string_chunk_free(pool->storage);
   g_free(pool);
+}
+
+static uint32_t
+hash_bytes(const char *text, size_t length)
+{
+  static const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
+  uint64_t hash = length, word = 0;
+  for (; length > sizeof word; text += sizeof word, length -= sizeof word) {
+    memcpy(&word, text, sizeof word);
+    hash = (hash ^ word) * multiplier;
+    hash ^= hash >> 29;
+  }
+  for (word = 0; length > 0; length--)
+    word = word << 8 | (uint8_t)text[length - 1];
+  hash = (hash ^ word) * multiplier;
+  return (uint32_t)((hash ^ hash >> 29) * multiplier >> 32);
+}
+
+/* The slot that holds it, or else the free one for it. */
+static TachoStringId *
+find_slot(const TachoStringPool *pool, const Entry *wanted)
+{
+  for (size_t slot = wanted->hash & pool->mask;; slot = (slot + 1) & pool->mask) {
+    const Entry *entry = &g_array_index(pool->entries, Entry, pool->slots[slot]);
+    if (pool->slots[slot] == TACHO_NO_STRING ||
+        (entry->hash == wanted->hash && entry->length == wanted->length &&
+         memcmp(entry->text, wanted->text, wanted->length) == 0))
+      return &pool->slots[slot];
+  }
+}
+
+static TachoStringId
+insert(TachoStringPool *pool, TachoStringId *slot, Entry entry)
+{
+  const TachoStringId id = *slot = pool->entries->len;
+  entry.text = g_string_chunk_insert_len(pool->storage, entry.text, entry.length);
+  g_array_append_val(pool->entries, entry);
+  if (id <= pool->mask / 2)
+    return id;
+
+  pool->mask = pool->mask * 2 + 1;
+  g_free(pool->slots);
+  pool->slots = g_new0(TachoStringId, pool->mask + 1);
+  for (TachoStringId known = 1; known <= id; known++)
+    *find_slot(pool, &g_array_index(pool->entries, Entry, known)) = known;
+  return id;
 }
 
 TachoStringId
 tacho_string_pool_add(TachoStringPool *pool, const char *text, size_t length)
 {
-  char terminated[TACHO_MAX_STRING_LENGTH + 1];
-  length = MIN(length, TACHO_MAX_STRING_LENGTH);
-  if (length > 0)
-    memcpy(terminated, text, length);
-  terminated[length] = '\0';
+  length = length > 0 ? strnlen(text, MIN(length, TACHO_MAX_STRING_LENGTH)) : 0;
+  if (length == 0)
+    return TACHO_NO_STRING;
+  Entry entry = { text, (uint32_t)length, hash_bytes(text, length) };
+  TachoStringId *slot = find_slot(pool, &entry);
+  if (G_LIKELY(*slot != TACHO_NO_STRING))
+    return *slot;
 
   g_autofree char *repaired =
-      g_utf8_validate(terminated, -1, NULL) ? NULL : g_utf8_make_valid(terminated, -1);
-  const char *key = repaired != NULL ? repaired : terminated;
-  gpointer known;
-  if (g_hash_table_lookup_extended(pool->ids, key, NULL, &known))
-    return GPOINTER_TO_UINT(known);
-
-  const TachoStringId id = pool->by_id->len;
-  char *stored = g_string_chunk_insert(pool->storage, key);
-  g_ptr_array_add(pool->by_id, stored);
-  g_hash_table_insert(pool->ids, stored, GUINT_TO_POINTER(id));
-  return id;
+      g_utf8_validate_len(text, length, NULL) ? NULL : g_utf8_make_valid(text, (gssize)length);
+  if (repaired != NULL) {
+    entry = (Entry){ repaired, (uint32_t)strlen(repaired), hash_bytes(repaired, strlen(repaired)) };
+    slot = find_slot(pool, &entry);
+  }
+  return *slot != TACHO_NO_STRING ? *slot : insert(pool, slot, entry);
 }
 
 TachoStringId
@@ -61,5 +115,11 @@ tacho_string_pool_add_string(TachoStringPool *pool, const char *text_or_null)
 const char *
 tacho_string_pool_get(const TachoStringPool *pool, TachoStringId id)
 {
-  return g_ptr_array_index(pool->by_id, id);
+  return g_array_index(pool->entries, Entry, id).text;
+}
+
+uint32_t
+tacho_string_pool_count(const TachoStringPool *pool)
+{
+  return pool->entries->len;
 }

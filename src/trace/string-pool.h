@@ -24,4 +24,7 @@ TachoStringId tacho_string_pool_add_string(TachoStringPool *pool, const char *te
 /* Valid for as long as the pool. */
 const char *tacho_string_pool_get(const TachoStringPool *pool, TachoStringId id);
 
+/* Ids run from 0 up to this. */
+uint32_t tacho_string_pool_count(const TachoStringPool *pool);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoStringPool, tacho_string_pool_free)

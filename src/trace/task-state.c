@@ -49,6 +49,8 @@ tacho_task_state_letters(TachoTaskState state)
 
   if (state & UNKNOWN)
     return "";
+  if (state == TACHO_STATE_RUNNING)
+    return "Running";
   if (tacho_task_state_is_runnable(state))
     return state & TACHO_STATE_PREEMPTED ? "R+" : "R";
 
@@ -64,6 +66,8 @@ tacho_task_state_describe(TachoTaskState state)
 {
   if (state & UNKNOWN)
     return C_("thread state", "Unknown");
+  if (state == TACHO_STATE_RUNNING)
+    return C_("thread state", "Running");
   if (tacho_task_state_is_runnable(state))
     return state & TACHO_STATE_PREEMPTED ? C_("thread state", "Preempted") : C_("thread state", "Runnable");
   if (state & (TACHO_STATE_EXITED | TACHO_STATE_ZOMBIE | TACHO_STATE_DEAD))

@@ -19,6 +19,8 @@ enum {
   TACHO_STATE_NO_LOAD = 1 << 10,
   TACHO_STATE_IDLE = 1 << 11,
   TACHO_STATE_PREEMPTED = 1 << 12,
+  /* Never an end state, and never with another flag. */
+  TACHO_STATE_RUNNING = 1 << 13,
   /* The kernel's value makes no sense. */
   TACHO_STATE_INVALID = 1 << 14,
   /* The trace does not hold the switch that ended the slice. */

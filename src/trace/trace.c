@@ -1,6 +1,8 @@
 #include "trace/trace.h"
 
+#include "trace/families.h"
 #include "trace/parallel.h"
+#include "trace/states.h"
 
 #include <glib/gi18n.h>
 
@@ -27,11 +29,21 @@ static void
 clear_trace(gpointer data)
 {
   TachoTrace *trace = data;
+  for (guint i = 0; trace->states != NULL && i < trace->threads->len; i++)
+    tacho_states_free(trace->states[i]);
+  for (guint i = 0; trace->family_loads != NULL && i < tacho_trace_count_families(trace); i++)
+    tacho_family_load_free(trace->family_loads[i]);
+  g_free(trace->states);
+  g_free(trace->family_loads);
+  g_ptr_array_unref(trace->slice_tracks);
+  g_array_unref(trace->frames);
+  g_ptr_array_unref(trace->counters);
+  tacho_rows_clear(&trace->blocked_reasons.rows);
   tacho_string_pool_free(trace->strings);
   g_array_unref(trace->threads);
   g_array_unref(trace->processes);
   g_ptr_array_unref(trace->cpus);
-  tacho_rows_clear(&trace->suspends.rows);
+  tacho_rows_clear(&trace->pauses.rows);
   g_array_unref(trace->passes);
   g_ptr_array_unref(trace->counter_groups);
   g_array_unref(trace->counts);
@@ -41,12 +53,20 @@ clear_trace(gpointer data)
 TachoTrace *
 tacho_trace_new(void)
 {
+  static const TachoColumn reason_columns[] = { TACHO_COLUMN(TachoBlockedReasons, thread),
+                                                TACHO_COLUMN(TachoBlockedReasons, function),
+                                                TACHO_COLUMN(TachoBlockedReasons, waits_for_io),
+                                                { 0 } };
   TachoTrace *trace = g_atomic_rc_box_new0(TachoTrace);
+  trace->blocked_reasons.rows.columns = reason_columns;
+  trace->slice_tracks = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_slice_track_free);
+  trace->frames = g_array_new(FALSE, FALSE, sizeof(TachoFrame));
+  trace->counters = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_counter_free);
   trace->strings = tacho_string_pool_new();
   trace->threads = g_array_new(FALSE, FALSE, sizeof(TachoThread));
   trace->processes = g_array_new(FALSE, FALSE, sizeof(TachoProcess));
   trace->cpus = g_ptr_array_new_with_free_func(free_cpu);
-  tacho_gaps_init(&trace->suspends);
+  tacho_gaps_init(&trace->pauses);
   trace->passes = g_array_new(FALSE, FALSE, sizeof(TachoPass));
   trace->counter_groups = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_counter_group_free);
   trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
@@ -100,6 +120,31 @@ tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning, con
   const TachoProblem problem = { key, g_strdup_vprintf(format, arguments), is_warning };
   va_end(arguments);
   g_array_append_val(trace->problems, problem);
+}
+
+void
+tacho_trace_seal(TachoTrace *trace)
+{
+  trace->states = g_new0(TachoStates *, trace->threads->len);
+  trace->family_loads = g_new0(TachoFamilyLoad *, tacho_trace_count_families(trace));
+  TachoThread *threads = (TachoThread *)(void *)trace->threads->data;
+  for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
+    const TachoSched *sched = &tacho_trace_cpu(trace, cpu)->sched;
+    for (TachoRun run = tacho_sched_runs_from(sched, trace->start);
+         tacho_sched_next_run(sched, trace->end, &run);)
+      threads[sched->switches.thread[run.row]].cpu_time += run.end - run.start;
+  }
+}
+
+bool
+tacho_trace_has_tracks(const TachoTrace *trace)
+{
+  bool has_any = trace->has_sched || trace->has_frequency;
+  for (guint i = 0; i < trace->slice_tracks->len; i++)
+    has_any |= tacho_trace_slice_track(trace, i)->lanes->len > 0;
+  for (guint i = 0; i < trace->counters->len; i++)
+    has_any |= ((const TachoCounter *)g_ptr_array_index(trace->counters, i))->rows.count > 0;
+  return has_any;
 }
 
 void

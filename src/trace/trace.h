@@ -1,7 +1,7 @@
 /* A loaded trace. Import fills it in; after that only the indexes are added, and any thread may read it. */
 #pragma once
 
-#include "trace/cpu-sched.h"
+#include "trace/counter.h"
 #include "trace/samples.h"
 #include "trace/series.h"
 #include "trace/string-pool.h"
@@ -11,10 +11,6 @@
 
 #define TACHO_MAX_CPUS 4096
 
-/* A position in TachoTrace's processes. */
-typedef uint32_t TachoProcessId;
-
-#define TACHO_NO_PROCESS UINT32_MAX
 #define TACHO_NO_CLUSTER UINT32_MAX
 
 typedef struct {
@@ -22,12 +18,25 @@ typedef struct {
   TachoStringId name;
   TachoProcessId process;
   bool ran;
+  int64_t cpu_time;
 } TachoThread;
 
 typedef struct {
   int32_t pid;
   TachoStringId name;
+  int64_t since; /* when the trace first tells of it */
 } TachoProcess;
+
+/* Why threads were in uninterruptible sleep, as Android's kernels tell when they end it. */
+typedef struct {
+  TachoRows rows;
+  TachoThreadId *thread;
+  TachoStringId *function;
+  bool *waits_for_io;
+} TachoBlockedReasons;
+
+typedef struct TachoStates TachoStates;
+typedef struct TachoFamilyLoad TachoFamilyLoad;
 
 /* What the trace says about the hardware; 0 is unknown. */
 typedef struct {
@@ -98,12 +107,21 @@ typedef struct {
   uint64_t file_size;
 
   TachoStringPool *strings;
-  GArray *threads;   /* TachoThread */
-  GArray *processes; /* TachoProcess */
-  GPtrArray *cpus;   /* TachoCpu, by number */
-  TachoGaps suspends;
+  GArray *threads;           /* TachoThread */
+  GArray *processes;         /* TachoProcess */
+  GPtrArray *cpus;           /* TachoCpu, by number */
+  TachoGaps pauses;          /* of the whole system: suspends, and the time between passes */
   GArray *passes;            /* TachoPass; empty unless the recording had several */
   GPtrArray *counter_groups; /* TachoCounterGroup */
+
+  GPtrArray *slice_tracks; /* TachoSliceTrack */
+  GArray *frames;          /* TachoFrame */
+  GPtrArray *counters;     /* TachoCounter */
+  TachoBlockedReasons blocked_reasons;
+
+  /* Filled in when they are asked for: see states.h and families.h. */
+  TachoStates **states;
+  TachoFamilyLoad **family_loads;
 
   bool has_sched;
   bool has_wakeups;
@@ -129,7 +147,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTrace, tacho_trace_unref)
 TachoCpu *tacho_trace_add_cpu(TachoTrace *trace, uint32_t number);
 void tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* Once its threads and CPUs are complete. */
+void tacho_trace_seal(TachoTrace *trace);
 void tacho_set_out_of_memory_error(GError **error);
+
+/* Whether there is anything to put on a timeline. */
+bool tacho_trace_has_tracks(const TachoTrace *trace);
 
 /* Each track can be used as soon as its `…_indexed` flag is set. */
 gboolean tacho_trace_build_indexes(TachoTrace *trace, GCancellable *cancellable, GError **error);
@@ -147,6 +170,25 @@ static inline const TachoThread *
 tacho_trace_thread(const TachoTrace *trace, TachoThreadId id)
 {
   return &g_array_index(trace->threads, TachoThread, id);
+}
+
+static inline const TachoProcess *
+tacho_trace_process(const TachoTrace *trace, TachoProcessId id)
+{
+  return &g_array_index(trace->processes, TachoProcess, id);
+}
+
+static inline const TachoSliceTrack *
+tacho_trace_slice_track(const TachoTrace *trace, uint32_t id)
+{
+  return g_ptr_array_index(trace->slice_tracks, id);
+}
+
+static inline TachoProcessId
+tacho_slice_track_process(const TachoTrace *trace, const TachoSliceTrack *track)
+{
+  return track->thread != TACHO_NO_THREAD ? tacho_trace_thread(trace, track->thread)->process
+                                          : track->process;
 }
 
 /* NULL when the trace does not say which process the thread belongs to. */

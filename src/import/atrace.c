@@ -1,0 +1,126 @@
+#include "import/atrace.h"
+
+static TachoStringId
+intern(TachoNotes *notes, TachoWire text)
+{
+  return tacho_string_pool_add(notes->names, (const char *)text.at, tacho_wire_size(text));
+}
+
+/* Takes the text up to the next bar, and the bar. */
+static TachoWire
+take_field(TachoWire *rest)
+{
+  const uint8_t *bar = !tacho_wire_done(*rest) ? memchr(rest->at, '|', tacho_wire_size(*rest)) : NULL;
+  const TachoWire field = { rest->at, bar != NULL ? bar : rest->end };
+  rest->at = bar != NULL ? bar + 1 : rest->end;
+  return field;
+}
+
+static TachoWire
+take_last_field(TachoWire *rest)
+{
+  const uint8_t *bar = !tacho_wire_done(*rest) ? memrchr(rest->at, '|', tacho_wire_size(*rest)) : NULL;
+  const TachoWire field = { bar != NULL ? bar + 1 : rest->at, rest->end };
+  rest->end = bar != NULL ? bar : rest->at;
+  return field;
+}
+
+static bool
+read_number(TachoWire text, int64_t *number)
+{
+  const bool is_negative = !tacho_wire_done(text) && *text.at == '-';
+  text.at += is_negative;
+  uint64_t size = 0;
+  for (const uint8_t *digit = text.at; digit < text.end; digit++) {
+    if (!g_ascii_isdigit(*digit))
+      return false;
+    size = size * 10 + (uint64_t)(*digit - '0');
+  }
+  *number = (int64_t)(is_negative ? -size : size);
+  return !tacho_wire_done(text);
+}
+
+/* The low-memory killer's daemon says "lmk,PID,…" in a slice's name. */
+static void
+notice_kill(TachoNotes *notes, int64_t ts, TachoWire name)
+{
+  static const char prefix[] = "lmk,";
+  if (G_LIKELY(tacho_wire_size(name) <= strlen(prefix) || memcmp(name.at, prefix, strlen(prefix)) != 0))
+    return;
+  name.at += strlen(prefix);
+  const uint8_t *comma = memchr(name.at, ',', tacho_wire_size(name));
+  int64_t pid;
+  if (read_number((TachoWire){ name.at, comma != NULL ? comma : name.end }, &pid))
+    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_KILL, (int32_t)pid });
+}
+
+static bool
+read_counter(TachoNotes *notes, int64_t ts, int32_t pid, TachoWire rest)
+{
+  const TachoWire name = take_field(&rest);
+  int64_t value;
+  if (!read_number(take_field(&rest), &value))
+    return false;
+  /* Its earlier versions have a counter, which holds the pid for the time of the kill. */
+  if (!tacho_wire_equals(name, "kill_one_process"))
+    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_COUNTER, pid, intern(notes, name), .value = value });
+  else if (value != 0)
+    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_KILL, (int32_t)value });
+  return true;
+}
+
+static bool
+read_async(TachoNotes *notes, int64_t ts, int32_t pid, uint8_t letter, TachoWire rest)
+{
+  TachoNote note = { letter == 'N'                    ? TACHO_NOTE_ASYNC_INSTANT
+                     : letter == 'S' || letter == 'G' ? TACHO_NOTE_ASYNC_BEGIN
+                                                      : TACHO_NOTE_ASYNC_END,
+                     pid };
+  if (letter != 'N' && !read_number(take_last_field(&rest), &note.value))
+    return false;
+  const bool names_track = letter != 'S' && letter != 'F';
+  note.detail = intern(notes, names_track ? take_field(&rest) : rest);
+  note.name = names_track ? intern(notes, rest) : note.detail;
+  tacho_notes_add(notes, ts, note);
+  if (letter == 'N')
+    notice_kill(notes, ts, rest);
+  return true;
+}
+
+TachoAtraceLine
+tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
+{
+  while (!tacho_wire_done(line) && (line.end[-1] == '\n' || line.end[-1] == '\0'))
+    line.end--;
+  const TachoWire phase = take_field(&line);
+  const uint8_t letter = tacho_wire_size(phase) == 1 ? *phase.at : 0;
+  int64_t pid = 0;
+  if (!read_number(take_field(&line), &pid) || pid < 0 || pid > INT32_MAX) {
+    if (letter != 'E')
+      return (TachoAtraceLine){ false };
+    pid = 0;
+  }
+
+  switch (letter) {
+  case 'B':
+  case 'I':
+    tacho_notes_add(
+        notes, ts,
+        (TachoNote){ letter == 'B' ? TACHO_NOTE_BEGIN : TACHO_NOTE_INSTANT, writer, intern(notes, line) });
+    notice_kill(notes, ts, line);
+    return (TachoAtraceLine){ true, (int32_t)pid, true };
+  case 'E':
+    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_END, writer });
+    return (TachoAtraceLine){ true, (int32_t)pid, true };
+  case 'C':
+    return (TachoAtraceLine){ read_counter(notes, ts, (int32_t)pid, line), (int32_t)pid };
+  case 'S':
+  case 'F':
+  case 'G':
+  case 'H':
+  case 'N':
+    return (TachoAtraceLine){ read_async(notes, ts, (int32_t)pid, letter, line), (int32_t)pid };
+  default:
+    return (TachoAtraceLine){ false };
+  }
+}

@@ -1,0 +1,73 @@
+/* Slices, counters and the like as they are read, before it is known which thread or process an id means. The
+ * replay hands them to note-reader.h in time order. */
+#pragma once
+
+#include "trace/rows.h"
+#include "trace/string-pool.h"
+
+/* Each with what its members hold, besides the name. */
+typedef enum {
+  TACHO_NOTE_BEGIN, /* id: the tid, as in the next two */
+  TACHO_NOTE_END,
+  TACHO_NOTE_INSTANT,
+  TACHO_NOTE_ASYNC_BEGIN, /* id: the pid; detail: the track's name; value: the cookie */
+  TACHO_NOTE_ASYNC_END,
+  TACHO_NOTE_ASYNC_INSTANT,
+  TACHO_NOTE_COUNTER, /* id: the pid */
+  TACHO_NOTE_SYSTEM_BYTES,
+  TACHO_NOTE_OOM_SCORE, /* id: the tid */
+  TACHO_NOTE_RSS,       /* id: the tid, or 0 if the memory is another's; detail: the memory's id */
+  TACHO_NOTE_KILL,      /* id: the pid */
+  TACHO_NOTE_BLOCKED,   /* id: the tid; detail: whether for I/O; value: the function, in the trace's pool */
+  TACHO_NOTE_EXPECTED_FRAME, /* id: the pid; detail: the frame; value: the cookie */
+  TACHO_NOTE_ACTUAL_FRAME,
+  TACHO_NOTE_FRAME_END,
+  TACHO_NOTE_TRACK_BEGIN, /* detail: the described track; value: the duration, or TACHO_UNFINISHED */
+  TACHO_NOTE_TRACK_END,
+  TACHO_NOTE_TRACK_VALUE, /* value: the bits of a double */
+} TachoNoteKind;
+
+typedef struct {
+  TachoNoteKind kind;
+  int32_t id;
+  TachoStringId name;
+  uint32_t detail;
+  int64_t value;
+} TachoNote;
+
+typedef struct {
+  TachoRows rows;
+  uint8_t *kind;
+  int32_t *id;
+  TachoStringId *name;
+  uint32_t *detail;
+  int64_t *value;
+
+  TachoStringPool *names; /* borrowed */
+  bool out_of_memory;
+} TachoNotes;
+
+static inline void
+tacho_notes_init(TachoNotes *notes, TachoStringPool *names)
+{
+  static const TachoColumn columns[] = { TACHO_COLUMN(TachoNotes, kind),  TACHO_COLUMN(TachoNotes, id),
+                                         TACHO_COLUMN(TachoNotes, name),  TACHO_COLUMN(TachoNotes, detail),
+                                         TACHO_COLUMN(TachoNotes, value), { 0 } };
+  *notes = (TachoNotes){ .rows.columns = columns, .names = names };
+}
+
+static inline void
+tacho_notes_add(TachoNotes *notes, int64_t ts, TachoNote note)
+{
+  if (!tacho_rows_reserve(&notes->rows, 1)) {
+    notes->out_of_memory = true;
+    return;
+  }
+  const uint32_t row = notes->rows.count++;
+  notes->rows.ts[row] = ts;
+  notes->kind[row] = (uint8_t)note.kind;
+  notes->id[row] = note.id;
+  notes->name[row] = note.name;
+  notes->detail[row] = note.detail;
+  notes->value[row] = note.value;
+}

@@ -1,0 +1,32 @@
+/* Builds a trace's slice tracks from beginnings and ends that come in time order. */
+#pragma once
+
+#include "trace/trace.h"
+
+typedef struct TachoSliceTracks TachoSliceTracks;
+
+TachoSliceTracks *tacho_slice_tracks_new(TachoTrace *trace);
+/* Frees it. Adds the trace's problems, and is false if memory ran out. */
+bool tacho_slice_tracks_finish(TachoSliceTracks *tracks);
+
+/* These make the track if it is new. `serial` tells tracks of the same name apart. */
+TachoSliceTrack *tacho_slice_tracks_of_thread(TachoSliceTracks *tracks, TachoThreadId thread);
+TachoSliceTrack *tacho_slice_tracks_get(TachoSliceTracks *tracks, TachoSliceTrackKind kind,
+                                        TachoProcessId process, TachoStringId name, uint32_t serial);
+
+/* For a track that nests. A slice that is TACHO_UNFINISHED lasts until a pop. */
+void tacho_slice_tracks_push(TachoSliceTracks *tracks, TachoSliceTrack *track, int64_t ts, int64_t duration,
+                             TachoStringId name);
+void tacho_slice_tracks_pop(TachoSliceTracks *tracks, TachoSliceTrack *track, int64_t ts);
+
+/* For the others, whose slices take the first free lane. An end goes to the latest slice with its key. */
+typedef struct {
+  uint32_t scope;
+  int64_t cookie;
+} TachoSliceKey;
+
+void tacho_slice_tracks_begin(TachoSliceTracks *tracks, TachoSliceTrack *track, TachoSliceKey key, int64_t ts,
+                              TachoStringId name, uint32_t frame);
+void tacho_slice_tracks_end(TachoSliceTracks *tracks, TachoSliceKey key, int64_t ts);
+void tacho_slice_tracks_add_instant(TachoSliceTracks *tracks, TachoSliceTrack *track, int64_t ts,
+                                    TachoStringId name);

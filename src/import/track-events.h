@@ -1,0 +1,39 @@
+/* Decodes the events of programs that use the Perfetto SDK, and the descriptions of their tracks. */
+#pragma once
+
+#include "import/notes.h"
+#include "import/sequence.h"
+#include "trace/trace.h"
+
+/* The track whose slices mark the passes of a recording. */
+#define TACHO_PASS_TRACK UINT64_C(0x746163686f706173)
+
+typedef struct {
+  uint64_t uuid;
+  uint64_t parent_uuid;
+  TachoStringId name;
+  int32_t pid; /* 0 unless it, or after tacho_track_events_finish() an ancestor, is a process or thread */
+  int32_t tid; /* 0 unless it is a thread itself */
+
+  /* Of a counter. */
+  TachoUnit unit;
+  double multiplier;
+  bool is_incremental;
+  double total;
+} TachoDescribedTrack;
+
+typedef struct {
+  TachoTrace *trace;
+  TachoNotes *notes;   /* whose names are in the trace's pool */
+  GPtrArray *tracks;   /* TachoDescribedTrack */
+  GHashTable *numbers; /* their positions, by uuid */
+} TachoTrackEvents;
+
+void tacho_track_events_init(TachoTrackEvents *events, TachoTrace *trace, TachoNotes *notes);
+void tacho_track_events_clear(TachoTrackEvents *events);
+
+void tacho_track_events_describe(TachoTrackEvents *events, TachoWire track_descriptor);
+/* Returns the uuid of the event's track. */
+uint64_t tacho_track_events_add(TachoTrackEvents *events, const TachoSequenceState *state, int64_t ts,
+                                TachoWire track_event);
+void tacho_track_events_finish(TachoTrackEvents *events);

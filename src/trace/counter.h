@@ -1,0 +1,62 @@
+/* A named value that holds until the next one: memory, power, or what a program counts. */
+#pragma once
+
+#include "trace/slice-track.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+typedef enum {
+  TACHO_UNIT_NONE,
+  TACHO_UNIT_BYTES,
+  TACHO_UNIT_NS,
+  TACHO_UNIT_PERCENT,
+  TACHO_UNIT_MILLIWATTS,
+} TachoUnit;
+
+/* Where it is shown. */
+typedef enum {
+  TACHO_COUNTER_OF_PROGRAM,
+  TACHO_COUNTER_OF_MEMORY,
+  TACHO_COUNTER_OF_POWER,
+} TachoCounterTopic;
+
+typedef struct {
+  TachoRows rows;
+  double *value; /* NAN is "no data" */
+
+  TachoStringId name;
+  TachoProcessId process; /* TACHO_NO_PROCESS for the system's */
+  TachoUnit unit;
+  TachoCounterTopic topic;
+
+  /* Built when the counter is first shown. */
+  TachoPeakIndex highest;
+  TachoPeakIndex lowest;
+  atomic_bool indexed;
+} TachoCounter;
+
+TachoCounter *tacho_counter_new(TachoStringId name, TachoUnit unit, TachoCounterTopic topic);
+void tacho_counter_free(TachoCounter *counter);
+
+/* These two return false when memory runs out. Any thread may ask for the index. */
+static inline bool
+tacho_counter_append(TachoCounter *counter, int64_t ts, double value)
+{
+  if (!tacho_rows_reserve(&counter->rows, 1))
+    return false;
+  counter->rows.ts[counter->rows.count] = ts;
+  counter->value[counter->rows.count++] = value;
+  return true;
+}
+
+bool tacho_counter_ensure_index(TachoCounter *counter);
+
+/* Both NAN when there is no value. */
+typedef struct {
+  double lowest;
+  double highest;
+} TachoValueRange;
+
+/* Over the rows from `first` up to, not including, `end`. */
+TachoValueRange tacho_counter_range(const TachoCounter *counter, uint32_t first, uint32_t end);

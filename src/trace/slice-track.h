@@ -1,0 +1,102 @@
+/* Named stretches of time from atrace, track events and the frame timeline. A track has lanes, in each of
+ * which the slices follow one another. */
+#pragma once
+
+#include "trace/cpu-sched.h"
+#include "trace/string-pool.h"
+
+#define TACHO_MAX_LANES 256
+
+/* The duration of a slice whose end the trace does not hold. An instant's is 0. */
+#define TACHO_UNFINISHED (-1)
+
+/* A position in TachoTrace's processes. */
+typedef uint32_t TachoProcessId;
+
+#define TACHO_NO_PROCESS UINT32_MAX
+
+typedef struct {
+  TachoRows rows;
+  int64_t *duration;
+  TachoStringId *name;
+  uint32_t *frame; /* only on a track of frames: a position in TachoTrace's frames */
+} TachoLane;
+
+/* In the order in which a process shows them. */
+typedef enum {
+  TACHO_SLICES_EXPECTED_FRAMES,
+  TACHO_SLICES_ACTUAL_FRAMES,
+  TACHO_SLICES_OF_THREAD, /* in these two, a lane is a depth: each slice lies within one of the lane above */
+  TACHO_SLICES_NESTED,
+  TACHO_SLICES_ASYNC,
+  TACHO_SLICES_KILLS,
+} TachoSliceTrackKind;
+
+typedef struct {
+  TachoSliceTrackKind kind;
+  uint32_t id; /* its position in TachoTrace's slice tracks */
+  TachoStringId name;
+  TachoThreadId thread;   /* or TACHO_NO_THREAD */
+  TachoProcessId process; /* of a track that is no thread's; TACHO_NO_PROCESS for the system's */
+  GPtrArray *lanes;       /* TachoLane */
+} TachoSliceTrack;
+
+enum {
+  TACHO_JANK_NONE = 1,
+  TACHO_JANK_APP_DEADLINE = 64,
+  TACHO_JANK_BUFFER_STUFFING = 128,
+  TACHO_JANK_DROPPED = 1024,
+};
+
+typedef enum {
+  TACHO_PRESENT_UNKNOWN,
+  TACHO_PRESENT_ON_TIME,
+  TACHO_PRESENT_LATE,
+  TACHO_PRESENT_EARLY,
+  TACHO_PRESENT_DROPPED,
+} TachoPresentation;
+
+/* A frame's slice is named by its token. */
+typedef struct {
+  TachoStringId layer; /* none for a frame of the whole display */
+  uint32_t jank;       /* Android's bits; 0 is unknown */
+  TachoPresentation presentation;
+} TachoFrame;
+
+void tacho_slice_track_free(TachoSliceTrack *track);
+TachoLane *tacho_slice_track_add_lane(TachoSliceTrack *track);
+
+static inline TachoLane *
+tacho_slice_track_lane(const TachoSliceTrack *track, uint32_t lane)
+{
+  return g_ptr_array_index(track->lanes, lane);
+}
+
+static inline bool
+tacho_slice_track_has_frames(const TachoSliceTrack *track)
+{
+  return track->kind <= TACHO_SLICES_ACTUAL_FRAMES;
+}
+
+static inline bool
+tacho_slice_track_nests(const TachoSliceTrack *track)
+{
+  return track->kind == TACHO_SLICES_OF_THREAD || track->kind == TACHO_SLICES_NESTED;
+}
+
+/* An unfinished slice runs on to the next one, or else to `trace_end`. */
+static inline int64_t
+tacho_lane_end(const TachoLane *lane, uint32_t row, int64_t trace_end)
+{
+  if (lane->duration[row] != TACHO_UNFINISHED)
+    return lane->rows.ts[row] + lane->duration[row];
+  return row + 1 < lane->rows.count ? lane->rows.ts[row + 1] : trace_end;
+}
+
+/* The first slice that lies at or after `time`, or reaches past it. */
+static inline uint32_t
+tacho_lane_first_from(const TachoLane *lane, int64_t time, int64_t trace_end)
+{
+  const uint32_t before = tacho_rows_count_before(&lane->rows, time, 0);
+  return before - (before > 0 && tacho_lane_end(lane, before - 1, trace_end) > time);
+}

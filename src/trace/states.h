@@ -1,0 +1,82 @@
+/* What each thread was doing: running, waiting for a CPU, or asleep.
+ *
+ * There are three states for each context switch, so they are not stored. They follow from the CPUs' rows,
+ * and a thread's are worked out and kept when someone first looks at it. */
+#pragma once
+
+#include "trace/trace.h"
+
+enum {
+  /* The thread is next seen leaving a CPU, so when this state ended is unknown. */
+  TACHO_SPELL_BROKEN = 1 << 0,
+  TACHO_SPELL_LAST = 1 << 1,
+  /* Its `row` is of the CPU's wakeups, and not of its switches. */
+  TACHO_SPELL_FROM_WAKEUP = 1 << 2,
+  TACHO_SPELL_WAITS_FOR_IO = 1 << 3,
+};
+
+/* A stretch in one state. `cpu` and `row` are of the event that began it. */
+typedef struct {
+  int64_t start;
+  int64_t end;
+  TachoThreadId thread;
+  uint32_t row;
+  TachoTaskState state;
+  uint16_t cpu;
+  uint8_t flags;
+} TachoSpell;
+
+typedef struct {
+  const bool *wanted; /* by thread, or NULL for all */
+  int64_t until;      /* a spell that is under way then ends with the trace */
+  bool as_perfetto;   /* which ignores sched_wakeup */
+  void (*func)(const TachoSpell *spell, void *data);
+  void *data;
+} TachoSpellScan;
+
+/* Each thread's spells come in time order. Returns false when cancelled. */
+bool tacho_spells_scan(const TachoTrace *trace, const TachoSpellScan *scan, GCancellable *cancellable);
+
+typedef enum {
+  TACHO_DOING_RUNNING,
+  TACHO_DOING_RUNNABLE,
+  TACHO_DOING_PREEMPTED,
+  TACHO_DOING_UNINTERRUPTIBLE,
+  TACHO_DOING_SLEEPING,
+  TACHO_DOING_OTHER, /* stopped, parked and the like */
+  TACHO_DOING_UNKNOWN,
+  TACHO_DOING_EXITED,
+  TACHO_DOING_COUNT,
+} TachoDoing;
+
+TachoDoing tacho_doing(TachoTaskState state, uint8_t flags);
+
+/* One thread's spells; each lasts until the next. */
+struct TachoStates {
+  TachoRows rows;
+  TachoTaskState *state;
+  uint8_t *flags;
+  uint16_t *cpu;
+  uint32_t *row;
+  TachoStringId *function; /* in which it was blocked */
+
+  TachoThreadId thread;
+  int64_t end;
+  TachoTimeIndex running, runnable, blocked;
+};
+
+/* NULL until they have been built. Building may be left undone when cancelled or out of memory. */
+const TachoStates *tacho_trace_states(const TachoTrace *trace, TachoThreadId thread);
+void tacho_trace_build_states(const TachoTrace *trace, const GArray *threads, GCancellable *cancellable);
+void tacho_states_free(TachoStates *states);
+
+TachoSpell tacho_states_spell(const TachoStates *states, uint32_t row);
+
+/* Running sums of time at `time`, before which `passed` rows start. */
+typedef struct {
+  int64_t running;
+  int64_t runnable; /* preempted too */
+  int64_t blocked;
+} TachoStateSums;
+
+TachoStateSums tacho_states_sum(const TachoStates *states, uint32_t passed, int64_t time);
