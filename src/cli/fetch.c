@@ -53,6 +53,10 @@ tacho_cli_fetch(int argc, char **argv)
     return TACHO_EXIT_USAGE;
   if (argc > 1)
     return tacho_cli_misused(_("“%s” is not an option; see “%s --help”"), argv[1], g_get_prgname());
+  if (output != NULL && (forgets || *output == '\0'))
+    return tacho_cli_misused(_("-o FILE needs a name, and does not go with --forget"));
+  if (serial != NULL && strcmp(g_strstrip(serial), "any") == 0)
+    g_clear_pointer(&serial, g_free);
 
   g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) all = tacho_pending_take_all(refusals);
@@ -61,6 +65,8 @@ tacho_cli_fetch(int argc, char **argv)
   for (guint i = all->len; i-- > 0 && serial != NULL;)
     if (strcmp(((const TachoPending *)g_ptr_array_index(all, i))->serial, serial) != 0)
       g_ptr_array_remove_index(all, i);
+  if (all->len == 0 && serial != NULL)
+    return tacho_cli_fail(_("No recording waits on “%s”, or a running Tacho is fetching it"), serial);
   if (all->len == 0)
     return tacho_cli_fail(_("No recording waits on a device, or a running Tacho is fetching it"));
   if (output != NULL)

@@ -76,8 +76,8 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
     tacho_cli_misused(_("--command-only needs a command after “--”"));
   else if (options->command_only && is_for_device(options))
     tacho_cli_misused(_("--command-only is for this machine, not for a device"));
-  else if ((options->device != NULL && *options->device == '\0') ||
-           (options->launch != NULL && *options->launch == '\0'))
+  else if ((options->device != NULL && *g_strstrip(options->device) == '\0') ||
+           (options->launch != NULL && *g_strstrip(options->launch) == '\0'))
     tacho_cli_misused(_("--device and --launch each need a name"));
   else
     return true;
@@ -123,6 +123,8 @@ probe_target(const Options *options, GError **error)
 static const char *
 remedy_for(const TachoTargetInfo *info)
 {
+  if (*info->folder == '\0')
+    return NULL;
   if (tacho_target_can_enable_tracing(info))
     return _("Add --enable-tracing to let Tacho set it.");
   return info->perfetto == TACHO_PERFETTO_MISSING ? _("Name it with --tracebox FILE.") : NULL;

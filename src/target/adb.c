@@ -208,13 +208,28 @@ tacho_serial_is_address(const char *serial)
                               G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
+/* As adb will list it; NULL if it is no address. */
+static char *
+dup_serial_of(const char *address)
+{
+  g_autofree char *host =
+      tacho_serial_is_address(address) ? g_strdup(address) : g_strconcat(address, ":5555", NULL);
+  if (!tacho_serial_is_address(host))
+    return NULL;
+  char *colon = strrchr(host, ':');
+  *colon = '\0';
+  guint64 port;
+  return g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXUINT16, &port, NULL)
+             ? g_strdup_printf("%s:%u", host, (guint)port)
+             : NULL;
+}
+
 char *
 tacho_adb_connect(const char *address, GCancellable *cancellable, GError **error)
 {
   g_autofree char *typed = g_strstrip(g_strdup(address));
-  g_autofree char *serial =
-      tacho_serial_is_address(typed) ? g_strdup(typed) : g_strconcat(typed, ":5555", NULL);
-  if (!tacho_serial_is_address(serial)) {
+  g_autofree char *serial = dup_serial_of(typed);
+  if (serial == NULL) {
     g_autofree char *printable = tacho_printable(typed);
     tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
                          _("“%s” is not an address; give HOST or HOST:PORT."), printable);

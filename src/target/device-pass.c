@@ -72,12 +72,12 @@ push_config(TachoDeviceLink *link, GBytes *config, const char *remote, GError **
          tacho_adb_push(link->pending->serial, local, remote, NULL, error);
 }
 
-/* Perfetto's complaint about a text config takes several lines. */
+/* Perfetto's complaint about a text config takes several lines. The first has the line and the column. */
 static gboolean
 fail_to_start(const TachoPending *pending, const char *output, int status, GError **error)
 {
-  const char *complaint = strstr(output, "error: ");
-  g_autofree char *first_line = complaint != NULL ? g_strndup(complaint, strcspn(complaint, "\n")) : NULL;
+  g_auto(GStrv) parts = g_regex_split_simple("((?:\\d+:\\d+ )?error: .*)", output, 0, 0);
+  const char *first_line = g_strv_length(parts) > 1 ? parts[1] : NULL;
   g_autofree char *line = tacho_output_dup_last_line(first_line != NULL ? first_line : output);
   return *line != '\0'
              ? tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
@@ -85,6 +85,20 @@ fail_to_start(const TachoPending *pending, const char *output, int status, GErro
              : tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
                                     _("The recording did not start on %s; the exit status was %d."),
                                     pending->device_name, status);
+}
+
+static bool
+has_own_deadline(const TachoRecordingRequest *request)
+{
+  gsize size;
+  const uint8_t *bytes = g_bytes_get_data(g_ptr_array_index(request->configs, 0), &size);
+  Pftrace__TraceConfig *config = pftrace__trace_config__unpack(NULL, size, bytes);
+  if (config == NULL)
+    return false;
+  const bool has_it = config->duration_ms != 0 &&
+                      config->duration_ms - 1 <= request->duration_ns / (NS_PER_US * G_TIME_SPAN_MILLISECOND);
+  pftrace__trace_config__free_unpacked(config, NULL);
+  return has_it;
 }
 
 static gboolean
@@ -99,6 +113,7 @@ start_recorder(TachoDeviceLink *link, GError **error)
   g_autofree char *config_path = takes_input ? NULL : g_strconcat(pending->folder, "/config", NULL);
   pending->passes_started++;
   pending->pid = 0;
+  pending->ends_itself = has_own_deadline(request);
   if (!tacho_pending_save(pending, error) || (!takes_input && !push_config(link, config, config_path, error)))
     return FALSE;
 
@@ -127,8 +142,9 @@ launch_app(TachoDeviceLink *link, const char *package, GError **error)
 {
   int status;
   g_autofree char *output = tacho_link_run(link, tacho_script_launch(package), NULL, &status, error);
+  /* The status can be 0 either way, and both programs also print the app's name. */
   if (output != NULL &&
-      (status != 0 || strstr(output, "Error") != NULL || strstr(output, "aborted") != NULL)) {
+      (status != 0 || g_regex_match_simple("^Error|monkey aborted", output, G_REGEX_MULTILINE, 0))) {
     g_autofree char *line = tacho_output_dup_last_line(output);
     tacho_job_warn(link->job, _("The app “%s” did not start: %s"), package, line);
   }
@@ -163,6 +179,20 @@ command_has_ended(const Pass *pass)
   return pass->command != NULL && g_subprocess_get_identifier(pass->command) == NULL;
 }
 
+/* From what the script that ends a command printed. NULL unless the command failed. */
+static char *
+dup_failure(const char *name, const char *output, const TachoJob *job)
+{
+  const int status = (int)g_ascii_strtoll(output, NULL, 10);
+  if (status != 0)
+    return g_strdup_printf(_("“%s” failed with exit status %d."), name, status);
+  if (tacho_job_is_ended(job))
+    return NULL;
+  if (g_str_has_prefix(output, "killed"))
+    return g_strdup_printf(_("“%s” was killed."), name);
+  return *output == '\0' ? g_strdup_printf(_("“%s” did not start."), name) : NULL;
+}
+
 static gboolean
 end_command(Pass *pass, GError **error)
 {
@@ -177,13 +207,12 @@ end_command(Pass *pass, GError **error)
 
   g_autofree char *name = g_filename_display_name(job->request->command[0]);
   g_autofree char *line = pass->errors != NULL ? tacho_error_pipe_dup_last_line(pass->errors) : NULL;
-  const int status = (int)g_ascii_strtoll(output, NULL, 10);
-  g_autofree char *failure = g_strdup_printf(_("“%s” failed with exit status %d."), name, status);
-  if (status != 0 && line != NULL)
+  g_autofree char *failure = dup_failure(name, output, job);
+  if (failure != NULL && line != NULL)
     tacho_job_warn(job, _("%s Its last message was: %s"), failure, line);
-  else if (status != 0)
+  else if (failure != NULL)
     tacho_job_warn(job, "%s", failure);
-  else if (!g_ascii_isdigit(*output) && !tacho_job_is_ended(job))
+  else if (g_str_has_prefix(output, "running") && !tacho_job_is_ended(job))
     tacho_job_warn(job, _("“%s” was still running at the end of the duration, and was told to quit."), name);
   return TRUE;
 }
@@ -247,28 +276,14 @@ follow(Pass *pass, GError **error)
 
     g_autoptr(GError) cause = NULL;
     const TachoProgramOptions options = { .tick = goes_on_as_before, .tick_data = pass };
-    g_autofree char *output =
-        tacho_link_run(link, tacho_script_wait(link->pending, pass->is_ending), &options, &status, &cause);
+    g_autofree char *output = tacho_link_run(
+        link, tacho_script_wait(link->pending, pass->is_ending, seems_over(pass)), &options, &status, &cause);
     if (output == NULL && !g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
       g_propagate_error(error, g_steal_pointer(&cause));
       return FALSE;
     }
   }
   return end_command(pass, error);
-}
-
-static bool
-has_own_deadline(const TachoRecordingRequest *request)
-{
-  gsize size;
-  const uint8_t *bytes = g_bytes_get_data(g_ptr_array_index(request->configs, 0), &size);
-  Pftrace__TraceConfig *config = pftrace__trace_config__unpack(NULL, size, bytes);
-  if (config == NULL)
-    return false;
-  const bool has_it = config->duration_ms != 0 &&
-                      config->duration_ms - 1 <= request->duration_ns / (NS_PER_US * G_TIME_SPAN_MILLISECOND);
-  pftrace__trace_config__free_unpacked(config, NULL);
-  return has_it;
 }
 
 gboolean
@@ -281,13 +296,17 @@ tacho_device_run_pass(TachoDeviceLink *link, GError **error)
   job->progress.pass = link->pending->passes_started;
   tacho_job_set_state(job, TACHO_RECORDING_STATE_RECORDING);
 
-  g_auto(Pass) pass = { .link = link, .ends_at_deadline_itself = has_own_deadline(request) };
+  g_auto(Pass) pass = { .link = link, .ends_at_deadline_itself = link->pending->ends_itself };
   if (request->duration_ns > 0)
     pass.deadline = g_get_monotonic_time() + request->duration_ns / NS_PER_US;
   if (request->launch != NULL && !tacho_job_is_ended(job) && !launch_app(link, request->launch, error))
     return FALSE;
-  if (request->command != NULL && !tacho_job_is_ended(job))
+  if (request->command != NULL && !tacho_job_is_ended(job)) {
     start_command(&pass);
+    link->pending->ends_itself = true;
+    /* Without this in the note, whoever fetches the recording stops it. */
+    tacho_pending_save(link->pending, NULL);
+  }
   return follow(&pass, error);
 }
 

@@ -100,10 +100,12 @@ tacho_script_stop(const TachoPending *pending)
 }
 
 char *
-tacho_script_wait(const TachoPending *pending, bool is_ending)
+tacho_script_wait(const TachoPending *pending, bool is_ending, bool checks_command)
 {
-  /* Every look shows in the trace, so they are rare while it is being recorded. */
   GString *script = begin_script(pending, pending->passes_started);
+  if (checks_command)
+    g_string_append(script, "read -r group <\"$folder/command-$pass/group\" && runs $group || stop\n");
+  /* Every look shows in the trace, so they are rare while it is being recorded. */
   g_string_append_printf(
       script,
       "for n in 1 2 3 4 5 6 7 8 9; do runs $pid || exit 0; sleep %s 2>/dev/null || sleep 1; done\n"
@@ -151,7 +153,8 @@ tacho_script_end_command(const TachoPending *pending)
       begin_script(pending, pending->passes_started),
       "exec 2>/dev/null; own=$folder/command-$pass\n"
       "cat \"$own/status\" && exit\n"
-      "read -r group <\"$own/group\" && runs $group && kill -TERM -$group; [ -d \"$own\" ] && echo running");
+      "read -r group <\"$own/group\" || exit\n"
+      "if runs $group; then kill -TERM -$group; echo running; else cat \"$own/status\" || echo killed; fi");
 }
 
 char *

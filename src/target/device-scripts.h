@@ -22,12 +22,14 @@ char *tacho_script_start(const TachoPending *pending, const TachoRecordingReques
                          const char *config_path);
 char *tacho_script_find_pid(const TachoPending *pending);
 char *tacho_script_stop(const TachoPending *pending);
-char *tacho_script_wait(const TachoPending *pending, bool is_ending);
+/* With `checks_command`, it first stops the recorder unless the command's shell is there to do that. */
+char *tacho_script_wait(const TachoPending *pending, bool is_ending, bool checks_command);
 
 char *tacho_script_launch(const char *package);
 /* Outlives the connection, and stops the recorder when the command exits. */
 char *tacho_script_run_command(const TachoPending *pending, const char *const *command);
-/* Prints the command's exit status; or ends it, and prints "running". */
+/* Prints the command's exit status; or ends it, and prints "running"; or prints "killed". For one that never
+ * started it prints nothing. */
 char *tacho_script_end_command(const TachoPending *pending);
 
 /* Prints the size if it can. Without a trace it fails, and prints what Android logged. */

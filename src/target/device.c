@@ -53,7 +53,8 @@ run_passes(TachoDeviceLink *link, GError **error)
     g_autoptr(GError) cause = NULL;
     if (tacho_device_run_pass(link, &cause))
       continue;
-    if (pending->passes_started <= 1 || cause->code == TACHO_RECORDING_ERROR_UNREACHABLE) {
+    if (pending->passes_started <= 1 ||
+        g_error_matches(cause, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_UNREACHABLE)) {
       g_propagate_error(error, g_steal_pointer(&cause));
       return FALSE;
     }
@@ -180,6 +181,21 @@ fetch(TachoDeviceLink *link, TachoTraceFile *file, GError **error)
   return fetched && tacho_job_keep(link->job, file, expected, error);
 }
 
+/* What went into a pipe cannot be checked, so the trace is first put together beside the note. */
+static gboolean
+fetch_into_pipe(TachoDeviceLink *link, TachoTraceFile *pipe, GError **error)
+{
+  g_autofree char *path = tacho_pending_dup_scratch_path(link->pending);
+  g_autoptr(GFile) scratch = g_file_new_for_path(path);
+  g_autoptr(TachoTraceFile) file = tacho_trace_file_new(scratch, NULL, error);
+  if (file == NULL || !fetch(link, file, error))
+    return FALSE;
+  g_autoptr(GMappedFile) whole = g_mapped_file_new(path, FALSE, error);
+  g_unlink(path);
+  return whole != NULL && tacho_trace_file_append(pipe, (const uint8_t *)g_mapped_file_get_contents(whole),
+                                                  g_mapped_file_get_length(whole), error);
+}
+
 static void
 clean_up(TachoDeviceLink *link)
 {
@@ -198,14 +214,21 @@ record_and_fetch(TachoDeviceLink *link, GError **error)
   TachoJob *job = link->job;
   g_autoptr(TachoUser) invoker = tacho_user_find_invoker();
   g_autoptr(TachoTraceFile) file = tacho_trace_file_new(job->request->output, invoker, error);
-  if (file == NULL ||
-      !(job->request->pending != NULL ? tacho_device_resume_pass(link, error) : run_passes(link, error)))
+  if (file == NULL)
+    return FALSE;
+  /* Until there is something to write, a process that is killed would only leave an empty file behind. */
+  if (tacho_trace_file_get_partial_path(file) != NULL)
+    g_clear_pointer(&file, tacho_trace_file_free);
+  if (!(job->request->pending != NULL ? tacho_device_resume_pass(link, error) : run_passes(link, error)))
     return FALSE;
   if (g_cancellable_is_cancelled(job->cancel) || link->pending->passes_started == 0) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("The recording was cancelled."));
     return FALSE;
   }
-  return fetch(link, file, error);
+  if (file != NULL)
+    return fetch_into_pipe(link, file, error);
+  file = tacho_trace_file_new(job->request->output, invoker, error);
+  return file != NULL && fetch(link, file, error);
 }
 
 gboolean

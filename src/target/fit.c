@@ -121,6 +121,7 @@ fit_atrace(TachoFit *fit, TachoSetup *setup, const TachoTargetInfo *info, bool i
 
   for (char **app = setup->atrace_apps; *app != NULL; app++)
     if (info->packages[0] != NULL && strpbrk(*app, "*:/") == NULL &&
+        g_strcmp0(*app, tacho_setup_app_to_launch(setup)) != 0 &&
         !g_strv_contains((const char *const *)info->packages, *app))
       WARN(fit, _("The app “%s” is not installed on the device"), *app);
 }

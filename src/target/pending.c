@@ -61,7 +61,6 @@ tacho_pending_new(const TachoRecordingRequest *request)
     .device_name = g_strdup(target->name),
     .output = g_object_ref(request->output),
     .stops_on_sigint = is_androids_own && target->api == TACHO_API_ANDROID_9,
-    .ends_itself = request->duration_ns > 0 || request->command != NULL,
     .configs = g_ptr_array_ref(request->configs),
     .online_cpus = g_array_copy(target->online_cpus),
     .has_frequency = target->has_frequency,

@@ -15,7 +15,7 @@ struct TachoPending {
   char *folder;       /* on the device, for this recording alone */
   char *trace_folder; /* where its recorder may write */
   bool stops_on_sigint;
-  bool ends_itself; /* by a duration or a command */
+  bool ends_itself; /* the latest pass does, by its config's duration or a command that has been started */
   guint passes_started;
   GPid pid; /* of the latest pass's recorder; 0 is unknown */
 

@@ -296,8 +296,9 @@ tacho_probe_report_read(const char *serial_or_null, const char *report)
   info->android_version = dup_fact(facts, "ro.build.version.release");
   info->folder = dup_fact(facts, "folder");
   info->is_root = fact_matches(facts, "id", "uid=0*");
-  if (*paranoid != '\0')
-    info->paranoid = (int32_t)g_ascii_strtoll(paranoid, NULL, 10);
+  gint64 level;
+  if (g_ascii_string_to_signed(paranoid, 10, INT32_MIN, INT32_MAX, &level, NULL))
+    info->paranoid = (int32_t)level;
   append_cpus(info->online_cpus, online);
   read_hardware(info, report);
 
