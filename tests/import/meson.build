@@ -1,4 +1,4 @@
-foreach name : ['files', 'events']
+foreach name : ['files', 'events', 'samples']
   test(
     'import-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),

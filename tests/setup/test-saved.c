@@ -158,6 +158,7 @@ assert_version_1_sample(const TachoSetup *setup)
   g_assert_cmpstr(keep(g_strjoinv(" ", setup->atrace_categories)), ==, "gfx view");
   g_assert_cmpstr(keep(g_strjoinv(" ", setup->atrace_apps)), ==, "org.example.app");
   g_assert_cmpstr(setup->command, ==, "sleep 1");
+  g_assert_cmpstr(tacho_setup_app_to_launch(setup), ==, "org.example.app");
   g_assert_cmpstr(setup->text_config_name, ==, "own.pbtxt");
   g_assert_cmpstr(setup->text_config, ==, "data_sources {}\n");
   g_assert_cmpstr(selection_of(tacho_setup_tab(setup, 0)), ==, "PAGE_FAULTS");

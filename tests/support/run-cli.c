@@ -4,18 +4,24 @@
 
 #include <sys/wait.h>
 
-CliRun
-run_cli_with(const char *variable, const char *const *arguments)
+static GStrv
+dup_argv(const char *variable, const char *const *arguments)
 {
   g_autofree char *data_home = g_strconcat("XDG_DATA_HOME=", g_get_user_data_dir(), NULL);
   g_autofree char *data_dirs = g_strconcat("XDG_DATA_DIRS=", g_get_system_data_dirs()[0], NULL);
   g_autofree char *config_home = g_strconcat("XDG_CONFIG_HOME=", g_get_user_config_dir(), NULL);
+  g_autofree char *state_home = g_strconcat("XDG_STATE_HOME=", g_get_user_state_dir(), NULL);
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add_many(builder, "env", data_home, data_dirs, config_home, variable, NULL);
+  g_strv_builder_add_many(builder, "env", data_home, data_dirs, config_home, state_home, variable, NULL);
   g_strv_builder_add(builder, g_getenv("TACHO_CLI"));
   g_strv_builder_addv(builder, (const char **)arguments);
-  g_auto(GStrv) argv = g_strv_builder_end(builder);
+  return g_strv_builder_end(builder);
+}
 
+CliRun
+run_cli_with(const char *variable, const char *const *arguments)
+{
+  g_auto(GStrv) argv = dup_argv(variable, arguments);
   char *out, *err;
   int status;
   g_autoptr(GError) error = NULL;
@@ -25,6 +31,34 @@ run_cli_with(const char *variable, const char *const *arguments)
   g_test_queue_free(err);
   g_assert_true(WIFEXITED(status));
   return (CliRun){ WEXITSTATUS(status), out, err };
+}
+
+GSubprocess *
+start_cli_with(const char *const *arguments)
+{
+  g_auto(GStrv) argv = dup_argv(NULL, arguments);
+  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+  g_subprocess_launcher_set_stdout_file_path(launcher, scratch_write("cli.out", "", 0));
+  g_subprocess_launcher_set_stderr_file_path(launcher, scratch_write("cli.err", "", 0));
+  GSubprocess *process = g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, NULL);
+  g_assert_nonnull(process);
+  g_test_queue_unref(process);
+  return process;
+}
+
+bool
+cli_has_said(const char *words)
+{
+  return strstr(read_text_if_any(scratch_path("cli.out")), words) != NULL ||
+         strstr(read_text_if_any(scratch_path("cli.err")), words) != NULL;
+}
+
+CliRun
+finish_cli(GSubprocess *process)
+{
+  poll_until(g_subprocess_get_identifier(process) == NULL);
+  return (CliRun){ g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process) : -1,
+                   read_text_if_any(scratch_path("cli.out")), read_text_if_any(scratch_path("cli.err")) };
 }
 
 void

@@ -1,7 +1,8 @@
 /* Runs the tacho-cli that TACHO_CLI names. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
+#include <stdbool.h>
 
 /* The text lasts until the test ends. */
 typedef struct {
@@ -14,6 +15,13 @@ typedef struct {
 CliRun run_cli_with(const char *variable, const char *const *arguments);
 
 #define run_cli(...) run_cli_with(NULL, (const char *const[]){ __VA_ARGS__, NULL })
+
+/* The same in the background, one at a time. After a signal that it did not handle, the status is -1. */
+GSubprocess *start_cli_with(const char *const *arguments);
+bool cli_has_said(const char *words);
+CliRun finish_cli(GSubprocess *process);
+
+#define start_cli(...) start_cli_with((const char *const[]){ __VA_ARGS__, NULL })
 
 /* That status, nothing on standard output, and one line on standard error that holds `reason`. */
 void assert_cli_refuses(CliRun run, int status, const char *reason);

@@ -60,3 +60,32 @@ read_file(const char *path)
   g_assert_no_error(error);
   return bytes;
 }
+
+const char *
+read_text_if_any(const char *path)
+{
+  char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, NULL))
+    return "";
+  g_test_queue_free(text);
+  return text;
+}
+
+const char *
+list_folder(const char *path)
+{
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  GString *names = g_string_new(NULL);
+  for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
+    g_string_append_printf(names, "%s%s", names->len > 0 ? " " : "", name);
+  g_test_queue_free(names->str);
+  return g_string_free(names, FALSE);
+}
+
+void
+poll_pause(gint64 deadline, const char *what)
+{
+  if (g_get_monotonic_time() > deadline)
+    g_error("Gave up waiting at %s", what);
+  g_usleep(20 * G_TIME_SPAN_MILLISECOND);
+}

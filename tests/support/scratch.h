@@ -14,6 +14,16 @@ const char *scratch_path(const char *name);
 const char *scratch_write(const char *name, const void *data, size_t size);
 
 GBytes *read_file(const char *path);
+/* These two are empty for what is missing, and valid until the test ends. The names have spaces between. */
+const char *read_text_if_any(const char *path);
+const char *list_folder(const char *path);
+
+/* Waits for another process. The limit is there for failures; it times nothing. */
+#define poll_until(condition)                                                                                \
+  for (const gint64 deadline_ = g_get_monotonic_time() + 90 * G_TIME_SPAN_SECOND; !(condition);)             \
+  poll_pause(deadline_, G_STRLOC ": " #condition)
+
+void poll_pause(gint64 deadline, const char *what);
 
 #define assert_contains(text, part)                                                                          \
   G_STMT_START                                                                                               \

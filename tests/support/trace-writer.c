@@ -6,6 +6,10 @@
 #include <math.h>
 #include <zstd.h>
 
+enum {
+  MOST_COUNTERS = 8
+};
+
 GByteArray *
 trace_begin(const char *kernel_release)
 {
@@ -132,6 +136,42 @@ put_thread(GByteArray *trace, int64_t at, int32_t tid, const char *name, int32_t
                                 .processes = (Pftrace__ProcessTree__Process *[]){ &owner }, .n_threads = 1,
                                 .threads = (Pftrace__ProcessTree__Thread *[]){ &thread } };
   put_packet(trace, (Pftrace__TracePacket){ SET(timestamp, T0 + at), .process_tree = &tree });
+}
+
+void
+put_counter_names(GByteArray *trace, uint32_t sequence, const char *names)
+{
+  g_auto(GStrv) words = g_strsplit(names, " ", MOST_COUNTERS);
+  Pftrace__PerfEvents__RawEvent raw = { MESSAGE(perf_events__raw_event), SET(type, 4) };
+  Pftrace__PerfEvents__Timebase leader = { MESSAGE(perf_events__timebase), .raw_event = &raw,
+                                           .name = words[0] };
+  Pftrace__FollowerEvent followers[MOST_COUNTERS], *list[MOST_COUNTERS];
+  Pftrace__PerfSampleDefaults group = { MESSAGE(perf_sample_defaults), .timebase = &leader,
+                                        .followers = list };
+  for (size_t i = 0; words[i + 1] != NULL; i++) {
+    followers[i] =
+        (Pftrace__FollowerEvent){ MESSAGE(follower_event), .raw_event = &raw, .name = words[i + 1] };
+    list[group.n_followers++] = &followers[i];
+  }
+  Pftrace__TracePacketDefaults defaults = { MESSAGE(trace_packet_defaults), .perf_sample_defaults = &group };
+  put_packet(trace, (Pftrace__TracePacket){ .trusted_packet_sequence_id = sequence,
+                                            SET(sequence_flags, 1),
+                                            .trace_packet_defaults = &defaults });
+}
+
+void
+put_counts(GByteArray *trace, uint32_t sequence, uint32_t cpu, int64_t at, const char *counts)
+{
+  g_auto(GStrv) words = g_strsplit(counts, " ", MOST_COUNTERS);
+  uint64_t values[MOST_COUNTERS] = { 0 };
+  for (size_t i = 0; words[i] != NULL; i++)
+    values[i] = g_ascii_strtoull(words[i], NULL, 10);
+  Pftrace__PerfSample sample = { MESSAGE(perf_sample), SET(cpu, cpu), SET(timebase_count, values[0]),
+                                 .n_follower_counts = g_strv_length(words) - 1,
+                                 .follower_counts = values + 1 };
+  put_packet(trace, (Pftrace__TracePacket){ .trusted_packet_sequence_id = sequence,
+                                            SET(timestamp, T0 + at),
+                                            .perf_sample = &sample });
 }
 
 GByteArray *

@@ -44,6 +44,11 @@ void put_polled(GByteArray *trace, int64_t at, uint32_t cpu0_khz, uint32_t cpu1_
 void put_thread(GByteArray *trace, int64_t at, int32_t tid, const char *name, int32_t pid,
                 const char *process);
 
+/* A group of counters has a sequence of its own. `names` has spaces between, and the leader first. */
+void put_counter_names(GByteArray *trace, uint32_t sequence, const char *names);
+/* `counts` are cumulative, in that order. */
+void put_counts(GByteArray *trace, uint32_t sequence, uint32_t cpu, int64_t at, const char *counts);
+
 /* Seeded scheduling, frequency and idle events of widely varying lengths, with some gaps. */
 GByteArray *trace_random(uint32_t cpus, uint32_t switches_per_cpu);
 

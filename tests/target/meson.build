@@ -9,3 +9,52 @@ foreach name : ['recording', 'record-command']
     timeout: 120,
   )
 endforeach
+
+fake_device_dep = declare_dependency(
+  link_with: static_library('fake-device', 'fake-device.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+
+foreach name : ['adb-targets', 'adb-versions', 'adb-failures']
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: fake_device_dep),
+    depends: [tacho_cli, tacho_recorder],
+    env: recording_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
+
+passes_deps = [rig_dep, support_dep]
+passes_dep = declare_dependency(
+  link_with: static_library('passes', 'passes.c', dependencies: passes_deps),
+  dependencies: passes_deps,
+)
+
+test(
+  'local-passes',
+  executable('test-local-passes', 'test-local-passes.c', dependencies: passes_dep),
+  depends: tacho_recorder,
+  env: recording_env,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 120,
+)
+
+reports_deps = [choices_dep, rig_dep]
+reports_dep = declare_dependency(
+  link_with: static_library('reports', 'reports.c', dependencies: reports_deps),
+  dependencies: reports_deps,
+)
+
+foreach name : ['audit', 'fit', 'pending', 'probe']
+  test(
+    'target-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: reports_dep),
+    depends: tacho_cli,
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
