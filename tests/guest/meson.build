@@ -1,7 +1,7 @@
 # The suite "guest". build-aux/test-guest runs it under with-guest; anywhere else its programs skip.
 guest_dep = declare_dependency(
-  link_with: static_library('guest', 'guest.c', dependencies: support_dep),
-  dependencies: support_dep,
+  link_with: static_library('guest', 'guest.c', 'target.c', dependencies: passes_dep),
+  dependencies: passes_dep,
 )
 
 guest_env = recording_env
@@ -13,7 +13,9 @@ endif
 
 guest_tests = [
   'counters',
+  'passes',
   'presets',
+  'record',
   'rig',
 ]
 
@@ -29,6 +31,23 @@ foreach name : guest_tests
     timeout: 600,
   )
 endforeach
+
+test(
+  'guest-window',
+  find_program('../ui/under-xvfb'),
+  args: executable(
+    'test-window',
+    'test-window.c',
+    '../ui/driver.c',
+    dependencies: [guest_dep, ui_dep, dependency('gtk4-x11')],
+  ),
+  depends: guest_depends,
+  env: guest_env,
+  suite: 'guest',
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 600,
+)
 
 # build-image compiles it, for arm64. This target is never built: it gives clang-tidy a command to read.
 executable('known-loop', 'image/known-loop.c', build_by_default: false)
