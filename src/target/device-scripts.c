@@ -148,11 +148,14 @@ tacho_script_run_command(const TachoPending *pending, const char *const *command
 char *
 tacho_script_end_command(const TachoPending *pending)
 {
-  /* adb starts each shell as the leader of a process group. */
+  /* Taking its folder keeps a command that is late from starting. adb starts each shell as the leader of a
+   * process group. */
   return end_script(
       begin_script(pending, pending->passes_started),
       "exec 2>/dev/null; own=$folder/command-$pass\n"
+      "mkdir \"$own\" && exit\n"
       "cat \"$own/status\" && exit\n"
+      "[ -s \"$own/group\" ] || sleep 1\n"
       "read -r group <\"$own/group\" || exit\n"
       "if runs $group; then kill -TERM -$group; echo running; else cat \"$own/status\" || echo killed; fi");
 }

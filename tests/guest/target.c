@@ -52,8 +52,11 @@ int64_t
 time_of(const TachoTrace *trace, const char *name)
 {
   int64_t total = 0;
-  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++)
-    if (g_strcmp0(tacho_trace_string(trace, tacho_trace_thread(trace, thread)->name), name) == 0)
+  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++) {
+    const TachoProcess *process = tacho_trace_process_of(trace, thread);
+    if (g_strcmp0(tacho_trace_string(trace, tacho_trace_thread(trace, thread)->name), name) == 0 ||
+        (process != NULL && g_strcmp0(tacho_trace_string(trace, process->name), name) == 0))
       total += rig_cpu_time(trace, thread);
+  }
   return total;
 }

@@ -16,5 +16,6 @@ bool guest_is_recording(void);
 /* Of a recording, there is no file or process in the guest, and no note here. */
 void assert_guest_is_clean(void);
 
-/* The time that threads of that name ran. */
+/* The time that threads or processes of that name ran. Around an exec, Perfetto can leave either name stale.
+ */
 int64_t time_of(const TachoTrace *trace, const char *name);

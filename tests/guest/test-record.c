@@ -84,7 +84,7 @@ test_command(void)
 static void
 test_command_outlasts_duration(void)
 {
-  const CliRun run = run_cli(RECORD("--duration", "1s", "--", "sh", "-c", "sleep 7777; :"));
+  const CliRun run = run_cli(RECORD("--duration", "2s", "--", "sh", "-c", "sleep 7777; :"));
   import_result(run);
   assert_contains(run.err, "“sh” was still running at the end of the duration");
   poll_until(strstr(guest_shell("ps"), "sleep 7777") == NULL);

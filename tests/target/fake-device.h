@@ -7,6 +7,7 @@
  *   most-starts           how many recordings its Perfetto starts before it refuses
  *   slow-to-end           while this exists, its Perfetto does not exit
  *   flaky                 once recording runs, the answer to each script is lost once
+ *   late-script           a script with this text arrives only after another has asked for a command's status
  *   short-transfers       each "x" cuts one pull short; with unplugs-in-transfer, the cable is the cause
  *   storage-full, locked-properties, no-launcher     pushing, setprop and starting an app fail
  * To see what happened:

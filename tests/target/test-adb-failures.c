@@ -200,6 +200,19 @@ test_command_outlasts_duration(void)
   assert_nothing_left(device);
 }
 
+/* The recording is over before the command reaches the device, where nothing would end it any more. */
+static void
+test_command_comes_too_late(void)
+{
+  FakeDevice *device = fake_device_new(SERIAL, ANDROID_14);
+  fake_set(device, "late-script", "echo late");
+  const CliRun run = run_cli(RECORD_BRIEFLY("--", "sh", "-c", "echo late >>events"));
+  assert_delivered(device, run);
+  assert_contains(run.err, "“sh” did not start.");
+  g_assert_cmpstr(fake_get(device, "events"), ==, "perfetto\n");
+  assert_nothing_left(device);
+}
+
 /* It takes along the shell that would have stopped the recorder. */
 static void
 test_command_kills_its_group(void)
@@ -229,5 +242,6 @@ main(int argc, char **argv)
   g_test_add_func("/adb-failures/forget", test_forget);
   g_test_add_func("/adb-failures/command-outlasts-duration", test_command_outlasts_duration);
   g_test_add_func("/adb-failures/command-kills-its-group", test_command_kills_its_group);
+  g_test_add_func("/adb-failures/command-comes-too-late", test_command_comes_too_late);
   return g_test_run();
 }
