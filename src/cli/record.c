@@ -112,7 +112,7 @@ probe_target(const Options *options, GError **error)
   const bool is_named = options->device != NULL && strcmp(options->device, "any") != 0;
   g_autofree char *serial = is_named ? g_strdup(options->device) : tacho_adb_choose_serial(error);
   g_autoptr(TachoTargetInfo) info =
-      serial != NULL ? tacho_target_probe(serial, options->tracebox, NULL, error) : NULL;
+      *error == NULL ? tacho_target_probe(serial, options->tracebox, NULL, error) : NULL;
   if (info == NULL || !options->enable_tracing || !tacho_target_can_enable_tracing(info))
     return g_steal_pointer(&info);
   return tacho_target_enable_tracing(serial, NULL, error) ? tacho_target_probe(serial, NULL, NULL, error)

@@ -6,6 +6,10 @@
 
 #include <glib/gi18n-lib.h>
 
+enum {
+  NS_PER_S = 1000000000
+};
+
 #define SAY(missing, ...) g_ptr_array_add(missing, g_strdup_printf(__VA_ARGS__))
 
 static uint64_t
@@ -250,7 +254,7 @@ tacho_audit(const TachoTrace *trace, const TachoExpectation *expected, GPtrArray
 
   /* Scheduling never pauses for long, so it shows how long the recorder lived. */
   const int64_t duration = trace->end - trace->start;
-  if (trace->has_sched && duration + 1000 * 1000 * 1000 < expected->duration_ns / 2)
+  if (trace->has_sched && duration + NS_PER_S < expected->duration_ns / 2)
     SAY(missing, _("Asked for %s, got %s."), tacho_format_duration(expected->duration_ns).text,
         tacho_format_duration(duration).text);
   return trace->counts->len > 0;

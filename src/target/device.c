@@ -235,7 +235,7 @@ gboolean
 tacho_device_record(TachoJob *job, GError **error)
 {
   g_autoptr(TachoPending) own = job->request->pending == NULL ? tacho_pending_new(job->request) : NULL;
-  TachoDeviceLink link = { job, own != NULL ? own : job->request->pending };
+  TachoDeviceLink link = { job, job->request->pending != NULL ? job->request->pending : own };
   g_autoptr(GError) cause = NULL;
   const gboolean kept = record_and_fetch(&link, &cause);
   const bool is_cancelled = !kept && g_cancellable_is_cancelled(job->cancel);

@@ -8,10 +8,9 @@
 #define RECORD(...) "record", "--device", guest_serial(), "-o", OUTPUT, __VA_ARGS__
 #define AWAY "The device is away"
 /* It goes on, and prints, only once the cable has been pulled. */
-#define GATED_LOOP                                                                                           \
-  "--", "sh", "-c",                                                                                          \
-      "echo begun; while netstat -tn | grep -q ':5555 .*ESTABLISHED'; do sleep 0.1; done; echo unheard; "    \
-      "known-loop 5000000"
+static const char gated_loop[] =
+    "echo begun; while netstat -tn | grep -q ':5555 .*ESTABLISHED'; do sleep 0.1; done; "
+    "echo unheard; known-loop 5000000";
 
 static TachoTrace *
 import_result(CliRun run)
@@ -105,7 +104,7 @@ test_stop_early(void)
 static void
 test_cable_pulled(void)
 {
-  GSubprocess *cli = start_cli(RECORD(GATED_LOOP));
+  GSubprocess *cli = start_cli(RECORD("--", "sh", "-c", gated_loop));
   poll_until(cli_has_said("begun"));
   guest_pull_cable();
   poll_until(cli_has_said(AWAY));

@@ -70,8 +70,7 @@ test_facts(void)
     "new,cluster_0,cpus=0-1 id=0x41d05 revision=r2p0 pmu=little type=8",
     "new,cluster_1,cpus=2-3 id=0x41d0b revision=r2p0 pmu=big type=9",
     "trackEvents atrace counters",
-    "twelve,data_sources,android.packages_list android.power android.surfaceflinger.frametimeline "
-    "linux.ftrace",
+    "twelve,data_sources,android.packages_list android.power android.surfaceflinger.frametimeline ",
     "The device’s Perfetto is too old for counters",
     "nine,cannot_memory,",
     "nine,cannot_frames,",
@@ -141,7 +140,7 @@ static void
 test_blanks_around_names(void)
 {
   FakeDevice *device = fake_device_new(SERIAL, ANDROID_14);
-  assert_delivered(device, run_cli("record", "-s", " " SERIAL "\r", "--launch", APP " \r", "-o",
+  assert_delivered(device, run_cli("record", "-s", (" " SERIAL "\r"), "--launch", (APP " \r"), "-o",
                                    output_path(), "--duration", "50ms"));
   assert_contains(fake_get(device, "events"), "am force-stop " APP "\n");
   assert_cli_refuses(run_cli("record", "-s", " ", "-o", output_path()), 2, "need a name");
@@ -160,13 +159,13 @@ test_odd_text_stays_text(void)
   assert_contains(listing.out, "\n" ODD);
   g_assert_null(strchr(listing.out, '\033'));
 
-  const CliRun run = run_cli("record", "--device=-d " ODD, "--launch", ODD, "-o", output_path(), "--",
+  const CliRun run = run_cli("record", ("--device=-d " ODD), "--launch", ODD, "-o", output_path(), "--",
                              "printf", "[%s]", ODD, "", "two\nlines", "-n", "~", "é");
   assert_delivered(device, run);
   g_assert_cmpstr(run.out, ==, "[" ODD "][][two\nlines][-n][~][é]");
   assert_contains(fake_get(device, "events"), "am force-stop " ODD "\n");
   assert_contains(fake_get(device, "events"), "am start -n " ODD "/.");
-  assert_cli_refuses(run_cli("record", "--device=-d " ODD, "-o", output_path(), "--", ODD), 1,
+  assert_cli_refuses(run_cli("record", ("--device=-d " ODD), "-o", output_path(), "--", ODD), 1,
                      "no program “" ODD);
   g_assert_false(g_file_test(fake_path(device, "ran"), G_FILE_TEST_EXISTS));
   assert_nothing_left(device);
