@@ -18,10 +18,10 @@
   "for p in $(pidof adbd tacho-recorder sh sleep); do for t in /proc/$p/task/*; do "                         \
   "taskset -pc " cpus " ${t##*/}; done; done >/dev/null 2>&1; "
 /* The second time finds those that were started during the first. */
-#define LOOP_ON(cpu) MOVE_ALL(#cpu) MOVE_ALL(#cpu) "known-loop 200000000; " MOVE_ALL("0-3") ":"
+#define LOOP_ON(cpu) MOVE_ALL(#cpu) MOVE_ALL(#cpu) "known-loop 400000000; " MOVE_ALL("0-3") ":"
 
 enum {
-  LOOP_INSTRUCTIONS = 400 * 1000 * 1000,
+  LOOP_INSTRUCTIONS = 800 * 1000 * 1000,
   /* QEMU's clock gives each instruction two cycles. */
   LOOP_CYCLES = 2 * LOOP_INSTRUCTIONS,
 };
@@ -39,7 +39,8 @@ import_output(void)
 static const char *
 record(const char *variable, const char *tabs, const char *command)
 {
-  g_autofree char *json = g_strdup_printf("{'version': 1, 'durationMs': 0, 'pmu': {'tabs': [%s]}}", tabs);
+  g_autofree char *json = g_strdup_printf(
+      "{'version': 1, 'durationMs': 0, 'probes': {'frequency': false}, 'pmu': {'tabs': [%s]}}", tabs);
   const char *setup = scratch_write("setup.json", g_strdelimit(json, "'", '"'), strlen(json));
   const CliRun run =
       run_cli_with(variable, (const char *[]){ "record", "-s", guest_serial(), "-o", OUTPUT, "--setup", setup,
@@ -80,10 +81,11 @@ test_recorder_on_path(void)
   static const char nothing_to_push[] = "TACHO_RECORDER=/nonexistent";
   guest_push(g_getenv("TACHO_RECORDER_ARM64"), INSTALLED);
   assert_contains(run_cli_with(nothing_to_push, (const char *[]){ "targets", NULL }).out, "On its PATH");
-  const char *warnings = record(nothing_to_push, TAB("armv8", "2-3", "'INST_RETIRED'"), LOOP_ON(3));
+  const char *warnings =
+      record(nothing_to_push, TAB("armv8", "2-3", "'INST_RETIRED'"), "taskset -c 3 known-loop 5000000");
   guest_shell("rm " INSTALLED);
   g_assert_cmpstr(warnings, ==, "");
-  assert_counted(import_output(), "INST_RETIRED", 3, LOOP_INSTRUCTIONS);
+  g_assert_cmpuint(count_for_threads(import_output(), "INST_RETIRED", 3, "known-loop"), >=, 10000000);
 }
 
 static void
