@@ -1,5 +1,6 @@
 #include "analysis/export-tracks.h"
 
+#include "analysis/scope.h"
 #include "trace/states.h"
 
 static void
@@ -45,13 +46,6 @@ typedef struct {
   uint32_t row;
 } LaneRow;
 
-static TachoCell
-pid_cell(const TachoTrace *trace, TachoProcessId process)
-{
-  return process != TACHO_NO_PROCESS ? tacho_cell_integer(tacho_trace_process(trace, process)->pid)
-                                     : TACHO_UNKNOWN_CELL;
-}
-
 static void
 read_slice(const void *trace, const void *record, TachoCell *cells)
 {
@@ -60,10 +54,9 @@ read_slice(const void *trace, const void *record, TachoCell *cells)
   const TachoLane *lane = tacho_slice_track_lane(track, slice->lane);
   cells[0] = tacho_cell_integer(lane->rows.ts[slice->row]);
   cells[1] = tacho_cell_integer(lane->duration[slice->row]);
-  if (track->thread != TACHO_NO_THREAD)
-    cells[2] = tacho_cell_integer(tacho_trace_thread(trace, track->thread)->tid);
+  cells[2] = tacho_cell_tid(trace, track->thread);
   cells[3] = tacho_cell_text(tacho_trace_string(trace, lane->name[slice->row]));
-  cells[4] = pid_cell(trace, tacho_slice_track_process(trace, track));
+  cells[4] = tacho_cell_pid(trace, tacho_slice_track_process(trace, track));
   cells[5] = tacho_cell_integer(tacho_slice_track_nests(track) ? slice->lane : 0);
 }
 
@@ -102,7 +95,7 @@ read_counter(const void *source, const void *record, TachoCell *cells)
   cells[0] = tacho_cell_integer(counter->rows.ts[value->row]);
   cells[1] = tacho_cell_text(tacho_trace_string(trace, counter->name));
   cells[2] = tacho_cell_real(counter->value[value->row]);
-  cells[3] = pid_cell(trace, counter->process);
+  cells[3] = tacho_cell_pid(trace, counter->process);
 }
 
 TachoTable *

@@ -8,9 +8,10 @@ typedef enum {
   TACHO_PLACE_CPU_SLICE,  /* `id` is the CPU, and `row` that of its switches */
   TACHO_PLACE_LANE_SLICE, /* `id` is the slice track, and `row` is in its `lane` */
   TACHO_PLACE_STATE,      /* the state of the thread `id` at `time` */
-  TACHO_PLACE_THREAD,     /* these three are the track of `id` */
+  TACHO_PLACE_THREAD,     /* these four are the track of `id` */
   TACHO_PLACE_PROCESS,
   TACHO_PLACE_CPU,
+  TACHO_PLACE_FREQUENCY,
   TACHO_PLACE_TIME,
 } TachoPlaceKind;
 
@@ -30,3 +31,18 @@ tacho_place_equal(TachoPlace a, TachoPlace b)
 {
   return a.kind == b.kind && a.id == b.id && a.row == b.row && a.lane == b.lane && a.time == b.time;
 }
+
+static inline bool
+tacho_place_is_selectable(TachoPlace place)
+{
+  return place.kind >= TACHO_PLACE_CPU_SLICE && place.kind <= TACHO_PLACE_STATE;
+}
+
+/* False for a place that is not in time. A state is an instant until its thread's states have been built. */
+bool tacho_place_get_span(const TachoTrace *trace, TachoPlace place, int64_t *start, int64_t *end);
+
+/* Or TACHO_NO_THREAD. */
+TachoThreadId tacho_place_thread(const TachoTrace *trace, TachoPlace place);
+
+/* The innermost slice of the thread at that time, or nowhere. */
+TachoPlace tacho_place_in_thread(const TachoTrace *trace, TachoThreadId thread, int64_t time);

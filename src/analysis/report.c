@@ -74,6 +74,16 @@ tacho_report_add(TachoReport *report, TachoPlace place, const TachoCell *cells)
   }
 }
 
+uint32_t
+tacho_report_column(const TachoReport *report, const char *name)
+{
+  uint32_t column = 0;
+  while (report->headings[column].name != NULL && strcmp(report->headings[column].name, name) != 0)
+    column++;
+  g_assert(report->headings[column].name != NULL);
+  return column;
+}
+
 const TachoCell *
 tacho_report_cells(const TachoReport *report, uint32_t row)
 {
@@ -144,7 +154,9 @@ tacho_report_dup_text(const TachoReport *report, uint32_t row, uint32_t column)
   if (cell->type == TACHO_CELL_UNKNOWN)
     return g_strdup("—");
   if (cell->type == TACHO_CELL_TEXT)
-    return tacho_printable(cell->text);
+    return tacho_printable(report->headings[column].look == TACHO_LOOK_WORD
+                               ? g_dpgettext2(NULL, "table cell", cell->text)
+                               : cell->text);
 
   switch (report->headings[column].look) {
   case TACHO_LOOK_COUNT:
@@ -163,8 +175,7 @@ tacho_report_dup_text(const TachoReport *report, uint32_t row, uint32_t column)
     return g_strconcat(sign_of(number), tacho_format_percent(ABS(number)).text, NULL);
   case TACHO_LOOK_NUMBER:
     return g_strdup(tacho_format_number(number).text);
-  case TACHO_LOOK_TEXT:
-  case TACHO_LOOK_ID:
+
   default:
     return g_strdup_printf("%" G_GINT64_FORMAT, integer);
   }

@@ -8,6 +8,7 @@
 /* How the window shows a column. Scripts always get the plain value. */
 typedef enum {
   TACHO_LOOK_TEXT,
+  TACHO_LOOK_WORD, /* text that is stable for scripts, and translated in the context "table cell" */
   TACHO_LOOK_ID,
   TACHO_LOOK_COUNT,
   TACHO_LOOK_NUMBER,
@@ -53,6 +54,8 @@ tacho_report_count_rows(const TachoReport *report)
   return report->table->records->len;
 }
 
+/* The report has a column of that name. */
+uint32_t tacho_report_column(const TachoReport *report, const char *name);
 const TachoCell *tacho_report_cells(const TachoReport *report, uint32_t row);
 TachoPlace tacho_report_place(const TachoReport *report, uint32_t row);
 /* The cell as people read it; "—" when it is unknown. */

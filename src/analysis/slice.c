@@ -22,8 +22,8 @@ misses_events_between(const TachoTrace *trace, int64_t start, int64_t end)
   return false;
 }
 
-static void
-read_cause(const TachoTrace *trace, uint32_t ready_cpu, uint32_t ready_row, TachoSlice *slice)
+void
+tacho_slice_read_cause(const TachoTrace *trace, uint32_t ready_cpu, uint32_t ready_row, TachoSlice *slice)
 {
   slice->cause_cpu = ready_cpu & TACHO_READY_CPU_MASK;
   const TachoSched *sched = &tacho_trace_cpu(trace, slice->cause_cpu)->sched;
@@ -41,7 +41,6 @@ read_cause(const TachoTrace *trace, uint32_t ready_cpu, uint32_t ready_row, Tach
                    : by_interrupt                ? TACHO_READY_WOKEN_BY_INTERRUPT
                                                  : TACHO_READY_WOKEN;
   }
-  slice->wait_has_gap = misses_events_between(trace, slice->ready_at, slice->start);
 }
 
 TachoSlice
@@ -59,8 +58,10 @@ tacho_slice_read(const TachoTrace *trace, TachoSliceRef ref)
     .cause = trace->has_wakeups ? TACHO_READY_UNKNOWN : TACHO_READY_NOT_RECORDED,
   };
   slice.cpu_time = tacho_sched_busy_time(sched, slice.start, slice.end);
-  if (switches->ready_row[ref.row] != TACHO_NO_ROW)
-    read_cause(trace, switches->ready_cpu[ref.row], switches->ready_row[ref.row], &slice);
+  if (switches->ready_row[ref.row] != TACHO_NO_ROW) {
+    tacho_slice_read_cause(trace, switches->ready_cpu[ref.row], switches->ready_row[ref.row], &slice);
+    slice.wait_has_gap = misses_events_between(trace, slice.ready_at, slice.start);
+  }
   return slice;
 }
 
@@ -94,11 +95,17 @@ tacho_thread_dup_label(const TachoTrace *trace, TachoThreadId thread)
 }
 
 char *
+tacho_process_id_dup_label(const TachoTrace *trace, TachoProcessId process)
+{
+  const TachoProcess *record = tacho_trace_process(trace, process);
+  return dup_label(tacho_trace_string(trace, record->name), _("Process"), record->pid);
+}
+
+char *
 tacho_process_dup_label(const TachoTrace *trace, TachoThreadId thread)
 {
-  const TachoProcess *process = tacho_trace_process_of(trace, thread);
-  return process != NULL ? dup_label(tacho_trace_string(trace, process->name), _("Process"), process->pid)
-                         : NULL;
+  const TachoProcessId process = tacho_trace_thread(trace, thread)->process;
+  return process != TACHO_NO_PROCESS ? tacho_process_id_dup_label(trace, process) : NULL;
 }
 
 char *

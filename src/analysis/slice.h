@@ -39,6 +39,10 @@ typedef struct {
 /* The CPU's scheduling index must be ready. */
 TachoSlice tacho_slice_read(const TachoTrace *trace, TachoSliceRef ref);
 
+/* Fills in only the cause, from an event named as in TachoSwitches. */
+void tacho_slice_read_cause(const TachoTrace *trace, uint32_t ready_cpu, uint32_t ready_row,
+                            TachoSlice *slice);
+
 static inline bool
 tacho_slice_has_cause(const TachoSlice *slice)
 {
@@ -51,6 +55,7 @@ TachoSliceRef tacho_slice_find_cause(const TachoTrace *trace, const TachoSlice *
 /* "name [id]", fit to show. The process is NULL when it is unknown. */
 char *tacho_thread_dup_label(const TachoTrace *trace, TachoThreadId thread);
 char *tacho_process_dup_label(const TachoTrace *trace, TachoThreadId thread);
+char *tacho_process_id_dup_label(const TachoTrace *trace, TachoProcessId process);
 
 /* Translated text for each line of the details. */
 char *tacho_slice_dup_duration(const TachoSlice *slice);

@@ -130,6 +130,21 @@ tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
 }
 
 bool
+tacho_cli_parse_word(const char *option, const char *text, const char *const *words, guint *position)
+{
+  for (guint i = 0; text != NULL && words[i] != NULL; i++) {
+    if (g_ascii_strcasecmp(words[i], text) == 0) {
+      *position = i;
+      return true;
+    }
+  }
+  g_autofree char *list = g_strjoinv(", ", (char **)words);
+  if (text != NULL)
+    tacho_cli_misused(_("%s: “%s” is not one of %s"), option, text, list);
+  return text == NULL;
+}
+
+bool
 tacho_cli_parse_format(const char *text, TachoTableFormat *format)
 {
   static const char *const names[] = {
@@ -181,6 +196,18 @@ tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace)
     return true;
   tacho_cli_misused(_("--from %s is after --to %s"), range->from_text, range->to_text);
   return false;
+}
+
+bool
+tacho_cli_range_to_scope(TachoCliRange *range, const char *path, const TachoTrace *trace, TachoScope *scope)
+{
+  if (!tacho_cli_range_resolve(range, trace))
+    return false;
+  *scope = tacho_scope_new(trace, range->from, range->to);
+  if (range->from > trace->end || range->to < trace->start)
+    tacho_cli_warn(_("%s: --from and --to cover none of the trace, which lasts %s"), path,
+                   tacho_format_duration(trace->end - trace->start).text);
+  return true;
 }
 
 void
@@ -250,4 +277,12 @@ tacho_cli_print_table(const TachoTable *table, TachoTableFormat format)
   g_autoptr(GError) error = NULL;
   tacho_table_write(table, format, isatty(STDOUT_FILENO), out, NULL, &error);
   return exit_after_writing(error);
+}
+
+TachoExit
+tacho_cli_print_report(const TachoReport *report, TachoTableFormat format)
+{
+  if (report->note != NULL)
+    tacho_cli_warn("%s", report->note);
+  return tacho_cli_print_table(report->table, format);
 }

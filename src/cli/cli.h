@@ -1,6 +1,7 @@
 /* What the commands of tacho-cli share. */
 #pragma once
 
+#include "analysis/scope.h"
 #include "analysis/table-writer.h"
 #include "trace/trace.h"
 
@@ -11,14 +12,20 @@ typedef enum {
 } TachoExit;
 
 /* A command gets its own name and the arguments after it. */
+TachoExit tacho_cli_compare(int argc, char **argv);
 TachoExit tacho_cli_config(int argc, char **argv);
 TachoExit tacho_cli_export(int argc, char **argv);
 TachoExit tacho_cli_fetch(int argc, char **argv);
 TachoExit tacho_cli_info(int argc, char **argv);
 TachoExit tacho_cli_record(int argc, char **argv);
 TachoExit tacho_cli_render(int argc, char **argv);
+TachoExit tacho_cli_residency(int argc, char **argv);
+TachoExit tacho_cli_slices(int argc, char **argv);
 TachoExit tacho_cli_spec(int argc, char **argv);
+TachoExit tacho_cli_states(int argc, char **argv);
 TachoExit tacho_cli_targets(int argc, char **argv);
+TachoExit tacho_cli_usage(int argc, char **argv);
+TachoExit tacho_cli_waits(int argc, char **argv);
 
 /* Each prints one line on standard error, with control characters spelt out. */
 void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -37,6 +44,9 @@ const char *tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *
 
 /* "1.5s", "200ms" and so on, as the value of `option`. */
 bool tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns);
+
+/* Gives the position of `text` among the words, or leaves it as it is when `text` is NULL. */
+bool tacho_cli_parse_word(const char *option, const char *text, const char *const *words, guint *position);
 
 /* Leaves `*format` as it is when `text` is NULL. */
 bool tacho_cli_parse_format(const char *text, TachoTableFormat *format);
@@ -63,6 +73,9 @@ typedef struct {
 
 /* With a NULL trace it only checks the spelling, which saves loading one first. */
 bool tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace);
+/* The same, and warns when it misses the trace. */
+bool tacho_cli_range_to_scope(TachoCliRange *range, const char *path, const TachoTrace *trace,
+                              TachoScope *scope);
 void tacho_cli_range_clear(TachoCliRange *range);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TachoCliRange, tacho_cli_range_clear)
@@ -73,3 +86,5 @@ TachoTrace *tacho_cli_load(const char *path);
 TachoExit tacho_cli_write(const void *data, size_t size);
 TachoExit tacho_cli_print(const char *text);
 TachoExit tacho_cli_print_table(const TachoTable *table, TachoTableFormat format);
+/* Its note is a warning. */
+TachoExit tacho_cli_print_report(const TachoReport *report, TachoTableFormat format);

@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "analysis/export.h"
-#include "base/format.h"
 
 #include <glib/gi18n.h>
 
@@ -33,11 +32,9 @@ tacho_cli_export(int argc, char **argv)
   g_autoptr(TachoTrace) trace = tacho_cli_load(path);
   if (trace == NULL)
     return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_resolve(&range, trace))
+  TachoScope scope;
+  if (!tacho_cli_range_to_scope(&range, path, trace, &scope))
     return TACHO_EXIT_USAGE;
-  if (range.from > trace->end || range.to < trace->start)
-    tacho_cli_warn(_("%s: --from and --to cover none of the trace, which lasts %s"), path,
-                   tacho_format_duration(trace->end - trace->start).text);
   g_autoptr(TachoTable) table = export(trace, range.from, range.to);
   return tacho_cli_print_table(table, format);
 }

@@ -15,6 +15,12 @@ static const struct {
   { "record", tacho_cli_record, N_("Record this machine or a device") },
   { "fetch", tacho_cli_fetch, N_("Fetch a recording that was left on a device") },
   { "info", tacho_cli_info, N_("Describe a trace: device, duration, counts and problems") },
+  { "usage", tacho_cli_usage, N_("Who used the CPUs") },
+  { "states", tacho_cli_states, N_("How long threads ran, waited and slept") },
+  { "waits", tacho_cli_waits, N_("The longest waits for a CPU, and their causes") },
+  { "residency", tacho_cli_residency, N_("Time at each frequency and in each idle state") },
+  { "slices", tacho_cli_slices, N_("Time in atrace and track-event slices, by name") },
+  { "compare", tacho_cli_compare, N_("The differences between two traces or ranges") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
   { "render", tacho_cli_render, N_("Draw the timeline into a PNG, SVG or PDF file") },
   { "config", tacho_cli_config, N_("Make a Perfetto config from a preset or a saved setup") },
@@ -26,7 +32,7 @@ print_help(void)
 {
   g_autoptr(GString) help = g_string_new(_("Usage: tacho-cli COMMAND [OPTION…]\n\nCommands:\n"));
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    g_string_append_printf(help, "  %-8s  %s\n", commands[i].name, _(commands[i].summary));
+    g_string_append_printf(help, "  %-9s  %s\n", commands[i].name, _(commands[i].summary));
   g_string_append(help, _("\n“tacho-cli COMMAND --help” lists a command’s options.\n"));
   return tacho_cli_print(help->str);
 }

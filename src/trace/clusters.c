@@ -171,14 +171,20 @@ tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster)
   return common;
 }
 
+GArray *
+tacho_cluster_dup_cpus(const TachoTrace *trace, uint32_t cluster)
+{
+  GArray *cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  for (uint32_t number = 0; number < trace->cpus->len; number++)
+    if (tacho_trace_cpu(trace, number)->present && tacho_trace_cpu(trace, number)->cluster == cluster)
+      g_array_append_val(cpus, number);
+  return cpus;
+}
+
 char *
 tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster)
 {
-  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  for (uint32_t number = 0; number < trace->cpus->len; number++)
-    if (tacho_trace_cpu(trace, number)->present && tacho_trace_cpu(trace, number)->cluster == cluster)
-      g_array_append_val(members, number);
-
+  g_autoptr(GArray) members = tacho_cluster_dup_cpus(trace, cluster);
   g_autofree char *cpus = tacho_cpus_dup_label(members);
   const char *core = tacho_cluster_core_name(trace, cluster);
   if (core == NULL)

@@ -69,6 +69,16 @@ tacho_gaps_find(const TachoGaps *gaps, int64_t time)
   return gap < gaps->rows.count && gaps->rows.ts[gap] <= time ? gap : TACHO_NO_ROW;
 }
 
+int64_t
+tacho_gaps_time(const TachoGaps *gaps, int64_t start, int64_t end)
+{
+  int64_t time = 0;
+  for (uint32_t gap = tacho_gaps_next(gaps, start, 0); gap < gaps->rows.count && gaps->rows.ts[gap] < end;
+       gap++)
+    time += MIN(gaps->end[gap], end) - MAX(gaps->rows.ts[gap], start);
+  return time;
+}
+
 const char *
 tacho_gap_kind_describe(TachoGapKind kind)
 {

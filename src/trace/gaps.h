@@ -33,5 +33,8 @@ uint32_t tacho_gaps_next(const TachoGaps *gaps, int64_t time, uint32_t at_least)
 /* The gap that holds `time`, or TACHO_NO_ROW. */
 uint32_t tacho_gaps_find(const TachoGaps *gaps, int64_t time);
 
+/* How much of the range they cover. */
+int64_t tacho_gaps_time(const TachoGaps *gaps, int64_t start, int64_t end);
+
 /* Translated. */
 const char *tacho_gap_kind_describe(TachoGapKind kind);

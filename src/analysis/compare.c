@@ -1,0 +1,171 @@
+#include "analysis/compare.h"
+
+#include "analysis/residency.h"
+#include "analysis/usage.h"
+#include "analysis/waits.h"
+#include "base/format.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  BEFORE,
+  AFTER,
+};
+
+typedef struct {
+  char *group; /* either may be NULL */
+  char *name;
+  int64_t times[2];
+  TachoPlace place;
+} Pair;
+
+static void
+free_pair(gpointer data)
+{
+  Pair *pair = data;
+  g_free(pair->group);
+  g_free(pair->name);
+  g_free(pair);
+}
+
+static guint
+hash_pair(gconstpointer key)
+{
+  const Pair *pair = key;
+  return g_str_hash(pair->group != NULL ? pair->group : "") * 31 +
+         g_str_hash(pair->name != NULL ? pair->name : "");
+}
+
+static gboolean
+pairs_equal(gconstpointer a, gconstpointer b)
+{
+  const Pair *first = a, *second = b;
+  return g_strcmp0(first->group, second->group) == 0 && g_strcmp0(first->name, second->name) == 0;
+}
+
+static gint
+compare_changes(gconstpointer a, gconstpointer b)
+{
+  const Pair *first = *(const Pair *const *)a, *second = *(const Pair *const *)b;
+  const int64_t first_change = ABS(first->times[AFTER] - first->times[BEFORE]),
+                second_change = ABS(second->times[AFTER] - second->times[BEFORE]);
+  return (first_change < second_change) - (first_change > second_change);
+}
+
+static const TachoCell *
+cell_of(const TachoReport *report, uint32_t row, const char *column)
+{
+  return &tacho_report_cells(report, row)[tacho_report_column(report, column)];
+}
+
+static Pair
+read_pair(const TachoReport *report, uint32_t row, TachoComparison kind)
+{
+  if (kind != TACHO_COMPARE_RESIDENCY)
+    return (Pair){ g_strdup(cell_of(report, row, "process")->text),
+                   g_strdup(cell_of(report, row, "thread")->text) };
+  const char *state = cell_of(report, row, "state")->text;
+  const TachoCell *khz = cell_of(report, row, "khz"), *idle_state = cell_of(report, row, "idle_state");
+  return (Pair){ g_strdup(cell_of(report, row, "cpus")->text),
+                 khz->type != TACHO_CELL_UNKNOWN ? g_strdup_printf("%u kHz", (guint)khz->integer)
+                 : idle_state->type != TACHO_CELL_UNKNOWN
+                     ? g_strdup_printf("%s %u", state, (guint)idle_state->integer)
+                     : g_strdup(state) };
+}
+
+static bool
+gather(const TachoScope *scope, int side, TachoComparison kind, GPtrArray *pairs, GHashTable *known,
+       GCancellable *cancellable)
+{
+  g_autoptr(TachoReport) report =
+      kind == TACHO_COMPARE_CPU_TIME ? tacho_usage_report(scope, TACHO_BY_THREAD, 0, cancellable)
+      : kind == TACHO_COMPARE_WAITS  ? tacho_waits_report_by_thread(scope, cancellable)
+                                     : tacho_residency_report(scope, true, cancellable);
+  const char *time = kind == TACHO_COMPARE_CPU_TIME ? "cpu_ns"
+                     : kind == TACHO_COMPARE_WAITS  ? "total_ns"
+                                                    : "time_ns";
+  for (uint32_t row = 0; report != NULL && row < tacho_report_count_rows(report); row++) {
+    Pair wanted = read_pair(report, row, kind);
+    Pair *pair = g_hash_table_lookup(known, &wanted);
+    if (pair == NULL) {
+      g_ptr_array_add(pairs, pair = g_memdup2(&wanted, sizeof wanted));
+      g_hash_table_add(known, pair);
+    } else {
+      g_free(wanted.group);
+      g_free(wanted.name);
+    }
+    pair->times[side] += cell_of(report, row, time)->integer;
+    if (side == AFTER && pair->place.kind == TACHO_PLACE_NONE)
+      pair->place = tacho_report_place(report, row);
+  }
+  return report != NULL;
+}
+
+/* Without the data, a time is unknown and not 0. Waits after a preemption alone are no match for all waits.
+ */
+static bool
+has_data(const TachoTrace *trace, const TachoTrace *other, TachoComparison kind)
+{
+  if (kind == TACHO_COMPARE_RESIDENCY)
+    return trace->has_frequency;
+  return trace->has_sched && (kind == TACHO_COMPARE_CPU_TIME || trace->has_wakeups || !other->has_wakeups);
+}
+
+static bool
+add_kind(TachoReport *report, const TachoScope *before, const TachoScope *after, TachoComparison kind,
+         GCancellable *cancellable)
+{
+  g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(free_pair);
+  g_autoptr(GHashTable) known = g_hash_table_new(hash_pair, pairs_equal);
+  const bool has_before = has_data(before->trace, after->trace, kind),
+             has_after = has_data(after->trace, before->trace, kind);
+  if ((has_before && !gather(before, BEFORE, kind, pairs, known, cancellable)) ||
+      (has_after && !gather(after, AFTER, kind, pairs, known, cancellable)))
+    return false;
+
+  g_ptr_array_sort(pairs, compare_changes);
+  const char *word = kind == TACHO_COMPARE_CPU_TIME ? "cpu"
+                     : kind == TACHO_COMPARE_WAITS  ? "waits"
+                                                    : "residency";
+  for (guint i = 0; i < pairs->len; i++) {
+    const Pair *pair = g_ptr_array_index(pairs, i);
+    const int64_t change = pair->times[AFTER] - pair->times[BEFORE];
+    tacho_report_add(report, pair->place,
+                     (TachoCell[]){ tacho_cell_text(word), tacho_cell_text(pair->group),
+                                    tacho_cell_text(pair->name),
+                                    has_before ? tacho_cell_integer(pair->times[BEFORE]) : TACHO_UNKNOWN_CELL,
+                                    has_after ? tacho_cell_integer(pair->times[AFTER]) : TACHO_UNKNOWN_CELL,
+                                    has_before && has_after ? tacho_cell_integer(change) : TACHO_UNKNOWN_CELL,
+                                    tacho_cell_percent(change, has_after ? pair->times[BEFORE] : 0) });
+  }
+  return true;
+}
+
+#define HEADINGS(group, name)                                                                                \
+  { "kind" }, { "group", group }, { "name", name }, { "before", N_("Before"), TACHO_LOOK_DURATION },         \
+      { "after", N_("After"), TACHO_LOOK_DURATION }, { "change", N_("Change"), TACHO_LOOK_DURATION_CHANGE }, \
+      { "change_percent", N_("Of Before"), TACHO_LOOK_PERCENT_CHANGE },                                      \
+  {                                                                                                          \
+    NULL                                                                                                     \
+  }
+
+TachoReport *
+tacho_compare_report(const TachoScope *before, const TachoScope *after, TachoComparison kinds,
+                     GCancellable *cancellable)
+{
+  static const TachoHeading of_threads[] = { HEADINGS(N_("Process"), N_("Thread")) };
+  static const TachoHeading of_clusters[] = { HEADINGS(N_("CPUs"), N_("State")) };
+  static const double alike = 0.01;
+  g_autoptr(TachoReport) report =
+      tacho_report_new(after->trace, kinds == TACHO_COMPARE_RESIDENCY ? of_clusters : of_threads);
+  for (TachoComparison kind = TACHO_COMPARE_CPU_TIME; kind <= TACHO_COMPARE_RESIDENCY; kind <<= 1)
+    if (kinds & kind && !add_kind(report, before, after, kind, cancellable))
+      return NULL;
+
+  const int64_t before_length = before->end - before->start, after_length = after->end - after->start;
+  if ((double)ABS(after_length - before_length) > alike * (double)before_length)
+    report->note =
+        g_strdup_printf(_("The two differ in length: %s before, %s after"),
+                        tacho_format_duration(before_length).text, tacho_format_duration(after_length).text);
+  return g_steal_pointer(&report);
+}

@@ -1,0 +1,10 @@
+/* The time in atrace and track-event slices, by their name. Only what lies in the range counts. */
+#pragma once
+
+#include "analysis/scope.h"
+
+/* With chosen threads, only their own tracks count. A row leads to its longest slice. NULL when cancelled. */
+TachoReport *tacho_slice_times_report(const TachoScope *scope, GCancellable *cancellable);
+
+/* The part of the range in which the slices of a lane run. */
+int64_t tacho_lane_time(const TachoLane *lane, int64_t start, int64_t end, int64_t trace_end);

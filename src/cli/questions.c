@@ -1,0 +1,195 @@
+/* tacho-cli usage, states, waits, residency and slices */
+#include "cli/cli.h"
+
+#include "analysis/residency.h"
+#include "analysis/slice-times.h"
+#include "analysis/state-times.h"
+#include "analysis/usage.h"
+#include "analysis/waits.h"
+#include "base/format.h"
+#include "cli/threads.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  DEFAULT_LIMIT = 20,
+  MAX_PERIODS = 100000,
+};
+
+typedef struct {
+  guint grouping; /* the position of --by among the command's words */
+  int64_t period;
+  int limit;
+} Choices;
+
+typedef struct {
+  const char *summary;
+  const char *groupings[5]; /* the words for --by, the default first */
+  bool takes_threads, takes_period, takes_limit;
+  TachoReport *(*answer)(const TachoScope *scope, const Choices *choices);
+} Question;
+
+typedef struct {
+  char *format, *grouping, *thread, *period;
+  TachoCliRange range;
+} Options;
+
+static void
+clear_options(Options *options)
+{
+  g_free(options->format);
+  g_free(options->grouping);
+  g_free(options->thread);
+  g_free(options->period);
+  tacho_cli_range_clear(&options->range);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
+
+static const char *
+parse_arguments(const Question *question, int argc, char **argv, Options *options, Choices *choices)
+{
+  g_autofree char *groupings = g_strjoinv("|", (char **)question->groupings);
+  const GOptionEntry all[] = {
+    { "by", 0, 0, G_OPTION_ARG_STRING, &options->grouping,
+      N_("What a row stands for; the first is the default"), groupings },
+    { "thread", 0, 0, G_OPTION_ARG_FILENAME, &options->thread, N_("Only the threads with this id or name"),
+      N_("TID|NAME") },
+    { "every", 0, 0, G_OPTION_ARG_STRING, &options->period, N_("Rows for each period of this length (100ms)"),
+      N_("PERIOD") },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &choices->limit, N_("How many of the longest waits (20)"), "N" },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_("table (the default), csv or json"),
+      N_("FORMAT") },
+    TACHO_CLI_RANGE_OPTIONS(options->range),
+  };
+  const bool lacks[G_N_ELEMENTS(all)] = { *groupings == '\0', !question->takes_threads,
+                                          !question->takes_period, !question->takes_limit };
+  GOptionEntry entries[G_N_ELEMENTS(all) + 1] = { G_OPTION_ENTRY_NULL };
+  for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
+    if (!lacks[i])
+      entries[count++] = all[i];
+  const char *path = tacho_cli_parse_with_trace(_(question->summary), entries, argc, argv);
+  if (path == NULL || !tacho_cli_range_resolve(&options->range, NULL) ||
+      !tacho_cli_parse_word("--by", options->grouping, question->groupings, &choices->grouping) ||
+      (options->period != NULL && !tacho_cli_parse_duration("--every", options->period, &choices->period)))
+    return NULL;
+  if (options->period != NULL && choices->period == 0)
+    tacho_cli_misused(_("%s must be longer than zero"), "--every");
+  else if (choices->limit < 1)
+    tacho_cli_misused(_("%s must be from %d to %d"), "--limit", 1, G_MAXINT);
+  else
+    return path;
+  return NULL;
+}
+
+static TachoExit
+ask(const Question *question, int argc, char **argv)
+{
+  g_auto(Options) options = { 0 };
+  Choices choices = { .limit = DEFAULT_LIMIT };
+  TachoTableFormat format = TACHO_FORMAT_ALIGNED;
+  const char *path = parse_arguments(question, argc, argv, &options, &choices);
+  if (path == NULL || !tacho_cli_parse_format(options.format, &format))
+    return TACHO_EXIT_USAGE;
+  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
+  TachoScope scope;
+  if (trace == NULL)
+    return TACHO_EXIT_FAILED;
+  if (!tacho_cli_range_to_scope(&options.range, path, trace, &scope))
+    return TACHO_EXIT_USAGE;
+  if (choices.period > 0 && (scope.end - scope.start) / choices.period > MAX_PERIODS)
+    return tacho_cli_misused(
+        _("--every %s makes more than %s periods; narrow the range with --from and --to"), options.period,
+        tacho_format_count(MAX_PERIODS).text);
+
+  g_autofree bool *threads = options.thread != NULL ? tacho_cli_find_threads(trace, options.thread) : NULL;
+  if (options.thread != NULL && threads == NULL)
+    return TACHO_EXIT_FAILED;
+  scope.threads = threads;
+  g_autoptr(TachoReport) report = question->answer(&scope, &choices);
+  return tacho_cli_print_report(report, format);
+}
+
+static TachoReport *
+answer_usage(const TachoScope *scope, const Choices *choices)
+{
+  if (scope->threads != NULL && choices->grouping >= TACHO_BY_CPU)
+    tacho_cli_warn(_("--thread does not apply to the rows of CPUs"));
+  return tacho_usage_report(scope, choices->grouping, choices->period, NULL);
+}
+
+TachoExit
+tacho_cli_usage(int argc, char **argv)
+{
+  static const Question question = { N_("Print who used the CPUs, the highest first."),
+                                     { "thread", "process", "cpu", "cluster" },
+                                     .takes_threads = true,
+                                     .takes_period = true,
+                                     .answer = answer_usage };
+  return ask(&question, argc, argv);
+}
+
+static TachoReport *
+answer_states(const TachoScope *scope, const Choices *choices)
+{
+  return tacho_state_times_report(scope, NULL);
+}
+
+TachoExit
+tacho_cli_states(int argc, char **argv)
+{
+  static const Question question = { N_("Print how long each thread spent in each state."),
+                                     .takes_threads = true, .answer = answer_states };
+  return ask(&question, argc, argv);
+}
+
+static TachoReport *
+answer_waits(const TachoScope *scope, const Choices *choices)
+{
+  return choices->grouping == 0 ? tacho_waits_report_longest(scope, (uint32_t)choices->limit, NULL)
+                                : tacho_waits_report_by_thread(scope, NULL);
+}
+
+TachoExit
+tacho_cli_waits(int argc, char **argv)
+{
+  static const Question question = {
+    N_("Print the longest waits for a CPU with their causes, or each thread’s."),
+    { "wait", "thread" },
+    .takes_threads = true,
+    .takes_limit = true,
+    .answer = answer_waits
+  };
+  return ask(&question, argc, argv);
+}
+
+static TachoReport *
+answer_residency(const TachoScope *scope, const Choices *choices)
+{
+  return tacho_residency_report(scope, choices->grouping == 1, NULL);
+}
+
+TachoExit
+tacho_cli_residency(int argc, char **argv)
+{
+  static const Question question = {
+    N_("Print the time at each frequency while active, and in each idle state."),
+    { "cpu", "cluster" },
+    .answer = answer_residency
+  };
+  return ask(&question, argc, argv);
+}
+
+static TachoReport *
+answer_slices(const TachoScope *scope, const Choices *choices)
+{
+  return tacho_slice_times_report(scope, NULL);
+}
+
+TachoExit
+tacho_cli_slices(int argc, char **argv)
+{
+  static const Question question = { N_("Print the time in atrace and track-event slices, by their name."),
+                                     .takes_threads = true, .answer = answer_slices };
+  return ask(&question, argc, argv);
+}
