@@ -16,8 +16,8 @@ typedef struct {
   uint32_t columns;
   bool for_terminal;
   GString *out;
-  size_t widths[TACHO_TABLE_MAX_COLUMNS];
-  bool is_numeric[TACHO_TABLE_MAX_COLUMNS];
+  size_t *widths;
+  bool *is_numeric;
 } Writer;
 
 size_t
@@ -175,7 +175,7 @@ append_aligned_row(Writer *writer, const TachoCell *cells)
 static void
 append_header(Writer *writer, TachoTableFormat format)
 {
-  TachoCell header[TACHO_TABLE_MAX_COLUMNS], cells[TACHO_TABLE_MAX_COLUMNS];
+  TachoCell header[TACHO_TABLE_MAX_COLUMNS];
   for (uint32_t column = 0; column < writer->columns; column++)
     header[column] = tacho_cell_text(writer->table->shape->columns[column]);
 
@@ -185,33 +185,37 @@ append_header(Writer *writer, TachoTableFormat format)
     append_csv_row(writer, header);
   } else {
     measure_row(writer, header);
-    for (uint32_t row = 0; row < writer->table->records->len; row++) {
-      tacho_table_read_row(writer->table, row, cells);
-      measure_row(writer, cells);
-    }
     append_aligned_row(writer, header);
   }
 }
 
 gboolean
-tacho_table_write(const TachoTable *table, TachoTableFormat format, bool for_terminal, GOutputStream *stream,
-                  GCancellable *cancellable, GError **error)
+tacho_table_write_part(TachoTableStream *whole, const TachoTable *part, bool is_last, GOutputStream *stream,
+                       GCancellable *cancellable, GError **error)
 {
+  const TachoTableFormat format = whole->format;
   g_autoptr(GString) out = g_string_sized_new(FLUSH_SIZE);
   Writer writer = {
-    .table = table, .columns = tacho_table_count_columns(table), .for_terminal = for_terminal, .out = out
+    part, tacho_table_count_columns(part), whole->for_terminal, out, whole->widths, whole->is_numeric
   };
-  append_header(&writer, format);
+  TachoCell cells[TACHO_TABLE_MAX_COLUMNS];
+  for (uint32_t row = 0; format == TACHO_FORMAT_ALIGNED && row < part->records->len; row++) {
+    tacho_table_read_row(part, row, cells);
+    measure_row(&writer, cells);
+  }
+  if (!whole->has_begun)
+    append_header(&writer, format);
+  whole->has_begun = true;
 
-  for (uint32_t row = 0; row < table->records->len; row++) {
-    TachoCell cells[TACHO_TABLE_MAX_COLUMNS];
-    tacho_table_read_row(table, row, cells);
+  for (uint32_t row = 0; row < part->records->len; row++) {
+    tacho_table_read_row(part, row, cells);
     if (format == TACHO_FORMAT_JSON)
-      append_json_row(&writer, cells, row == 0);
+      append_json_row(&writer, cells, !whole->has_rows);
     else if (format == TACHO_FORMAT_CSV)
       append_csv_row(&writer, cells);
     else
       append_aligned_row(&writer, cells);
+    whole->has_rows = true;
 
     if (out->len >= FLUSH_SIZE) {
       if (!g_output_stream_write_all(stream, out->str, out->len, NULL, cancellable, error))
@@ -219,7 +223,15 @@ tacho_table_write(const TachoTable *table, TachoTableFormat format, bool for_ter
       g_string_truncate(out, 0);
     }
   }
-  if (format == TACHO_FORMAT_JSON)
-    g_string_append(out, table->records->len > 0 ? "\n]\n" : "]\n");
+  if (format == TACHO_FORMAT_JSON && is_last)
+    g_string_append(out, whole->has_rows ? "\n]\n" : "]\n");
   return g_output_stream_write_all(stream, out->str, out->len, NULL, cancellable, error);
+}
+
+gboolean
+tacho_table_write(const TachoTable *table, TachoTableFormat format, bool for_terminal, GOutputStream *stream,
+                  GCancellable *cancellable, GError **error)
+{
+  return tacho_table_write_part(&(TachoTableStream){ format, for_terminal }, table, true, stream, cancellable,
+                                error);
 }

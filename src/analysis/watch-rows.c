@@ -63,6 +63,8 @@ add_usage_rows(const TachoWatchEvent *event, const TachoWatchSink *sink)
         i < event->threads->len ? g_array_index(event->threads, TachoThreadTime, i) : absent;
     const bool is_known = used.time > 0 || (unseen == 0 && event->cpus->len > 0);
     const TachoThreadName thread = sink->name_thread(used.thread, sink->data);
+    if (thread.is_left_out)
+      continue;
     const TachoCell cells[] = {
       tacho_cell_integer(event->since),
       tacho_cell_integer(length),

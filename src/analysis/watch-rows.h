@@ -7,11 +7,14 @@
 typedef struct {
   int32_t tid;
   const char *name; /* NULL when unknown */
+  bool is_left_out; /* of the rows of usage */
 } TachoThreadName;
+
+typedef void (*TachoWatchRowFunc)(TachoPlace place, const TachoCell *cells, void *data);
 
 typedef struct {
   TachoThreadName (*name_thread)(TachoThreadId thread, void *data);
-  void (*add_row)(TachoPlace place, const TachoCell *cells, void *data);
+  TachoWatchRowFunc add_row;
   void *data;
 } TachoWatchSink;
 

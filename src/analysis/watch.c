@@ -14,6 +14,7 @@ typedef struct {
   TachoWatcher *watcher;
   TachoReport *report;
   GCancellable *cancellable;
+  const bool *listed;
   uint32_t max_rows;
   uint32_t empty_periods; /* they count as rows, or a tiny period would take for ever */
   int64_t cut_at;         /* -1 while nothing is left out */
@@ -25,8 +26,9 @@ name_thread(TachoThreadId id, void *data)
 {
   Run *run = data;
   const TachoThread *thread = tacho_trace_thread(run->report->trace, id);
-  run->has_unnamed |= thread->name == TACHO_NO_STRING;
-  return (TachoThreadName){ thread->tid, tacho_trace_string(run->report->trace, thread->name) };
+  const bool is_left_out = run->listed != NULL && !run->listed[id];
+  run->has_unnamed |= thread->name == TACHO_NO_STRING && !is_left_out;
+  return (TachoThreadName){ thread->tid, tacho_trace_string(run->report->trace, thread->name), is_left_out };
 }
 
 static void
@@ -84,14 +86,14 @@ dup_note(const Run *run, const TachoWatch *watch)
 }
 
 TachoReport *
-tacho_watches_report(const TachoTrace *trace, const GArray *watches, uint32_t max_rows,
+tacho_watches_report(const TachoTrace *trace, const GArray *watches, const bool *listed, uint32_t max_rows,
                      TachoWatchCounts *counts, GCancellable *cancellable)
 {
   const TachoWatch *first = &g_array_index(watches, TachoWatch, 0);
   g_autoptr(TachoReport) report = tacho_report_new(trace, tacho_watch_headings(first->kind));
   g_autoptr(TachoWatcher) watcher = tacho_watcher_new();
   g_autofree bool *watched = g_new0(bool, trace->threads->len + 1);
-  Run run = { watcher, report, cancellable, max_rows, .cut_at = -1 };
+  Run run = { watcher, report, cancellable, listed, max_rows, .cut_at = -1 };
   for (guint i = 0; i < watches->len; i++) {
     TachoWatch watch = g_array_index(watches, TachoWatch, i);
     watch.start = MAX(watch.start, trace->start);
@@ -111,5 +113,5 @@ tacho_watch_report(const TachoTrace *trace, const TachoWatch *watch, GCancellabl
 {
   g_autoptr(GArray) watches = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(TachoWatch)), watch, 1);
   TachoWatchCounts counts;
-  return tacho_watches_report(trace, watches, MAX_ROWS, &counts, cancellable);
+  return tacho_watches_report(trace, watches, NULL, MAX_ROWS, &counts, cancellable);
 }

@@ -105,14 +105,29 @@ end_observer(TachoWatcher *watcher, Observer *observer)
   observer->has_ended = true;
 }
 
-void
-tacho_watcher_cancel(TachoWatcher *watcher, TachoObserverId id)
+static Observer *
+find_observer(const TachoWatcher *watcher, TachoObserverId id)
 {
   for (guint i = 0; i < watcher->observers->len; i++) {
     Observer *observer = g_ptr_array_index(watcher->observers, i);
-    if (observer->id == id)
-      end_observer(watcher, observer);
+    if (observer->id == id && !observer->has_ended)
+      return observer;
   }
+  return NULL;
+}
+
+void
+tacho_watcher_cancel(TachoWatcher *watcher, TachoObserverId id)
+{
+  Observer *observer = find_observer(watcher, id);
+  if (observer != NULL)
+    end_observer(watcher, observer);
+}
+
+bool
+tacho_watcher_has_observer(const TachoWatcher *watcher, TachoObserverId id)
+{
+  return find_observer(watcher, id) != NULL;
 }
 
 void

@@ -87,6 +87,7 @@ TachoObserverId tacho_watcher_observe(TachoWatcher *watcher, const TachoWatch *w
 /* These two do nothing to an observer that has ended. */
 void tacho_watcher_cancel(TachoWatcher *watcher, TachoObserverId id);
 void tacho_watcher_cancel_all(TachoWatcher *watcher);
+bool tacho_watcher_has_observer(const TachoWatcher *watcher, TachoObserverId id);
 bool tacho_watcher_is_observed(const TachoWatcher *watcher);
 TachoWatchCounts tacho_watcher_counts(const TachoWatcher *watcher);
 

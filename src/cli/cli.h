@@ -26,6 +26,7 @@ TachoExit tacho_cli_states(int argc, char **argv);
 TachoExit tacho_cli_targets(int argc, char **argv);
 TachoExit tacho_cli_usage(int argc, char **argv);
 TachoExit tacho_cli_waits(int argc, char **argv);
+TachoExit tacho_cli_watch(int argc, char **argv);
 
 /* Each prints one line on standard error, with control characters spelt out. */
 void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -22,6 +22,7 @@ static const struct {
   { "slices", tacho_cli_slices, N_("Time in atrace and track-event slices, by name") },
   { "compare", tacho_cli_compare, N_("The differences between two traces or ranges") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
+  { "watch", tacho_cli_watch, N_("Report a thread’s switches and idle stretches, or usage by period") },
   { "render", tacho_cli_render, N_("Draw the timeline into a PNG, SVG or PDF file") },
   { "config", tacho_cli_config, N_("Make a Perfetto config from a preset or a saved setup") },
   { "spec", tacho_cli_spec, N_("Add, list, show and remove CPU specifications") },

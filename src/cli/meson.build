@@ -5,6 +5,7 @@ cli_sources = files(
   'export.c',
   'fetch.c',
   'info.c',
+  'live-run.c',
   'main.c',
   'questions.c',
   'record.c',
@@ -14,5 +15,7 @@ cli_sources = files(
   'spec.c',
   'targets.c',
   'threads.c',
+  'watch-options.c',
+  'watch.c',
 )
 cli_deps = [analysis_dep, import_dep, timeline_dep, target_dep]

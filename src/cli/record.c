@@ -1,7 +1,7 @@
 /* tacho-cli record */
 #include "cli/setup-options.h"
 
-#include "cli/recording-run.h"
+#include "cli/live-run.h"
 #include "target/adb.h"
 #include "target/fit.h"
 #include "target/probe.h"
@@ -10,6 +10,7 @@
 
 typedef struct {
   TachoSetupOptions setup;
+  TachoWatchOptions watch;
   char *output;
   char *device;
   char *launch;
@@ -22,6 +23,7 @@ static void
 clear_options(Options *options)
 {
   tacho_setup_options_clear(&options->setup);
+  tacho_watch_options_clear(&options->watch);
   g_free(options->output);
   g_free(options->device);
   g_free(options->launch);
@@ -53,10 +55,13 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
       N_("Push this to the device, and use it in place of its Perfetto"), N_("FILE") },
     { "enable-tracing", 0, 0, G_OPTION_ARG_NONE, &options->enable_tracing,
       N_("Turn the device’s tracing service on if it is off"), NULL },
+    { "stop", 0, 0, G_OPTION_ARG_NONE, &options->watch.stop,
+      N_("End the recording at the first report of a watch"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 
-  g_autofree GOptionEntry *entries = tacho_setup_options_join(&options->setup, own);
+  g_autofree GOptionEntry *with_watches = tacho_watch_options_join(&options->watch, own);
+  g_autofree GOptionEntry *entries = tacho_setup_options_join(&options->setup, with_watches);
   int n_own = 1;
   while (n_own < argc && strcmp(argv[n_own], "--") != 0)
     n_own++;
@@ -80,7 +85,7 @@ parse_arguments(int argc, char **argv, Options *options, TachoRecordingRequest *
            (options->launch != NULL && *g_strstrip(options->launch) == '\0'))
     tacho_cli_misused(_("--device and --launch each need a name"));
   else
-    return true;
+    return tacho_cli_check_live_watch(&options->watch, is_for_device(options), options->output);
   return false;
 }
 
@@ -177,5 +182,5 @@ tacho_cli_record(int argc, char **argv)
   g_autoptr(GFile) output = g_file_new_for_path(options.output);
   request.output = output;
   tacho_fit_fill_request(fit, info, &request);
-  return tacho_cli_run_recording(&request, false);
+  return tacho_cli_run_watched_recording(&request, &options.watch);
 }

@@ -6,6 +6,7 @@
 #include "target/command.h"
 #include "target/job.h"
 #include "target/joiner.h"
+#include "target/live.h"
 #include "target/recorder-process.h"
 #include "target/rights.h"
 
@@ -117,6 +118,8 @@ handle_frames(Run *run)
 {
   TachoRecorderFrame frame;
   while (run->error == NULL && tacho_recorder_process_next_frame(run->process, &frame)) {
+    if (run->job->request->live != NULL && tacho_live_add_frame(run->job->request->live, &frame))
+      g_cancellable_cancel(run->job->stop);
     if (frame.kind == TACHO__RECORDER_FRAME__PACKET) {
       tacho_joiner_add(run->joiner, (TachoWire){ frame.message, frame.message + frame.message_size });
       continue;

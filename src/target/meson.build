@@ -18,6 +18,11 @@ target_sources = files(
   'job.c',
   'joiner.c',
   'keeper.c',
+  'live-events.c',
+  'live-feed.c',
+  'live-names.c',
+  'live-watch.c',
+  'live.c',
   'local.c',
   'pending.c',
   'probe-report.c',
@@ -32,7 +37,7 @@ target_sources = files(
   'user.c',
 )
 
-target_deps = [gio_dep, import_dep, proto_dep, setup_dep]
+target_deps = [analysis_dep, gio_dep, import_dep, proto_dep, setup_dep]
 
 target_dep = declare_dependency(
   link_with: static_library('tacho-target', target_sources, dependencies: target_deps, c_args: strict_c_args),

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "target/job.h"
+#include "target/live.h"
 #include "target/pending.h"
 
 enum {
@@ -130,6 +131,8 @@ run_job(GTask *job_task, gpointer source, gpointer warnings, GCancellable *cance
   const bool is_on_device =
       self->request.pending != NULL || (self->request.target != NULL && self->request.target->serial != NULL);
   const gboolean kept = is_on_device ? tacho_device_record(&job, &error) : tacho_local_record(&job, &error);
+  if (self->request.live != NULL)
+    tacho_live_finish(self->request.live);
   /* So that it can be resumed at once. */
   g_clear_pointer(&self->request.pending, tacho_pending_free);
   if (kept)
@@ -270,6 +273,8 @@ tacho_recording_new(const TachoRecordingRequest *request)
   self->request.launch = g_strdup(request->launch);
   if (request->target != NULL)
     tacho_target_info_ref(request->target);
+  if (request->live != NULL)
+    tacho_live_ref(request->live);
   g_object_ref(request->output);
   return self;
 }
@@ -300,6 +305,7 @@ tacho_recording_finalize(GObject *object)
   g_clear_pointer(&self->request.configs, g_ptr_array_unref);
   g_clear_pointer(&self->request.target, tacho_target_info_unref);
   g_clear_pointer(&self->request.pending, tacho_pending_free);
+  g_clear_pointer(&self->request.live, tacho_live_unref);
   g_free((char *)self->request.verbatim);
   g_free((char *)self->request.launch);
   g_clear_object(&self->request.output);

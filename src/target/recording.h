@@ -32,6 +32,7 @@ typedef struct {
   uint64_t total_bytes; /* to be fetched; 0 is unknown */
 } TachoRecordingProgress;
 
+typedef struct TachoLive TachoLive;
 typedef struct TachoPending TachoPending;
 
 typedef struct {
@@ -57,6 +58,8 @@ typedef struct {
   /* The caller owns a terminal: the command reads its standard input, and pkexec may ask for
    * the password there when the session has no authentication agent. */
   gboolean use_terminal;
+  /* Watches a recording of this machine, and may stop it; or NULL. */
+  TachoLive *live;
 } TachoRecordingRequest;
 
 /* Read-only properties, notified in the main context of tacho_recording_run_async():

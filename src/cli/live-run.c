@@ -1,0 +1,137 @@
+#include "cli/live-run.h"
+
+#include "base/format.h"
+#include "cli/recording-run.h"
+#include "target/live.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Shorter periods would keep the recording's thread from its work. */
+#define MIN_USAGE_PERIOD INT64_C(1000000)
+
+enum {
+  PRINT_INTERVAL_MS = 100
+};
+
+typedef struct {
+  TachoLive *live;
+  TachoTableStream table;
+  bool clears_progress;
+  GError *error;
+} Printer;
+
+static bool
+is_standard_output(const char *path)
+{
+  struct stat file, out;
+  return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &out) == 0 && !S_ISCHR(out.st_mode) &&
+         file.st_dev == out.st_dev && file.st_ino == out.st_ino;
+}
+
+bool
+tacho_cli_check_live_watch(TachoWatchOptions *options, bool is_for_device, const char *output)
+{
+  if (!tacho_watch_options_are_given(options))
+    return true;
+  if (!tacho_watch_options_resolve(options))
+    return false;
+  if (is_for_device)
+    tacho_cli_misused(_("Only this machine can be watched live; use “tacho-cli watch” on a device’s trace"));
+  else if (options->every != NULL && options->order.every_ns < MIN_USAGE_PERIOD)
+    tacho_cli_misused(_("--every must be at least 1ms while recording"));
+  else if (is_standard_output(output))
+    tacho_cli_misused(_("The watches report on standard output, so the trace cannot go there"));
+  else
+    return true;
+  return false;
+}
+
+/* The header comes before the rows are known. */
+static void
+leave_room(TachoTableStream *table, const TachoHeading *headings)
+{
+  static const size_t widths[] = {
+    [TACHO_LOOK_TEXT] = 5,       [TACHO_LOOK_ID] = 7,      [TACHO_LOOK_DURATION] = 11,
+    [TACHO_LOOK_TIMESTAMP] = 16, [TACHO_LOOK_PERCENT] = 9, [TACHO_LOOK_PERCENT_CHANGE] = 9,
+  };
+  static const size_t name_width = 15;
+  for (size_t column = 0; headings[column].name != NULL; column++) {
+    table->widths[column] =
+        strcmp(headings[column].name, "thread") == 0 ? name_width : widths[headings[column].look];
+    table->is_numeric[column] = headings[column].look != TACHO_LOOK_TEXT;
+  }
+}
+
+static void
+print_rows(Printer *printer, bool is_last)
+{
+  g_autoptr(TachoReport) rows = tacho_live_take_rows(printer->live);
+  if (printer->error != NULL || (tacho_report_count_rows(rows) == 0 && !is_last))
+    return;
+  if (!printer->table.has_begun)
+    leave_room(&printer->table, rows->headings);
+  if (printer->clears_progress)
+    fputs("\r\033[K", stderr);
+  g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
+  tacho_table_write_part(&printer->table, rows->table, is_last, out, NULL, &printer->error);
+}
+
+static gboolean
+on_tick(gpointer printer)
+{
+  print_rows(printer, false);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+warn_of_status(const TachoLiveStatus *status, const TachoWatchOptions *options)
+{
+  if (!status->has_switches)
+    tacho_cli_warn(_("The recording has no context switches, so there was nothing to watch"));
+  else if (!status->has_found_thread && options->thread != NULL)
+    tacho_cli_warn(_("No thread “%s” was seen"), options->thread);
+  if (status->dropped_rows > 0)
+    tacho_cli_warn(_("Reports came faster than they could be printed; left out: %s"),
+                   tacho_format_count(status->dropped_rows).text);
+  tacho_watch_options_print_counts(options, status->counts);
+}
+
+TachoExit
+tacho_cli_run_watched_recording(TachoRecordingRequest *request, const TachoWatchOptions *options)
+{
+  if (!tacho_watch_options_are_given(options))
+    return tacho_cli_run_recording(request, false);
+
+  g_autoptr(TachoLive) live =
+      tacho_live_new(request->target->online_cpus,
+                     TACHO_LIVE_KEEPS_ROWS |
+                         (request->scope == TACHO_RECORDING_SCOPE_COMMAND ? TACHO_LIVE_COMMAND_ONLY : 0));
+  tacho_live_order(live, &options->order);
+  request->live = live;
+  const bool on_terminal = isatty(STDOUT_FILENO);
+  Printer printer = { live,
+                      { options->format, on_terminal },
+                      on_terminal && isatty(STDERR_FILENO) && request->command == NULL };
+  /* A reader that has seen enough must not cost the trace. */
+  signal(SIGPIPE, SIG_IGN);
+  const guint ticker = g_timeout_add(PRINT_INTERVAL_MS, on_tick, &printer);
+  const TachoExit status = tacho_cli_run_recording(request, false);
+  g_source_remove(ticker);
+  request->live = NULL;
+
+  if (status == TACHO_EXIT_DONE || printer.table.has_begun)
+    print_rows(&printer, true);
+  g_autoptr(GError) error = printer.error;
+  if (status != TACHO_EXIT_DONE)
+    return status;
+  const TachoLiveStatus watched = tacho_live_get_status(live);
+  warn_of_status(&watched, options);
+  return error == NULL || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)
+             ? TACHO_EXIT_DONE
+             : tacho_cli_fail(_("Standard output: %s"), error->message);
+}

@@ -1,0 +1,92 @@
+#include "cli/watch-options.h"
+
+#include "base/format.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+void
+tacho_watch_options_clear(TachoWatchOptions *options)
+{
+  g_free(options->thread);
+  g_free(options->idle);
+  g_free(options->every);
+  g_free(options->format_name);
+}
+
+GOptionEntry *
+tacho_watch_options_join(TachoWatchOptions *options, const GOptionEntry *own)
+{
+  const GOptionEntry shared[] = {
+    { "thread", 0, 0, G_OPTION_ARG_STRING, &options->thread, N_("Watch every thread with this ID or name"),
+      N_("TID|NAME") },
+    { "switches", 0, 0, G_OPTION_ARG_NONE, &options->switches,
+      N_("Report each switch to and from it (the default)"), NULL },
+    { "idle", 0, 0, G_OPTION_ARG_FILENAME, &options->idle,
+      N_("Report when it has been off every CPU for this long"), N_("PERIOD") },
+    { "every", 0, 0, G_OPTION_ARG_FILENAME, &options->every,
+      N_("Report its CPU time in each period, or that of all threads"), N_("PERIOD") },
+    { "once", 0, 0, G_OPTION_ARG_NONE, &options->once, N_("End each watch after its first report"), NULL },
+    { "counts", 0, 0, G_OPTION_ARG_NONE, &options->counts, N_("Say how many events the watches saw"), NULL },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
+      N_("Of the reports: table (the default), csv or json"), N_("FORMAT") },
+  };
+  GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+  for (; own->long_name != NULL; own++)
+    g_array_append_vals(entries, own, 1);
+  g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
+  return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
+}
+
+bool
+tacho_watch_options_are_given(const TachoWatchOptions *options)
+{
+  return options->thread != NULL || options->switches || options->idle != NULL || options->every != NULL ||
+         options->once || options->counts || options->format_name != NULL || options->stop;
+}
+
+static bool
+parse_period(const char *option, const char *text, int64_t *ns)
+{
+  if (text == NULL)
+    return true;
+  if (!tacho_cli_parse_duration(option, text, ns))
+    return false;
+  if (*ns == 0)
+    tacho_cli_misused(_("%s must be longer than zero"), option);
+  return *ns > 0;
+}
+
+bool
+tacho_watch_options_resolve(TachoWatchOptions *options)
+{
+  TachoWatchOrder *order = &options->order;
+  *order = (TachoWatchOrder){
+    .thread = options->thread,
+    .switches = options->switches || (options->idle == NULL && options->every == NULL),
+    .once = options->once,
+    .stop = options->stop ? TACHO_STOP_AT_FIRST_REPORT : TACHO_STOP_NEVER,
+  };
+  options->format = TACHO_FORMAT_ALIGNED;
+  if (!parse_period("--idle", options->idle, &order->idle_ns) ||
+      !parse_period("--every", options->every, &order->every_ns) ||
+      !tacho_cli_parse_format(options->format_name, &options->format))
+    return false;
+
+  if (options->every != NULL && (options->switches || options->idle != NULL))
+    tacho_cli_misused(_("--every gives a table of its own, so it cannot go with --switches or --idle"));
+  else if (options->thread != NULL ? *options->thread == '\0' : options->every == NULL)
+    tacho_cli_misused(_("Name the thread to watch with --thread TID|NAME"));
+  else
+    return true;
+  return false;
+}
+
+void
+tacho_watch_options_print_counts(const TachoWatchOptions *options, TachoWatchCounts counts)
+{
+  if (options->counts)
+    fprintf(stderr, _("Events processed: %s; ignored: %s; relevant: %s; switches to unnamed threads: %s\n"),
+            tacho_format_count(counts.processed).text, tacho_format_count(counts.ignored).text,
+            tacho_format_count(counts.relevant).text, tacho_format_count(counts.unnamed).text);
+}
