@@ -1,11 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/tacho/Tacho">
+    <file>busy-thread-row.ui</file>
     <file>choice-row.ui</file>
     <file>config-window.ui</file>
     <file>connect-popover.ui</file>
     <file>counters-view.ui</file>
     <file>details-panel.ui</file>
+    <file>live-panel.ui</file>
     <file>record-page.ui</file>
     <file>recording-view.ui</file>
     <file>search-bar.ui</file>

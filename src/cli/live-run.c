@@ -107,10 +107,7 @@ tacho_cli_run_watched_recording(TachoRecordingRequest *request, const TachoWatch
   if (!tacho_watch_options_are_given(options))
     return tacho_cli_run_recording(request, false);
 
-  g_autoptr(TachoLive) live =
-      tacho_live_new(request->target->online_cpus,
-                     TACHO_LIVE_KEEPS_ROWS |
-                         (request->scope == TACHO_RECORDING_SCOPE_COMMAND ? TACHO_LIVE_COMMAND_ONLY : 0));
+  g_autoptr(TachoLive) live = tacho_live_new(request, TACHO_LIVE_KEEPS_ROWS);
   tacho_live_order(live, &options->order);
   request->live = live;
   const bool on_terminal = isatty(STDOUT_FILENO);

@@ -12,6 +12,7 @@ enum {
 
 struct TachoLive {
   TachoLiveFlags flags;
+  bool is_command_only;
   TachoTrace *no_trace; /* a report needs one */
 
   /* The recording's thread owns these. */
@@ -54,13 +55,16 @@ free_order(TachoWatchOrder *order)
 }
 
 TachoLive *
-tacho_live_new(const GArray *cpus, TachoLiveFlags flags)
+tacho_live_new(const TachoRecordingRequest *request, TachoLiveFlags flags)
 {
+  if (request->target->serial != NULL)
+    return NULL;
   TachoLive *live = g_atomic_rc_box_new0(TachoLive);
   live->flags = flags;
+  live->is_command_only = request->scope == TACHO_RECORDING_SCOPE_COMMAND;
   live->no_trace = tacho_trace_new();
   live->events = tacho_live_events_new();
-  tacho_live_feed_init(&live->feed, cpus);
+  tacho_live_feed_init(&live->feed, request->target->online_cpus);
   g_mutex_init(&live->lock);
   tacho_live_order(live, NULL);
   return live;
@@ -228,7 +232,7 @@ release(TachoLive *live, int64_t time)
     const int64_t start = MIN(tacho_live_events_first_time(live->events), time);
     if (start == INT64_MAX)
       return false;
-    tacho_live_feed_begin_pass(feed, start, live->flags & TACHO_LIVE_COMMAND_ONLY);
+    tacho_live_feed_begin_pass(feed, start, live->is_command_only);
     if (!live->has_begun && live->flags & TACHO_LIVE_KEEPS_OVERVIEW)
       observe_overview(live);
     live->has_begun = true;

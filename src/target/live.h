@@ -4,6 +4,7 @@
 
 #include "target/live-watch.h"
 #include "target/recorder-process.h"
+#include "target/recording.h"
 
 #define TACHO_LIVE_BUSIEST 8
 
@@ -42,13 +43,10 @@ typedef struct {
 typedef enum {
   TACHO_LIVE_KEEPS_OVERVIEW = 1 << 0,
   TACHO_LIVE_KEEPS_ROWS = 1 << 1,
-  TACHO_LIVE_COMMAND_ONLY = 1 << 2,
 } TachoLiveFlags;
 
-typedef struct TachoLive TachoLive;
-
-/* `cpus` are those that are online, as uint32_t. */
-TachoLive *tacho_live_new(const GArray *cpus, TachoLiveFlags flags);
+/* For a request with a probed target. NULL if that is a device. */
+TachoLive *tacho_live_new(const TachoRecordingRequest *request, TachoLiveFlags flags);
 TachoLive *tacho_live_ref(TachoLive *live);
 void tacho_live_unref(TachoLive *live);
 

@@ -12,6 +12,7 @@ ui_dep = declare_dependency(
   link_with: static_library(
     'tacho-ui',
     'application.c',
+    'busy-thread-row.c',
     'choice-row.c',
     'config-window.c',
     'connect-popover.c',
@@ -21,6 +22,8 @@ ui_dep = declare_dependency(
     'export-view.c',
     'file-dialogs.c',
     'info-page.c',
+    'live-panel.c',
+    'load-strip.c',
     'record-page.c',
     'recording-view.c',
     'search-bar.c',

@@ -1,5 +1,6 @@
 #include "ui/record-page.h"
 
+#include "target/live.h"
 #include "ui/config-window.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
@@ -227,6 +228,8 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
   g_autoptr(GFile) output = new_output_file();
   TachoRecordingRequest request = { .output = output, .command = (const char *const *)argv, .scope = scope };
   tacho_fit_fill_request(fit, tacho_targets_get_info(tacho_targets()), &request);
+  g_autoptr(TachoLive) live = tacho_live_new(&request, TACHO_LIVE_KEEPS_OVERVIEW);
+  request.live = live;
   run(self, &request, false);
 }
 

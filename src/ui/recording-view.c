@@ -1,5 +1,7 @@
 #include "ui/recording-view.h"
 
+#include "ui/live-panel.h"
+
 #include <glib/gi18n.h>
 
 #define NS_PER_S INT64_C(1000000000)
@@ -12,6 +14,7 @@ struct _TachoRecordingView {
   GtkProgressBar *progress;
   GtkLabel *detail;
   GtkButton *stop_button;
+  TachoLivePanel *live_panel;
 
   TachoRecording *recording;
   GCancellable *cancellable;
@@ -97,6 +100,7 @@ show_progress(TachoRecordingView *self)
   gtk_label_set_text(self->detail, detail);
   gtk_widget_set_visible(GTK_WIDGET(self->progress), fraction >= 0);
   gtk_progress_bar_set_fraction(self->progress, MAX(fraction, 0));
+  tacho_live_panel_refresh(self->live_panel);
 
   const bool is_waiting = progress.state == TACHO_RECORDING_STATE_WAITING;
   gtk_button_set_label(self->stop_button, is_waiting ? _("Fetch _Later") : _("_Stop"));
@@ -126,6 +130,7 @@ tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
   self->pass_start_ns = 0;
   /* How long a resumed one has run is not known. */
   gtk_widget_set_visible(GTK_WIDGET(self->clock), request->pending == NULL);
+  tacho_live_panel_follow(self->live_panel, request->live, request->scope == TACHO_RECORDING_SCOPE_COMMAND);
   g_signal_connect_swapped(recording, "notify", G_CALLBACK(show_progress), self);
   show_progress(self);
 }
@@ -164,12 +169,14 @@ tacho_recording_view_class_init(TachoRecordingViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = tacho_recording_view_dispose;
   widget_class->grab_focus = tacho_recording_view_grab_focus;
+  g_type_ensure(TACHO_TYPE_LIVE_PANEL);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/recording-view.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, state_label);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, clock);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, progress);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, detail);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, stop_button);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, live_panel);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_cancel);
 }

@@ -1,4 +1,4 @@
-/* A running recording: its state, its clock, Stop and Cancel. */
+/* A running recording: its state, its clock, Stop and Cancel, and for this machine the live panel. */
 #pragma once
 
 #include "target/recording.h"

@@ -1,0 +1,214 @@
+/* Watches on a running recording: a made-up stream of the recorder, and the real one. */
+#include "rig.h"
+
+#include "analysis/watch.h"
+#include "import/packets.h"
+#include "support/run-cli.h"
+#include "support/trace-writer.h"
+#include "target/live.h"
+
+/* Columns. */
+enum {
+  TS,
+  TID,
+  EVENT,
+};
+
+enum {
+  ZOMBIE = 0x20
+};
+
+static TachoLive *
+new_live(uint32_t cpus, const TachoWatchOrder *order)
+{
+  g_autoptr(TachoTargetInfo) info = tacho_target_info_new(NULL);
+  for (uint32_t cpu = 0; cpu < cpus; cpu++)
+    g_array_append_val(info->online_cpus, cpu);
+  TachoLive *live =
+      tacho_live_new(&(TachoRecordingRequest){ .target = info }, TACHO_LIVE_KEEPS_ROWS | TACHO_LIVE_KEEPS_OVERVIEW);
+  tacho_live_order(live, order);
+  return live;
+}
+
+static bool
+add_packet(TachoWire packet, void *live)
+{
+  tacho_live_add_frame(live, &(TachoRecorderFrame){ TACHO__RECORDER_FRAME__PACKET, .message = packet.at,
+                                                    .message_size = tacho_wire_size(packet) });
+  return true;
+}
+
+/* Empties `bytes`, and follows them with a report. Returns whether a watch asks to stop. */
+static bool
+deliver(TachoLive *live, GByteArray *bytes, Tacho__RecorderReport__Kind kind, int64_t at)
+{
+  if (bytes->len > 0)
+    tacho_splitter_run(&(TachoSplitter){ add_packet, live }, (TachoWire){ bytes->data, bytes->data + bytes->len }, true);
+  g_byte_array_set_size(bytes, 0);
+  Tacho__RecorderReport report = TACHO__RECORDER_REPORT__INIT;
+  report.has_kind = report.has_value = TRUE;
+  report.kind = kind;
+  report.value = (uint64_t)(T0 + at);
+  uint8_t message[32];
+  const size_t size = tacho__recorder_report__pack(&report, message);
+  return tacho_live_add_frame(
+      live, &(TachoRecorderFrame){ TACHO__RECORDER_FRAME__REPORT, .message = message, .message_size = size });
+}
+
+static bool
+beat(TachoLive *live, GByteArray *bytes, int64_t at)
+{
+  return deliver(live, bytes, TACHO__RECORDER_REPORT__KIND__HEARTBEAT, at);
+}
+
+static void
+assert_events(TachoLive *live, const char *expected)
+{
+  g_autoptr(TachoReport) rows = tacho_live_take_rows(live);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (uint32_t row = 0; row < tacho_report_count_rows(rows); row++) {
+    const TachoCell *cells = tacho_report_cells(rows, row);
+    g_string_append_printf(text, "%d:%s@%d ", (int)cells[TID].integer, cells[EVENT].text, (int)(cells[TS].integer - T0));
+  }
+  g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void
+assert_same_rows(const TachoReport *actual, const TachoReport *expected)
+{
+  g_assert_cmpuint(tacho_report_count_rows(actual), ==, tacho_report_count_rows(expected));
+  for (uint32_t row = 0; row < tacho_report_count_rows(actual); row++)
+    for (uint32_t column = 0; actual->headings[column].name != NULL; column++)
+      if (actual->headings[column].look != TACHO_LOOK_TEXT)
+        g_assert_cmpint(tacho_report_cells(actual, row)[column].integer, ==,
+                        tacho_report_cells(expected, row)[column].integer);
+}
+
+static void
+test_agrees_with_the_loaded_trace(void)
+{
+  static const int64_t period = 200 * US;
+  static const TachoWatchOrder orders[] = {
+    [TACHO_WATCH_USAGE] = { "203", .every_ns = period },
+    [TACHO_WATCH_SWITCHES] = { "203", .switches = true },
+    [TACHO_WATCH_IDLE] = { "203", .idle_ns = period },
+  };
+  for (TachoWatchKind kind = TACHO_WATCH_USAGE; kind <= TACHO_WATCH_IDLE; kind++) {
+    g_autoptr(GByteArray) bytes = trace_random(3, 2000);
+    g_autoptr(TachoTrace) trace = trace_load(bytes);
+    g_autoptr(TachoLive) live = new_live(3, &orders[kind]);
+    for (int64_t at = trace->start - T0; at < trace->end - T0; at += g_test_rand_int_range(1, 3 * MS))
+      beat(live, bytes, at);
+    beat(live, bytes, trace->end - T0);
+    tacho_live_finish(live);
+
+    const TachoWatch watch = { kind, rig_find_tid(trace, 203), 0, TACHO_TIME_MAX, period };
+    g_autoptr(TachoReport) expected = tacho_watch_report(trace, &watch, NULL);
+    g_autoptr(TachoReport) actual = tacho_live_take_rows(live);
+    g_assert_cmpuint(tacho_report_count_rows(expected), >, 10);
+    assert_same_rows(actual, expected);
+  }
+}
+
+static void
+test_waits_for_heartbeats_and_passes(void)
+{
+  g_autoptr(TachoLive) live = new_live(2, &(TachoWatchOrder){ "7", .switches = true, .idle_ns = 100 });
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_slice(bytes, 0, 30, 10, 7);
+  put_slice(bytes, 1, 0, 10, 7);
+  beat(live, bytes, 35);
+  assert_events(live, "7:in@0 7:out@10 7:in@30 ");
+  deliver(live, bytes, TACHO__RECORDER_REPORT__KIND__FINISHED, 0);
+  assert_events(live, "7:out@40 ");
+
+  put_slice(bytes, 0, 1000, 10, 8);
+  put_slice(bytes, 1, 1020, 10, 9);
+  beat(live, bytes, 1119);
+  assert_events(live, "");
+  beat(live, bytes, 5000);
+  assert_events(live, "7:idle@1120 ");
+}
+
+static void
+test_stops_when_all_of_a_name_are_idle(void)
+{
+  g_autoptr(TachoLive) live =
+      new_live(1, &(TachoWatchOrder){ "job", .idle_ns = 100, .stop = TACHO_STOP_WHEN_ALL_ARE_IDLE });
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_slice(bytes, 0, 0, 10, 5);
+  g_assert_false(beat(live, bytes, 1000));
+  g_assert_false(tacho_live_get_status(live).has_found_thread);
+
+  put_new_task(bytes, 1000, 0, 7, "job", false);
+  put_new_task(bytes, 1050, 0, 8, "job", false);
+  put_new_task(bytes, 1060, 0, 9, "job", false);
+  put_slice(bytes, 0, 1070, 10, 9);
+  g_assert_false(beat(live, bytes, 1149));
+  g_assert_cmpuint(tacho_live_get_status(live).threads, ==, 2);
+  g_assert_true(beat(live, bytes, 1150));
+  assert_events(live, "7:idle@1100 8:idle@1150 ");
+}
+
+static void
+test_lets_go_of_ended_threads(void)
+{
+  g_autoptr(TachoLive) live = new_live(1, &(TachoWatchOrder){ "worker-7", .switches = true, .idle_ns = 100 });
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_switch(bytes, 0, 0, 0, RUNNABLE, 7);
+  put_switch(bytes, 0, 10, 7, ZOMBIE, 0);
+  beat(live, bytes, 500);
+  assert_events(live, "7:in@0 7:out@10 7:idle@110 ");
+  g_assert_cmpuint(tacho_live_get_status(live).threads, ==, 0);
+}
+
+static void
+test_overview(void)
+{
+  g_autoptr(TachoLive) live = new_live(3, NULL);
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_slice(bytes, 0, 0, 750 * MS, 7);
+  put_switch(bytes, 1, 0, 0, RUNNABLE, 8);
+  g_assert_null(tacho_live_ref_overview(live));
+  beat(live, bytes, 1500 * MS);
+
+  g_autoptr(TachoLiveOverview) overview = tacho_live_ref_overview(live);
+  g_assert_cmpuint(overview->threads->len, ==, 2);
+  g_assert_cmpstr(g_array_index(overview->threads, TachoLiveThread, 0).name, ==, "worker-8");
+  g_assert_cmpfloat(g_array_index(overview->threads, TachoLiveThread, 1).percent, ==, 25);
+  g_assert_cmpfloat(g_array_index(overview->cpus, TachoLiveCpu, 0).percent, ==, 25);
+  g_assert_cmpfloat(g_array_index(overview->cpus, TachoLiveCpu, 1).percent, ==, 100);
+  g_assert_true(isnan(g_array_index(overview->cpus, TachoLiveCpu, 2).percent) && overview->has_gaps);
+}
+
+/* Only the watch can end this recording: the command, a shell that takes a new name, outlasts the test. */
+static void
+test_idle_watch_stops_record(gconstpointer scope)
+{
+  if (strcmp(scope, "--command-only") == 0 ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
+    return;
+  g_autofree char *name = g_strdup_printf("nap-%d", getpid());
+  g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; sleep 1000", name);
+  const char *path = scratch_path("out.pftrace");
+  const CliRun run = run_cli("record", scope, "-o", path, "--thread", name, "--idle=200ms", "--stop",
+                             "--format=csv", "--", "sh", "-c", script);
+  g_assert_cmpint(run.status, ==, 0);
+  g_auto(GStrv) lines = g_strsplit(run.out, "\r\n", 0);
+  g_assert_cmpuint(g_strv_length(lines), ==, 3);
+  assert_contains(lines[1], ",idle,");
+  assert_contains(run_cli("watch", path, "--thread", name, "--idle=200ms", "--format=csv").out, lines[1]);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/live/agrees-with-the-loaded-trace", test_agrees_with_the_loaded_trace);
+  g_test_add_func("/live/waits-for-heartbeats-and-passes", test_waits_for_heartbeats_and_passes);
+  g_test_add_func("/live/stops-when-all-of-a-name-are-idle", test_stops_when_all_of_a_name_are_idle);
+  g_test_add_func("/live/lets-go-of-ended-threads", test_lets_go_of_ended_threads);
+  g_test_add_func("/live/overview", test_overview);
+  g_test_add_data_func("/live/idle-watch-stops-record/system", "--preset=cpu", test_idle_watch_stops_record);
+  g_test_add_data_func("/live/idle-watch-stops-record/command", "--command-only", test_idle_watch_stops_record);
+  return g_test_run();
+}

@@ -1,0 +1,70 @@
+/* The live panel of a running recording. */
+#include "driver.h"
+
+#include "support/trace-writer.h"
+#include "ui/editing.h"
+#include "ui/live-panel.h"
+#include "ui/load-strip.h"
+#include "ui/timeline-view.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* Spins under a name that is also markup, until it is told to end. */
+static gpointer
+spin(gpointer is_over)
+{
+  prctl(PR_SET_NAME, "<b>hog&co");
+  while (!atomic_load((atomic_bool *)is_over))
+    continue;
+  return NULL;
+}
+
+static void
+test_idle_watch_stops_the_recording(void)
+{
+  if (geteuid() != 0) {
+    g_test_skip("Recording the system would ask for a password");
+    return;
+  }
+  GtkWindow *window = driver_new_window();
+  click_label(window, "Record…");
+  wait_until(find_label(window, "Scheduling, * · 10 s") != NULL && tacho_workspace_is_loaded(tacho_workspace()));
+  /* So that only the watch can end it. */
+  tacho_current_setup()->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  tacho_workspace_edited(tacho_workspace());
+  wait_until(find_label(window, "Scheduling, * · 10 s") == NULL);
+  click_label(window, "Start Recording");
+  wait_until(find_label(window, "Recording") != NULL || find_label(window, "No Permission*") != NULL);
+  if (find_label(window, "Recording") == NULL) {
+    g_test_skip("This kernel refuses even root its tracepoints");
+    return;
+  }
+
+  GtkWidget *panel = find_widget(window, TACHO_TYPE_LIVE_PANEL);
+  g_assert_nonnull(find_widget(panel, TACHO_TYPE_LOAD_STRIP));
+  send_input("key alt+t");
+  type_text("<b>hog&co");
+  send_input("key Return");
+  wait_until(find_label(panel, "Waiting for a thread named “<b>hog&co”.") != NULL);
+
+  atomic_bool is_over = false;
+  GThread *hog = g_thread_new("hog", spin, &is_over);
+  wait_until(find_label(panel, "Stops when “<b>hog&co” is idle.") != NULL &&
+             find_label(find_widget(panel, GTK_TYPE_LIST_BOX), "<b>hog&co") != NULL);
+  wait_until(find_label(panel, "*% of all CPUs") != NULL);
+  atomic_store(&is_over, true);
+  g_thread_join(hog);
+
+  wait_until(find_widget(window, TACHO_TYPE_TIMELINE_VIEW) != NULL);
+  const TachoTrace *trace = tacho_timeline_view_get_timeline(find_widget(window, TACHO_TYPE_TIMELINE_VIEW))->trace;
+  g_assert_cmpint(trace->end - trace->start, >, 2 * SECOND);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init_for_gtk(&argc, &argv);
+  g_test_add_func("/live/idle-watch-stops-the-recording", test_idle_watch_stops_the_recording);
+  return driver_run();
+}
