@@ -138,7 +138,7 @@ queue_switches(TachoLiveEvents *events, uint16_t number, Cpu *cpu)
 }
 
 static void
-queue_other_events(TachoLiveEvents *events)
+queue_other_events(TachoLiveEvents *events, uint16_t number)
 {
   TachoRows *wakeups = &events->decoded->cpu->sched.wakeups.rows;
   for (uint32_t row = 0; row < wakeups->count; row++)
@@ -149,7 +149,7 @@ queue_other_events(TachoLiveEvents *events)
   for (uint32_t row = 0; row < signals->rows.count; row++)
     if (signals->signal[row] == TACHO_SIGNAL_SUSPEND)
       queue(events, (TachoLiveEvent){ signals->rows.ts[row],
-                                      signals->value[row] ? TACHO_LIVE_SUSPEND : TACHO_LIVE_RESUME });
+                                      signals->value[row] ? TACHO_LIVE_SUSPEND : TACHO_LIVE_RESUME, number });
   signals->rows.count = 0;
 }
 
@@ -183,7 +183,7 @@ add_bundle(TachoLiveEvents *events, TachoWire body)
   }
   queue_task_changes(events);
   queue_switches(events, (uint16_t)bundle.cpu, cpu);
-  queue_other_events(events);
+  queue_other_events(events, (uint16_t)bundle.cpu);
   cpu->last_event = MAX(cpu->last_event, decoded->last_ts);
 }
 

@@ -131,9 +131,13 @@ tacho_live_feed_event(const TachoLiveEvent *event, void *live_feed)
   case TACHO_LIVE_LOSS:
     add_cpu(feed, event->cpu)->is_known = false;
     lose_cpu(feed, event->cpu);
+    /* The end of a suspend may be among the lost events. */
+    if (event->cpu == feed->suspending_cpu)
+      resume(feed);
     break;
   case TACHO_LIVE_SUSPEND:
     feed->is_suspended = true;
+    feed->suspending_cpu = event->cpu;
     lose_all_cpus(feed);
     break;
   case TACHO_LIVE_RESUME:
@@ -147,8 +151,6 @@ tacho_live_feed_heartbeat(TachoLiveFeed *feed, int64_t ts)
 {
   feed->now = MAX(feed->now, ts);
   tacho_watcher_heartbeat(feed->watcher, feed->now);
-  /* The recorder runs, so the system is awake, even if the event that says so was lost. */
-  resume(feed);
 }
 
 void

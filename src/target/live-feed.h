@@ -11,6 +11,7 @@ typedef struct {
   int64_t now;
   bool is_in_pass;
   bool is_suspended;
+  uint32_t suspending_cpu;
   bool has_switches;
   GArray *cpus;
 } TachoLiveFeed;

@@ -7,7 +7,7 @@
 enum {
   LABEL_HEIGHT = 20,
   LABEL_ROOM = 30,
-  WIDEST_PITCH = 72,
+  DESCRIPTION_ROOM = 120,
   WIDEST_GAP = 6,
   MAX_DESCRIBED_CPUS = 16,
 };
@@ -38,21 +38,21 @@ tacho_load_strip_show(TachoLoadStrip *self, GArray *cpus)
     g_autofree char *line = describe_cpu(&g_array_index(cpus, TachoLiveCpu, i));
     g_string_append_printf(description, "%s\n", line);
   }
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description->str, -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description->str,
+                                 -1);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-/* The left edge of a bar, on a whole pixel. A few bars stay narrow, and are centred. */
+/* The left edge of a bar, on a whole pixel. */
 static int
 edge_of(TachoLoadStrip *self, guint bar)
 {
-  const int width = gtk_widget_get_width(GTK_WIDGET(self)), count = (int)self->cpus->len;
-  const int used = MIN(width, count * WIDEST_PITCH);
-  return (width - used) / 2 + used * (int)bar / count;
+  return gtk_widget_get_width(GTK_WIDGET(self)) * (int)bar / (int)self->cpus->len;
 }
 
 static void
-append_label(GtkWidget *widget, GtkSnapshot *snapshot, const char *text, graphene_point_t centre, GdkRGBA color)
+append_label(GtkWidget *widget, GtkSnapshot *snapshot, const char *text, graphene_point_t centre,
+             GdkRGBA color)
 {
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
   int width, height;
@@ -66,7 +66,8 @@ append_label(GtkWidget *widget, GtkSnapshot *snapshot, const char *text, graphen
 }
 
 static void
-append_bar(GtkSnapshot *snapshot, const graphene_rect_t *bounds, double percent, GdkRGBA track, const GdkRGBA *fill)
+append_bar(GtkSnapshot *snapshot, const graphene_rect_t *bounds, double percent, GdkRGBA track,
+           const GdkRGBA *fill)
 {
   GskRoundedRect outline;
   gsk_rounded_rect_init_from_rect(&outline, bounds, MIN(floorf(bounds->size.width / 4), 4));
@@ -75,7 +76,8 @@ append_bar(GtkSnapshot *snapshot, const graphene_rect_t *bounds, double percent,
   gtk_snapshot_append_color(snapshot, &track, bounds);
   const float height = ceilf(bounds->size.height * (float)percent / 100);
   gtk_snapshot_append_color(
-      snapshot, fill, &GRAPHENE_RECT_INIT(bounds->origin.x, bounds->size.height - height, bounds->size.width, height));
+      snapshot, fill,
+      &GRAPHENE_RECT_INIT(bounds->origin.x, bounds->size.height - height, bounds->size.width, height));
   gtk_snapshot_pop(snapshot);
 }
 
@@ -92,7 +94,7 @@ tacho_load_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     accent = text;
 
   const float height = (float)(gtk_widget_get_height(widget) - LABEL_HEIGHT);
-  const float pitch = (float)(edge_of(self, self->cpus->len) - edge_of(self, 0)) / (float)self->cpus->len;
+  const float pitch = (float)gtk_widget_get_width(widget) / (float)self->cpus->len;
   const int gap = pitch < 3 ? 0 : CLAMP((int)pitch / 6, 1, WIDEST_GAP);
   guint label_step = 1;
   while (pitch * (float)label_step < LABEL_ROOM && label_step < self->cpus->len)
@@ -100,16 +102,19 @@ tacho_load_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (guint i = 0; i < self->cpus->len; i++) {
     const TachoLiveCpu *cpu = &g_array_index(self->cpus, TachoLiveCpu, i);
-    const int left = edge_of(self, i) + gap / 2, width = MAX(edge_of(self, i + 1) - edge_of(self, i) - gap, 1);
+    const int left = edge_of(self, i) + gap / 2,
+              width = MAX(edge_of(self, i + 1) - edge_of(self, i) - gap, 1);
     const float middle = (float)left + (float)width / 2;
     /* An empty bar would say that the CPU was idle. */
     if (!isnan(cpu->percent))
-      append_bar(snapshot, &GRAPHENE_RECT_INIT((float)left, 0, (float)width, height), cpu->percent, text, &accent);
+      append_bar(snapshot, &GRAPHENE_RECT_INIT((float)left, 0, (float)width, height), cpu->percent, text,
+                 &accent);
     else if (label_step == 1)
       append_label(widget, snapshot, "?", GRAPHENE_POINT_INIT(middle, height / 2), text);
     if (i % label_step == 0) {
-      g_autofree char *number = g_strdup_printf("%u", cpu->number);
-      append_label(widget, snapshot, number, GRAPHENE_POINT_INIT(middle, height + LABEL_HEIGHT * 0.6F), text);
+      g_autofree char *label =
+          pitch >= DESCRIPTION_ROOM ? describe_cpu(cpu) : g_strdup_printf("%u", cpu->number);
+      append_label(widget, snapshot, label, GRAPHENE_POINT_INIT(middle, height + LABEL_HEIGHT * 0.6F), text);
     }
   }
 }

@@ -6,9 +6,15 @@
 
 #define NS_PER_S INT64_C(1000000000)
 
+enum {
+  TWO_COLUMN_WIDTH = 860
+};
+
 struct _TachoRecordingView {
   AdwBin parent_instance;
 
+  GtkAdjustment *width;
+  GtkOrientable *columns;
   GtkLabel *state_label;
   GtkLabel *clock;
   GtkProgressBar *progress;
@@ -22,6 +28,7 @@ struct _TachoRecordingView {
   TachoRecordingProgress shown;
   int64_t shown_seconds;
   int64_t pass_start_ns;
+  guint arranging;
 };
 
 G_DEFINE_FINAL_TYPE(TachoRecordingView, tacho_recording_view, ADW_TYPE_BIN)
@@ -151,6 +158,25 @@ on_cancel(TachoRecordingView *self)
 }
 
 static gboolean
+arrange(gpointer data)
+{
+  TachoRecordingView *self = data;
+  const bool is_wide = gtk_adjustment_get_page_size(self->width) >= TWO_COLUMN_WIDTH;
+  gtk_orientable_set_orientation(self->columns,
+                                 is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+  self->arranging = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* Called during layout, which must not change until it is over. */
+static void
+on_width_changed(TachoRecordingView *self)
+{
+  if (self->arranging == 0)
+    self->arranging = g_idle_add(arrange, self);
+}
+
+static gboolean
 tacho_recording_view_grab_focus(GtkWidget *widget)
 {
   return gtk_widget_grab_focus(GTK_WIDGET(TACHO_RECORDING_VIEW(widget)->stop_button));
@@ -161,6 +187,7 @@ tacho_recording_view_dispose(GObject *object)
 {
   let_go(TACHO_RECORDING_VIEW(object));
   G_OBJECT_CLASS(tacho_recording_view_parent_class)->dispose(object);
+  g_clear_handle_id(&TACHO_RECORDING_VIEW(object)->arranging, g_source_remove);
 }
 
 static void
@@ -171,12 +198,15 @@ tacho_recording_view_class_init(TachoRecordingViewClass *klass)
   widget_class->grab_focus = tacho_recording_view_grab_focus;
   g_type_ensure(TACHO_TYPE_LIVE_PANEL);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/recording-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, width);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, columns);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, state_label);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, clock);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, progress);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, detail);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, stop_button);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, live_panel);
+  gtk_widget_class_bind_template_callback(widget_class, on_width_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_stop);
   gtk_widget_class_bind_template_callback(widget_class, on_cancel);
 }

@@ -1,4 +1,4 @@
-foreach name : ['slices']
+foreach name : ['slices', 'watches']
   test(
     'analysis-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),

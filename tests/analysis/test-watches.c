@@ -17,7 +17,6 @@ enum {
   SWITCH_EVENT = 2,
   SWITCH_CPU,
   IDLE_SINCE = 5,
-
 };
 
 static TachoTrace *
@@ -94,7 +93,8 @@ check_period(const TachoReport *report, uint32_t row, int64_t start, int64_t end
     g_assert_cmpint(cells[USAGE_CPU_NS].integer, ==, expected[thread]);
     g_assert_cmpint(cells[USAGE_CPU_NS].integer, <=, higher);
     g_assert_cmpint(cells[USAGE_UNSEEN_NS].integer, ==, expected[TACHO_IDLE_THREAD]);
-    g_assert_true(tacho_place_equal(tacho_report_place(report, row), (TachoPlace){ TACHO_PLACE_TIME, .time = start }));
+    g_assert_true(
+        tacho_place_equal(tacho_report_place(report, row), (TachoPlace){ TACHO_PLACE_TIME, .time = start }));
     higher = cells[USAGE_CPU_NS].integer;
     rest[thread] -= higher;
   }
@@ -171,8 +171,8 @@ test_switches(void)
     g_assert_cmpuint(tacho_report_count_rows(report), ==, watch.once ? MIN(expected->len, 1) : expected->len);
     for (uint32_t row = 0; row < tacho_report_count_rows(report); row++) {
       const TachoCell *cells = tacho_report_cells(report, row);
-      g_autofree char *line =
-          dup_switch_line(cells[TS].integer, strcmp(cells[SWITCH_EVENT].text, "in") == 0, cells[SWITCH_CPU].integer);
+      g_autofree char *line = dup_switch_line(cells[TS].integer, strcmp(cells[SWITCH_EVENT].text, "in") == 0,
+                                              cells[SWITCH_CPU].integer);
       g_assert_cmpstr(line, ==, g_ptr_array_index(expected, row));
       const TachoPlace place = tacho_report_place(report, row);
       g_assert_cmpuint(place.kind == TACHO_PLACE_CPU_SLICE
@@ -218,7 +218,8 @@ scan_doubts(const TachoTrace *trace, TachoThreadId thread)
     const int64_t *ts = sched->switches.rows.ts;
     for (uint32_t gap = 0; gap < sched->gaps.rows.count; gap++) {
       Stretch stretch = { sched->gaps.rows.ts[gap], sched->gaps.end[gap] };
-      if (sched->gaps.kind[gap] == TACHO_GAP_UNKNOWN && stretch.start < ts[0] && leaver_at(sched, 0) != thread)
+      if (sched->gaps.kind[gap] == TACHO_GAP_UNKNOWN && stretch.start < ts[0] &&
+          leaver_at(sched, 0) != thread)
         stretch.end = MIN(stretch.end, scan_first_leave(trace, thread));
       g_array_append_val(doubts, stretch);
     }
@@ -284,7 +285,7 @@ static void
 log_event(const TachoWatchEvent *event, void *data)
 {
   const Listener *listener = data;
-  g_string_append_printf(listener->log, "%c%d", "usi"[event->watch->kind], (int)event->ts);
+  g_string_append_printf(listener->log, "%c%d", "usi"[event->watch->kind], (int)event -> ts);
   if (event->watch->kind == TACHO_WATCH_IDLE)
     g_string_append_c(listener->log, "n?y"[event->scheduled]);
   g_string_append_c(listener->log, ' ');
@@ -294,8 +295,8 @@ log_event(const TachoWatchEvent *event, void *data)
 static TachoObserverId
 observe(Listener *listener, TachoWatchKind kind, TachoThreadId thread)
 {
-  return tacho_watcher_observe(listener->watcher, &(TachoWatch){ kind, thread, 0, TACHO_TIME_MAX, 10 }, log_event,
-                               listener);
+  return tacho_watcher_observe(listener->watcher, &(TachoWatch){ kind, thread, 0, TACHO_TIME_MAX, 10 },
+                               log_event, listener);
 }
 
 static void
@@ -311,7 +312,8 @@ test_cancel_inside_callbacks(void)
   static const char *const expected[] = { "u10 ", "s1 ", "i12y " };
   for (TachoWatchKind kind = TACHO_WATCH_USAGE; kind <= TACHO_WATCH_IDLE; kind++) {
     g_autoptr(TachoWatcher) watcher = tacho_watcher_new();
-    g_autoptr(GString) own_log = g_string_new(NULL), rival_log = g_string_new(NULL), victim_log = g_string_new(NULL);
+    g_autoptr(GString) own_log = g_string_new(NULL), rival_log = g_string_new(NULL),
+                       victim_log = g_string_new(NULL);
     Listener own = { watcher, own_log }, rival = { watcher, rival_log }, victim = { watcher, victim_log };
     tacho_watcher_see_cpu(watcher, 0, 0, TACHO_IDLE_THREAD);
     own.victim = observe(&own, kind, 7);

@@ -22,7 +22,8 @@ small_trace(void)
 static void
 test_switches_and_idle(void)
 {
-  const CliRun run = run_cli("watch", small_trace(), "--thread=8", "--switches", "--idle=250ns", "--format=csv");
+  const CliRun run =
+      run_cli("watch", small_trace(), "--thread=8", "--switches", "--idle=250ns", "--format=csv");
   g_assert_cmpstr(run.out, ==,
                   EVENT_HEADER "86400000000373,8,idle,,,86400000000123,never,a-very-long-nam\r\n"
                                "86400000000423,8,in,0,,,,a-very-long-nam\r\n"
@@ -35,7 +36,8 @@ test_switches_and_idle(void)
 static void
 test_once_from_a_time(void)
 {
-  const CliRun run = run_cli("watch", small_trace(), "--thread=7", "--once", "--from=200ns", "--counts", "--format=csv");
+  const CliRun run =
+      run_cli("watch", small_trace(), "--thread=7", "--once", "--from=200ns", "--counts", "--format=csv");
   g_assert_cmpstr(run.out, ==, EVENT_HEADER "86400000000823,7,in,0,,,,'=main\033[2J\r\n");
   assert_contains(run.err, "processed: 7; ignored: 0; relevant: 1;");
   assert_contains(run_cli("watch", small_trace(), "--thread=7").out, "=main\\x1b[2J\n");
@@ -53,7 +55,8 @@ test_usage_of_one_thread(void)
 static void
 test_shared_name(void)
 {
-  const CliRun run = run_cli("watch", small_trace(), "--thread=a-very-long-name", "--every=1s", "--format=csv");
+  const CliRun run =
+      run_cli("watch", small_trace(), "--thread=a-very-long-name", "--every=1s", "--format=csv");
   g_assert_cmpstr(run.out, ==,
                   USAGE_HEADER "86400000000123,800,8,a-very-long-nam,50,6.25,0\r\n"
                                "86400000000123,800,9,a-very-long-nam,20,2.5,0\r\n");

@@ -58,3 +58,13 @@ foreach name : ['audit', 'fit', 'pending', 'probe']
     timeout: 300,
   )
 endforeach
+
+test(
+  'live-watches',
+  executable('test-live', 'test-live.c', dependencies: [rig_dep, support_dep]),
+  depends: [tacho_cli, tacho_recorder],
+  env: recording_env,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 120,
+)

@@ -24,8 +24,8 @@ new_live(uint32_t cpus, const TachoWatchOrder *order)
   g_autoptr(TachoTargetInfo) info = tacho_target_info_new(NULL);
   for (uint32_t cpu = 0; cpu < cpus; cpu++)
     g_array_append_val(info->online_cpus, cpu);
-  TachoLive *live =
-      tacho_live_new(&(TachoRecordingRequest){ .target = info }, TACHO_LIVE_KEEPS_ROWS | TACHO_LIVE_KEEPS_OVERVIEW);
+  TachoLive *live = tacho_live_new(&(TachoRecordingRequest){ .target = info },
+                                   TACHO_LIVE_KEEPS_ROWS | TACHO_LIVE_KEEPS_OVERVIEW);
   tacho_live_order(live, order);
   return live;
 }
@@ -43,7 +43,8 @@ static bool
 deliver(TachoLive *live, GByteArray *bytes, Tacho__RecorderReport__Kind kind, int64_t at)
 {
   if (bytes->len > 0)
-    tacho_splitter_run(&(TachoSplitter){ add_packet, live }, (TachoWire){ bytes->data, bytes->data + bytes->len }, true);
+    tacho_splitter_run(&(TachoSplitter){ add_packet, live },
+                       (TachoWire){ bytes->data, bytes->data + bytes->len }, true);
   g_byte_array_set_size(bytes, 0);
   Tacho__RecorderReport report = TACHO__RECORDER_REPORT__INIT;
   report.has_kind = report.has_value = TRUE;
@@ -68,7 +69,8 @@ assert_events(TachoLive *live, const char *expected)
   g_autoptr(GString) text = g_string_new(NULL);
   for (uint32_t row = 0; row < tacho_report_count_rows(rows); row++) {
     const TachoCell *cells = tacho_report_cells(rows, row);
-    g_string_append_printf(text, "%d:%s@%d ", (int)cells[TID].integer, cells[EVENT].text, (int)(cells[TS].integer - T0));
+    g_string_append_printf(text, "%d:%s@%d ", (int)cells[TID].integer, cells[EVENT].text,
+                           (int)(cells[TS].integer - T0));
   }
   g_assert_cmpstr(text->str, ==, expected);
 }
@@ -185,7 +187,8 @@ test_overview(void)
 static void
 test_idle_watch_stops_record(gconstpointer scope)
 {
-  if (strcmp(scope, "--command-only") == 0 ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
+  const bool is_command_only = strcmp(scope, "--command-only") == 0;
+  if (is_command_only ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
     return;
   g_autofree char *name = g_strdup_printf("nap-%d", getpid());
   g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; sleep 1000", name);
@@ -196,7 +199,9 @@ test_idle_watch_stops_record(gconstpointer scope)
   g_auto(GStrv) lines = g_strsplit(run.out, "\r\n", 0);
   g_assert_cmpuint(g_strv_length(lines), ==, 3);
   assert_contains(lines[1], ",idle,");
-  assert_contains(run_cli("watch", path, "--thread", name, "--idle=200ms", "--format=csv").out, lines[1]);
+  /* The trace of a command ends with its last event, before the report. */
+  if (!is_command_only)
+    assert_contains(run_cli("watch", path, "--thread", name, "--idle=200ms", "--format=csv").out, lines[1]);
 }
 
 int
@@ -209,6 +214,7 @@ main(int argc, char **argv)
   g_test_add_func("/live/lets-go-of-ended-threads", test_lets_go_of_ended_threads);
   g_test_add_func("/live/overview", test_overview);
   g_test_add_data_func("/live/idle-watch-stops-record/system", "--preset=cpu", test_idle_watch_stops_record);
-  g_test_add_data_func("/live/idle-watch-stops-record/command", "--command-only", test_idle_watch_stops_record);
+  g_test_add_data_func("/live/idle-watch-stops-record/command", "--command-only",
+                       test_idle_watch_stops_record);
   return g_test_run();
 }

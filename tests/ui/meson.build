@@ -26,3 +26,19 @@ foreach name : ['window', 'pane']
     )
   endforeach
 endforeach
+
+test(
+  'live-panel',
+  find_program('under-xvfb'),
+  args: executable(
+    'test-live-panel',
+    'test-live-panel.c',
+    'driver.c',
+    dependencies: [support_dep, ui_dep, dependency('gtk4-x11')],
+  ),
+  depends: [tacho, tacho_recorder],
+  env: window_env,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 600,
+)

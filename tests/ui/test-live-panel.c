@@ -29,7 +29,8 @@ test_idle_watch_stops_the_recording(void)
   }
   GtkWindow *window = driver_new_window();
   click_label(window, "Record…");
-  wait_until(find_label(window, "Scheduling, * · 10 s") != NULL && tacho_workspace_is_loaded(tacho_workspace()));
+  wait_until(find_label(window, "Scheduling, * · 10 s") != NULL &&
+             tacho_workspace_is_loaded(tacho_workspace()));
   /* So that only the watch can end it. */
   tacho_current_setup()->numbers[TACHO_NUMBER_DURATION_MS] = 0;
   tacho_workspace_edited(tacho_workspace());
@@ -57,7 +58,8 @@ test_idle_watch_stops_the_recording(void)
   g_thread_join(hog);
 
   wait_until(find_widget(window, TACHO_TYPE_TIMELINE_VIEW) != NULL);
-  const TachoTrace *trace = tacho_timeline_view_get_timeline(find_widget(window, TACHO_TYPE_TIMELINE_VIEW))->trace;
+  const TachoTrace *trace =
+      tacho_timeline_view_get_timeline(find_widget(window, TACHO_TYPE_TIMELINE_VIEW))->trace;
   g_assert_cmpint(trace->end - trace->start, >, 2 * SECOND);
 }
 
