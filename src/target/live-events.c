@@ -125,7 +125,7 @@ queue_switches(TachoLiveEvents *events, uint16_t number, Cpu *cpu)
                          : cpu->knows_running       ? cpu->running
                                                     : -1;
     if (cpu->knows_running && prev != cpu->running)
-      queue(events, (TachoLiveEvent){ cpu->last_switch, TACHO_LIVE_LOSS, number });
+      queue(events, (TachoLiveEvent){ cpu->last_switch, TACHO_LIVE_MISSING_SWITCH, number });
     cpu->running = introduce(events, ts, switches->thread[row]);
     cpu->knows_running = true;
     cpu->last_switch = ts;

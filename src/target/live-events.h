@@ -8,7 +8,9 @@ typedef enum {
   TACHO_LIVE_SWITCH,
   TACHO_LIVE_WAKEUP,
   TACHO_LIVE_NAME,
-  TACHO_LIVE_LOSS, /* until the CPU's next switch */
+  /* After these two, who runs is unknown until the CPU's next switch. */
+  TACHO_LIVE_LOSS,
+  TACHO_LIVE_MISSING_SWITCH,
   TACHO_LIVE_SUSPEND,
   TACHO_LIVE_RESUME,
 } TachoLiveEventKind;

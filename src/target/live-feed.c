@@ -129,10 +129,11 @@ tacho_live_feed_event(const TachoLiveEvent *event, void *live_feed)
     feed_name(feed, event);
     break;
   case TACHO_LIVE_LOSS:
+  case TACHO_LIVE_MISSING_SWITCH:
     add_cpu(feed, event->cpu)->is_known = false;
     lose_cpu(feed, event->cpu);
     /* The end of a suspend may be among the lost events. */
-    if (event->cpu == feed->suspending_cpu)
+    if (event->kind == TACHO_LIVE_LOSS && event->cpu == feed->suspending_cpu)
       resume(feed);
     break;
   case TACHO_LIVE_SUSPEND:

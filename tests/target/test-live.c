@@ -1,4 +1,5 @@
 /* Watches on a running recording: a made-up stream of the recorder, and the real one. */
+#include "driver.h"
 #include "rig.h"
 
 #include "analysis/watch.h"
@@ -6,6 +7,7 @@
 #include "support/run-cli.h"
 #include "support/trace-writer.h"
 #include "target/live.h"
+#include "target/probe.h"
 
 /* Columns. */
 enum {
@@ -183,6 +185,51 @@ test_overview(void)
   g_assert_true(isnan(g_array_index(overview->cpus, TachoLiveCpu, 2).percent) && overview->has_gaps);
 }
 
+static void
+on_finished(GObject *source, GAsyncResult *result, gpointer is_done)
+{
+  g_assert_true(tacho_recording_run_finish(TACHO_RECORDING(source), result, NULL));
+  *(bool *)is_done = true;
+}
+
+static void
+test_real_passes(void)
+{
+  if (rig_skip_without_system_rights())
+    return;
+  g_autofree char *name = g_strdup_printf("nap-%d", getpid());
+  g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; sleep 0.2; :", name);
+  g_autoptr(TachoTargetInfo) info = tacho_target_probe(NULL, NULL, NULL, NULL);
+  g_autoptr(GPtrArray) configs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  for (int pass = 0; pass < 3; pass++)
+    g_ptr_array_add(configs, recorder_config(FTRACE_SOURCE("'sched/sched_switch', 'task/task_rename'")));
+  g_autoptr(GFile) output = g_file_new_for_path(scratch_path("out.pftrace"));
+  TachoRecordingRequest request = { .configs = configs,
+                                    .target = info,
+                                    .output = output,
+                                    .command = (const char *[]){ "sh", "-c", script, NULL } };
+  g_autoptr(TachoLive) live = tacho_live_new(&request, TACHO_LIVE_KEEPS_ROWS);
+  request.live = live;
+  tacho_live_order(live, &(TachoWatchOrder){ name, .switches = true });
+  g_autoptr(TachoRecording) recording = tacho_recording_new(&request);
+  bool is_done = false;
+  tacho_recording_run_async(recording, NULL, on_finished, &is_done);
+  while (!is_done)
+    g_main_context_iteration(NULL, TRUE);
+
+  g_autoptr(TachoTrace) trace = rig_import(scratch_path("out.pftrace"));
+  g_autoptr(TachoReport) rows = tacho_live_take_rows(live);
+  g_assert_cmpuint(trace->passes->len, ==, configs->len);
+  for (guint i = 0; i < trace->passes->len; i++) {
+    const TachoPass *pass = &g_array_index(trace->passes, TachoPass, i);
+    guint count = 0;
+    for (uint32_t row = 0; row < tacho_report_count_rows(rows); row++)
+      count += tacho_report_cells(rows, row)[TS].integer >= pass->start &&
+               tacho_report_cells(rows, row)[TS].integer <= pass->end;
+    g_assert_cmpuint(count, >=, 2);
+  }
+}
+
 /* Only the watch can end this recording: the command, a shell that takes a new name, outlasts the test. */
 static void
 test_idle_watch_stops_record(gconstpointer scope)
@@ -213,6 +260,7 @@ main(int argc, char **argv)
   g_test_add_func("/live/stops-when-all-of-a-name-are-idle", test_stops_when_all_of_a_name_are_idle);
   g_test_add_func("/live/lets-go-of-ended-threads", test_lets_go_of_ended_threads);
   g_test_add_func("/live/overview", test_overview);
+  g_test_add_func("/live/real-passes", test_real_passes);
   g_test_add_data_func("/live/idle-watch-stops-record/system", "--preset=cpu", test_idle_watch_stops_record);
   g_test_add_data_func("/live/idle-watch-stops-record/command", "--command-only",
                        test_idle_watch_stops_record);
