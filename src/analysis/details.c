@@ -297,13 +297,3 @@ tacho_details_new(const TachoTrace *trace, TachoPlace place)
     return describe_cpu_slice(trace, (TachoSliceRef){ place.id, place.row });
   return place.kind == TACHO_PLACE_STATE ? describe_state(trace, place) : describe_lane_slice(trace, place);
 }
-
-TachoDetails *
-tacho_details_new_for_range(const TachoTrace *trace, int64_t start, int64_t end)
-{
-  TachoDetails *details = new_details(g_strdup(_("Selected Range")));
-  add_instant(details, _("Start"), trace, start);
-  add_instant(details, _("End"), trace, end);
-  add_duration(details, _("Duration"), end - start);
-  return details;
-}

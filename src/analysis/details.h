@@ -22,7 +22,6 @@ typedef struct {
 
 /* The place is selectable. What follows from a thread's states is left out until they have been built. */
 TachoDetails *tacho_details_new(const TachoTrace *trace, TachoPlace place);
-TachoDetails *tacho_details_new_for_range(const TachoTrace *trace, int64_t start, int64_t end);
 void tacho_details_free(TachoDetails *details);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoDetails, tacho_details_free)

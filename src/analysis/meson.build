@@ -10,6 +10,8 @@ analysis_dep = declare_dependency(
     'names.c',
     'period-usage.c',
     'place.c',
+    'question.c',
+    'report-tasks.c',
     'report.c',
     'residency.c',
     'scope.c',

@@ -1,5 +1,24 @@
 #include "analysis/scope.h"
 
+#include "base/format.h"
+
+#include <glib/gi18n.h>
+
+char *
+tacho_range_dup_label(const TachoTrace *trace, int64_t start, int64_t end)
+{
+  const TachoText length = tacho_format_duration(end - start);
+  if (start == trace->start && end == trace->end)
+    return g_strdup_printf(_("Whole trace · %s"), length.text);
+  int64_t step = 1;
+  while (step <= (end - start) / 1000)
+    step *= 10;
+  /* Translators: the start and the end of a range, and its length. */
+  return g_strdup_printf(_("%s to %s · %s"),
+                         tacho_format_tick(start - trace->start, end - trace->start, step).text,
+                         tacho_format_tick(end - trace->start, end - trace->start, step).text, length.text);
+}
+
 TachoCell
 tacho_cell_tid(const TachoTrace *trace, TachoThreadId thread)
 {

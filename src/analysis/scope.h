@@ -24,6 +24,9 @@ tacho_scope_has_thread(const TachoScope *scope, TachoThreadId thread)
   return thread != TACHO_IDLE_THREAD && (scope->threads == NULL || scope->threads[thread]);
 }
 
+/* "Whole trace · 2 s", or "1.25 s to 1.5 s · 250 ms". */
+char *tacho_range_dup_label(const TachoTrace *trace, int64_t start, int64_t end);
+
 static inline TachoCell
 tacho_cell_percent(int64_t part, int64_t whole)
 {

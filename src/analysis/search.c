@@ -1,67 +1,153 @@
 #include "analysis/search.h"
 
 #include "base/format.h"
+#include "trace/families.h"
 
 typedef struct {
   TachoTrace *trace;
   char *text;
 } Request;
 
+typedef struct {
+  const TachoTrace *trace;
+  const char *folded_text;
+  TachoSearch *search;
+  bool out_of_memory;
+} Finder;
+
 static bool
-is_match(const char *name_or_null, int32_t id, const char *folded_text)
+is_match(const Finder *finder, TachoStringId name)
+{
+  g_autofree char *folded =
+      name != TACHO_NO_STRING ? tacho_fold(tacho_trace_string(finder->trace, name)) : NULL;
+  return folded != NULL && strstr(folded, finder->folded_text) != NULL;
+}
+
+static bool
+is_task_match(const Finder *finder, TachoStringId name, int32_t id)
 {
   char digits[16];
   g_snprintf(digits, sizeof digits, "%d", id);
-  g_autofree char *name = name_or_null != NULL ? tacho_fold(name_or_null) : NULL;
-  return strcmp(digits, folded_text) == 0 || (name != NULL && strstr(name, folded_text) != NULL);
+  return strcmp(digits, finder->folded_text) == 0 || is_match(finder, name);
 }
 
-static bool *
-match_threads(const TachoTrace *trace, const char *text)
+static void
+add_hit(Finder *finder, int64_t ts, TachoHit hit)
 {
-  g_autofree char *folded = tacho_fold(text);
-  bool *matches = g_new0(bool, trace->threads->len);
+  TachoSearch *search = finder->search;
+  finder->out_of_memory |= !tacho_rows_reserve(&search->rows, 1);
+  if (finder->out_of_memory)
+    return;
+  search->rows.ts[search->rows.count] = ts;
+  search->hit[search->rows.count++] = hit;
+}
+
+/* By family: the CPU time of those that have a track, and -1 for the others. */
+static int64_t *
+weigh_families(const TachoTrace *trace, bool *thread_has_track)
+{
+  int64_t *weights = g_new(int64_t, tacho_trace_count_families(trace));
+  for (TachoFamilyId family = 0; family < tacho_trace_count_families(trace); family++)
+    weights[family] = -1;
+  for (uint32_t id = 0; id < trace->slice_tracks->len; id++) {
+    const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
+    if (track->thread != TACHO_NO_THREAD)
+      thread_has_track[track->thread] = true;
+    else if (track->process != TACHO_NO_PROCESS)
+      weights[track->process] = 0;
+  }
+  for (uint32_t id = 0; id < trace->counters->len; id++) {
+    const TachoCounter *counter = g_ptr_array_index(trace->counters, id);
+    if (counter->process != TACHO_NO_PROCESS)
+      weights[counter->process] = 0;
+  }
+  for (TachoThreadId id = TACHO_IDLE_THREAD + 1; id < trace->threads->len; id++) {
+    int64_t *weight = &weights[tacho_family_of(trace, id)];
+    thread_has_track[id] |= tacho_trace_thread(trace, id)->ran;
+    if (thread_has_track[id])
+      *weight = MAX(*weight, 0) + tacho_trace_thread(trace, id)->cpu_time;
+  }
+  return weights;
+}
+
+/* Their times are below 0, so that they sort before the slices, the busiest first. */
+static void
+find_tasks(Finder *finder)
+{
+  const TachoTrace *trace = finder->trace;
+  g_autofree bool *has_track = g_new0(bool, trace->threads->len);
+  g_autofree int64_t *weights = weigh_families(trace, has_track);
+  g_autofree bool *processes = g_new0(bool, trace->processes->len);
+  g_autofree bool *threads = g_new0(bool, trace->threads->len);
+  for (TachoProcessId id = 0; id < trace->processes->len; id++) {
+    const TachoProcess *process = tacho_trace_process(trace, id);
+    processes[id] = weights[id] >= 0 && is_task_match(finder, process->name, process->pid);
+    if (processes[id])
+      add_hit(finder, -1 - weights[id], (TachoHit){ id, .kind = TACHO_PLACE_PROCESS });
+  }
   for (TachoThreadId id = TACHO_IDLE_THREAD + 1; id < trace->threads->len; id++) {
     const TachoThread *thread = tacho_trace_thread(trace, id);
-    const TachoProcess *process = tacho_trace_process_of(trace, id);
-    matches[id] =
-        thread->ran &&
-        (is_match(tacho_trace_string(trace, thread->name), thread->tid, folded) ||
-         (process != NULL && is_match(tacho_trace_string(trace, process->name), process->pid, folded)));
+    const bool is_in_match = thread->process != TACHO_NO_PROCESS && processes[thread->process];
+    const bool is_own_match = has_track[id] && is_task_match(finder, thread->name, thread->tid);
+    threads[id] = is_in_match || is_own_match;
+    if (is_own_match)
+      add_hit(finder, -1 - thread->cpu_time, (TachoHit){ id, .kind = TACHO_PLACE_THREAD });
   }
-  return matches;
+  finder->search->track_count = finder->search->rows.count;
+  if (finder->search->track_count > 0)
+    finder->search->threads = g_steal_pointer(&threads);
 }
 
-static bool
-add_hits(TachoSearch *search, const TachoCpu *cpu)
+static void
+find_on_cpu(Finder *finder, const TachoCpu *cpu)
 {
   const TachoSwitches *switches = &cpu->sched.switches;
-  for (uint32_t row = 0; row < switches->rows.count; row++) {
-    if (!search->matches[switches->thread[row]])
-      continue;
-    if (!tacho_rows_reserve(&search->rows, 1))
-      return false;
-    search->rows.ts[search->rows.count] = switches->rows.ts[row];
-    search->slice[search->rows.count++] = (TachoSliceRef){ cpu->number, row };
+  for (uint32_t row = 0; row < switches->rows.count; row++)
+    if (finder->search->threads[switches->thread[row]])
+      add_hit(finder, switches->rows.ts[row], (TachoHit){ cpu->number, row, .kind = TACHO_PLACE_CPU_SLICE });
+}
+
+static void
+find_named_slices(Finder *finder, GCancellable *cancellable)
+{
+  const TachoTrace *trace = finder->trace;
+  const uint32_t hits_before = finder->search->rows.count;
+  g_autofree bool *names = g_new0(bool, tacho_string_pool_count(trace->strings));
+  g_autofree bool *is_judged = g_new0(bool, tacho_string_pool_count(trace->strings));
+  for (uint32_t id = 0; id < trace->slice_tracks->len && !g_cancellable_is_cancelled(cancellable); id++) {
+    const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
+    for (uint32_t number = 0; number < track->lanes->len; number++) {
+      const TachoLane *lane = tacho_slice_track_lane(track, number);
+      for (uint32_t row = 0; row < lane->rows.count; row++) {
+        const TachoStringId name = lane->name[row];
+        names[name] = is_judged[name] ? names[name] : is_match(finder, name);
+        is_judged[name] = true;
+        if (names[name])
+          add_hit(finder, lane->rows.ts[row],
+                  (TachoHit){ id, row, (uint16_t)number, TACHO_PLACE_LANE_SLICE });
+      }
+    }
   }
-  return true;
+  if (finder->search->rows.count > hits_before)
+    finder->search->names = g_steal_pointer(&names);
 }
 
 TachoSearch *
 tacho_search_run(const TachoTrace *trace, const char *text, GCancellable *cancellable, GError **error)
 {
-  static const TachoColumn columns[] = { TACHO_COLUMN(TachoSearch, slice), { 0 } };
+  static const TachoColumn columns[] = { TACHO_COLUMN(TachoSearch, hit), { 0 } };
   g_autoptr(TachoSearch) search = g_new0(TachoSearch, 1);
+  g_autofree char *folded = tacho_fold(text);
+  Finder finder = { trace, folded, search };
   search->rows.columns = columns;
-  search->matches = match_threads(trace, text);
-
-  bool enough_memory = true;
-  for (uint32_t number = 0; number < trace->cpus->len && enough_memory; number++) {
-    enough_memory = add_hits(search, tacho_trace_cpu(trace, number));
-    if (g_cancellable_set_error_if_cancelled(cancellable, error))
-      return NULL;
-  }
-  if (!enough_memory || !tacho_rows_sort(&search->rows)) {
+  find_tasks(&finder);
+  for (uint32_t cpu = 0;
+       search->threads != NULL && cpu < trace->cpus->len && !g_cancellable_is_cancelled(cancellable); cpu++)
+    find_on_cpu(&finder, tacho_trace_cpu(trace, cpu));
+  find_named_slices(&finder, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  if (finder.out_of_memory || !tacho_rows_sort(&search->rows)) {
     tacho_set_out_of_memory_error(error);
     return NULL;
   }
@@ -72,7 +158,8 @@ void
 tacho_search_free(TachoSearch *search)
 {
   tacho_rows_clear(&search->rows);
-  g_free(search->matches);
+  g_free(search->threads);
+  g_free(search->names);
   g_free(search);
 }
 

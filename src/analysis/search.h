@@ -1,13 +1,33 @@
-/* Finds the slices of the threads and processes with a given name or id. */
+/* Finds processes, threads and slices by name or id. */
 #pragma once
 
-#include "analysis/slice.h"
+#include "analysis/place.h"
+
+/* A TachoPlace in half the room: one letter may find millions. */
+typedef struct {
+  uint32_t id;
+  uint32_t row;
+  uint16_t lane;
+  uint8_t kind;
+} TachoHit;
 
 typedef struct {
-  TachoRows rows; /* the hits, in time order */
-  TachoSliceRef *slice;
-  bool *matches; /* by thread */
+  /* First the processes and threads; then, in time order, their slices on the CPUs and the named slices. */
+  TachoRows rows;
+  TachoHit *hit;
+  uint32_t track_count;
+
+  /* What matches. Each is NULL when nothing of its kind does. */
+  bool *threads; /* by thread */
+  bool *names;   /* of slices, by string */
 } TachoSearch;
+
+static inline TachoPlace
+tacho_search_place(const TachoSearch *search, uint32_t row)
+{
+  const TachoHit hit = search->hit[row];
+  return (TachoPlace){ hit.kind, hit.id, hit.row, hit.lane };
+}
 
 /* A name matches when it contains `text`, in any case; a tid or pid when it equals it. */
 TachoSearch *tacho_search_run(const TachoTrace *trace, const char *text, GCancellable *cancellable,

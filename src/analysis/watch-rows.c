@@ -16,7 +16,7 @@ static const TachoHeading usage_headings[] = {
 static const TachoHeading switch_headings[] = {
   { "ts", N_("Time"), TACHO_LOOK_TIMESTAMP },
   { "tid", NULL, TACHO_LOOK_ID },
-  { "event", N_("Switch"), TACHO_LOOK_TEXT },
+  { "event", N_("Switch"), TACHO_LOOK_WORD },
   { "cpu", N_("CPU"), TACHO_LOOK_ID },
   { "state", N_("End State"), TACHO_LOOK_TEXT },
   { "idle_since", NULL, TACHO_LOOK_TIMESTAMP },
@@ -32,7 +32,7 @@ static const TachoHeading idle_headings[] = {
   { "cpu", NULL, TACHO_LOOK_ID },
   { "state", NULL, TACHO_LOOK_TEXT },
   { "idle_since", N_("Idle Since"), TACHO_LOOK_TIMESTAMP },
-  { "scheduled", N_("Scheduled Before"), TACHO_LOOK_TEXT },
+  { "scheduled", N_("Scheduled Before"), TACHO_LOOK_WORD },
   { "thread", N_("Thread"), TACHO_LOOK_TEXT },
   { NULL },
 };
@@ -97,7 +97,7 @@ add_switch_row(const TachoWatchEvent *event, const TachoWatchSink *sink)
   const TachoCell cells[] = {
     tacho_cell_integer(event->ts),
     tacho_cell_integer(thread.tid),
-    tacho_cell_text(event->is_in ? "in" : "out"),
+    tacho_cell_text(event->is_in ? NC_("table cell", "in") : NC_("table cell", "out")),
     tacho_cell_integer(event->change->cpu),
     tacho_cell_text(*state != '\0' ? state : NULL),
     TACHO_UNKNOWN_CELL,
@@ -110,7 +110,9 @@ add_switch_row(const TachoWatchEvent *event, const TachoWatchSink *sink)
 static void
 add_idle_row(const TachoWatchEvent *event, const TachoWatchSink *sink)
 {
-  static const char *const answers[] = { [TACHO_NEVER_SCHEDULED] = "never", [TACHO_WAS_SCHEDULED] = "yes" };
+  static const char *const answers[] = {
+    [TACHO_NEVER_SCHEDULED] = NC_("table cell", "never"), [TACHO_WAS_SCHEDULED] = NC_("table cell", "yes")
+  };
   const TachoThreadName thread = sink->name_thread(event->watch->thread, sink->data);
   const TachoCell cells[] = {
     tacho_cell_integer(event->ts),

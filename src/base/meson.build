@@ -1,6 +1,7 @@
 base_dep = declare_dependency(
   link_with: static_library(
     'tacho-base',
+    'duration.c',
     'files.c',
     'format.c',
     'json.c',

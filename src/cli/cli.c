@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/duration.h"
 #include "base/format.h"
 #include "import/import.h"
 
@@ -7,8 +8,6 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define NS_PER_S INT64_C(1000000000)
 
 G_GNUC_PRINTF(2, 0)
 static void
@@ -74,55 +73,10 @@ tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *entries, int
   return NULL;
 }
 
-static int64_t
-time_unit(const char *symbol)
-{
-  static const struct {
-    const char *symbol;
-    int64_t ns;
-  } units[] = {
-    { "ns", 1 },
-    { "us", 1000 },
-    { "µs", 1000 },
-    { "μs", 1000 },
-    { "ms", 1000000 },
-    { "s", NS_PER_S },
-    { "m", 60 * NS_PER_S },
-    { "min", 60 * NS_PER_S },
-    { "h", 3600 * NS_PER_S },
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-    if (g_ascii_strcasecmp(units[i].symbol, symbol) == 0)
-      return units[i].ns;
-  return 0;
-}
-
-/* In whole numbers, so that a time days into a trace is still exact. */
-static bool
-read_duration(const char *text, int64_t *ns)
-{
-  static const char digits[] = "0123456789";
-  const size_t whole_digits = strspn(text, digits);
-  const char *decimals = text + whole_digits + (text[whole_digits] == '.');
-  const size_t decimal_digits = strspn(decimals, digits);
-  const char *symbol = decimals + decimal_digits + strspn(decimals + decimal_digits, " ");
-  const guint64 whole = whole_digits > 0 ? g_ascii_strtoull(text, NULL, 10) : 0;
-  const int64_t unit = strcmp(text, "0") == 0 ? 1 : time_unit(symbol);
-  if (whole_digits + decimal_digits == 0 || unit == 0 || whole >= (guint64)(TACHO_TIME_MAX / unit))
-    return false;
-
-  int64_t fraction = 0;
-  for (size_t i = decimal_digits; i-- > 0;)
-    fraction = (fraction + (decimals[i] - '0') * unit) / 10;
-  *ns = (int64_t)whole * unit + fraction;
-  return true;
-}
-
 bool
 tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
 {
-  g_autofree char *trimmed = g_strstrip(g_strdup(text));
-  if (read_duration(trimmed, ns))
+  if (tacho_duration_parse(text, ns))
     return true;
   tacho_cli_misused(_("%s: “%s” is not a time; give a number and a unit (ns, us, ms, s, min, h), as in 1.5s"),
                     option, text);

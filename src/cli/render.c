@@ -2,6 +2,7 @@
 
 #include "analysis/summary.h"
 #include "base/format.h"
+#include "timeline/arrangement.h"
 #include "timeline/render.h"
 
 #include <glib/gi18n.h>
@@ -20,11 +21,14 @@ tacho_cli_render(int argc, char **argv)
   int width = DEFAULT_WIDTH, scale = 1;
   gboolean dark = FALSE, high_contrast = FALSE;
   g_auto(TachoCliRange) range = { 0 };
+  g_autofree char *tracks = NULL;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The image to write: .png, .svg or .pdf"),
       N_("FILE") },
     { "width", 0, 0, G_OPTION_ARG_INT, &width, N_("Its width in pixels (1600)"), "N" },
     { "scale", 0, 0, G_OPTION_ARG_INT, &scale, N_("Draw a PNG this many times as large (1)"), "N" },
+    { "tracks", 0, 0, G_OPTION_ARG_STRING, &tracks, N_("Draw the tracks whose name or id holds this text"),
+      N_("TEXT") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Use the dark colours"), NULL },
     { "high-contrast", 0, 0, G_OPTION_ARG_NONE, &high_contrast, N_("Use the high-contrast colours"), NULL },
     TACHO_CLI_RANGE_OPTIONS(range),
@@ -52,10 +56,16 @@ tacho_cli_render(int argc, char **argv)
   if (!tacho_cli_range_resolve(&range, trace))
     return TACHO_EXIT_USAGE;
   g_autoptr(TachoTimeline) timeline = tacho_timeline_new(trace);
-  if (timeline->tracks->len == 0) {
+  if (timeline->rows->len == 0) {
     g_autofree char *contents = tacho_summary_dup_contents(trace);
     return tacho_cli_fail("%s: %s", path, contents);
   }
+  if (tracks != NULL)
+    tacho_timeline_set_filter(timeline, tracks);
+  if (timeline->rows->len == 0)
+    return tacho_cli_fail(_("%s: no track’s name or id holds “%s”"), path, tracks);
+  if (tracks != NULL)
+    tacho_timeline_open_matches(timeline);
   const TachoSpan span = { MAX(range.from, trace->start), MIN(range.to, trace->end) };
   if (span.start >= span.end)
     return tacho_cli_fail(_("%s: --from and --to cover none of the trace, which lasts %s"), path,

@@ -1,7 +1,5 @@
 #include "timeline/canvas.h"
 
-#include <glib/gi18n.h>
-
 enum {
   HATCH_SPACING = 8,
   LABEL_PADDING = 4,
@@ -110,7 +108,9 @@ tacho_canvas_text(TachoCanvas *canvas, TachoBox box, const char *text, TachoColo
   const bool bold = flags & TACHO_TEXT_BOLD;
   if (flags & TACHO_TEXT_WHOLE && tacho_typesetter_measure(canvas->typesetter, text, bold) > box.width)
     return 0;
-  PangoLayout *layout = tacho_typesetter_shape(canvas->typesetter, text, bold, box.width);
+  PangoLayout *layout =
+      tacho_typesetter_shape(canvas->typesetter, text, bold, box.width,
+                             flags & TACHO_TEXT_KEEP_END ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
   int width, height;
   pango_layout_get_pixel_size(layout, &width, &height);
   const int y = box.y + (box.height - height) / 2;
@@ -146,9 +146,9 @@ tacho_canvas_label_room(const TachoCanvas *canvas, int left, int right)
 }
 
 void
-tacho_canvas_show_loading(TachoCanvas *canvas, const TachoTheme *theme)
+tacho_canvas_show_status(TachoCanvas *canvas, const TachoTheme *theme, const char *text)
 {
   const TachoBox all = { 0, 0, canvas->width / canvas->scale, canvas->height / canvas->scale };
   tacho_canvas_hatch(canvas, 0, canvas->width, theme->border);
-  tacho_canvas_label(canvas, all, _("Loading…"), theme->dim_text, theme->background, TACHO_TEXT_CENTER);
+  tacho_canvas_label(canvas, all, text, theme->dim_text, theme->background, TACHO_TEXT_CENTER);
 }

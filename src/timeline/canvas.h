@@ -31,7 +31,8 @@ typedef enum {
   TACHO_TEXT_CENTER = 1 << 0,
   TACHO_TEXT_END = 1 << 1,
   TACHO_TEXT_BOLD = 1 << 2,
-  TACHO_TEXT_WHOLE = 1 << 3, /* left out, not shortened, when it does not fit */
+  TACHO_TEXT_WHOLE = 1 << 3,    /* left out, not shortened, when it does not fit */
+  TACHO_TEXT_KEEP_END = 1 << 4, /* shortened in the middle */
 } TachoTextFlags;
 
 /* `cr` is in logical pixels and not translated; an image surface holds the whole box, at `scale`. */
@@ -54,7 +55,7 @@ void tacho_canvas_label(TachoCanvas *canvas, TachoBox box, const char *text, Tac
 /* Where a label for these device pixels may go: clear of the corner in which a track has its scale. */
 TachoBox tacho_canvas_label_room(const TachoCanvas *canvas, int left, int right);
 
-/* The whole canvas, hatched, saying "Loading…". */
-void tacho_canvas_show_loading(TachoCanvas *canvas, const TachoTheme *theme);
+/* The whole canvas, hatched, saying why it shows nothing. */
+void tacho_canvas_show_status(TachoCanvas *canvas, const TachoTheme *theme, const char *text);
 
 void tacho_cairo_set_color(cairo_t *cr, TachoColor color, double alpha);

@@ -1,8 +1,9 @@
 #include "timeline/hover.h"
 
-#include "base/format.h"
+#include "trace/states.h"
 
-#include <glib/gi18n.h>
+/* In pixels: how far from a narrow slice the pointer may be. */
+#define REACH 4.0
 
 /* The slice at that very time if it is wide enough to point at. Otherwise the one that gives the bucket
  * its colour, so that a slice far narrower than a pixel can be reached too. */
@@ -36,149 +37,127 @@ find_frequency(const TachoCpu *cpu, int64_t time)
   return is_known ? row : TACHO_NO_ROW;
 }
 
+static uint32_t
+find_in_lane(const TachoViewport *view, const TachoLane *lane, int64_t time)
+{
+  const uint32_t before = tacho_rows_find(&lane->rows, time), after = before != TACHO_NO_ROW ? before + 1 : 0;
+  const double x = tacho_viewport_x(view, time);
+  const double past_before = before != TACHO_NO_ROW
+                                 ? x - tacho_viewport_x(view, tacho_lane_end(lane, before, view->bounds.end))
+                                 : INFINITY;
+  const double short_of_after =
+      after < lane->rows.count ? tacho_viewport_x(view, lane->rows.ts[after]) - x : INFINITY;
+  if (fmin(past_before, short_of_after) > REACH)
+    return TACHO_NO_ROW;
+  return past_before <= short_of_after ? before : after;
+}
+
+static bool
+is_asleep(const TachoStates *states, uint32_t row)
+{
+  return tacho_doing(states->state[row], states->flags[row]) >= TACHO_DOING_SLEEPING;
+}
+
+/* Near the edge of a long sleep, the pointer is after the sliver of activity that is drawn there. */
+static uint32_t
+find_state(const TachoViewport *view, const TachoStates *states, int64_t time)
+{
+  const uint32_t row = tacho_rows_find(&states->rows, time);
+  if (row == TACHO_NO_ROW || !is_asleep(states, row))
+    return row;
+  const TachoSpell sleep = tacho_states_spell(states, row);
+  const double x = tacho_viewport_x(view, time);
+  if (row > 0 && x - tacho_viewport_x(view, states->rows.ts[row - 1]) <= REACH)
+    return row - 1;
+  const bool is_near_next = row + 1 < states->rows.count &&
+                            tacho_viewport_x(view, sleep.end) - x <= REACH / 2 &&
+                            tacho_viewport_x(view, tacho_states_spell(states, row + 1).end) - x <= REACH;
+  return row + is_near_next;
+}
+
+static void
+hover_bands(TachoTimeline *timeline, double y)
+{
+  TachoHover *hover = &timeline->hover;
+  const TachoTrack *track = hover->track;
+  while (hover->band + 1 < tacho_track_count_bands(track) &&
+         tacho_track_band_top(track, hover->band + 1) <= y)
+    hover->band++;
+  if (track->has_states && hover->band == 0) {
+    const TachoStates *states = tacho_trace_states(timeline->trace, track->id);
+    const uint32_t row = find_state(&timeline->view, states, hover->time);
+    if (row != TACHO_NO_ROW)
+      hover->place = (TachoPlace){ TACHO_PLACE_STATE, track->id, .time = states->rows.ts[row] };
+    return;
+  }
+  const uint32_t lane = hover->band - track->has_states;
+  if (track->slices == NULL || lane >= track->slices->lanes->len)
+    return;
+  const uint32_t row =
+      find_in_lane(&timeline->view, tacho_slice_track_lane(track->slices, lane), hover->time);
+  if (row != TACHO_NO_ROW)
+    hover->place = (TachoPlace){ TACHO_PLACE_LANE_SLICE, track->slices->id, row, lane };
+}
+
 void
 tacho_timeline_clear_hover(TachoTimeline *timeline)
 {
-  timeline->hover = (TachoHover){ .track = TACHO_NO_TRACK, .row = TACHO_NO_ROW };
+  timeline->hover = (TachoHover){ .row = TACHO_NO_ROW };
 }
 
 void
 tacho_timeline_hover_at(TachoTimeline *timeline, double x, double y)
 {
   tacho_timeline_clear_hover(timeline);
-  const uint32_t index = tacho_timeline_track_at(timeline, y);
-  x -= tacho_timeline_tracks_box(timeline).x;
-  if (index == TACHO_NO_TRACK || x < 0 || x >= timeline->view.width)
+  TachoHover *hover = &timeline->hover;
+  TachoTrack *track = tacho_timeline_track_at(timeline, y);
+  if (track == NULL || x < 0 || x >= timeline->width)
     return;
-  const TachoTrack *track = tacho_timeline_track(timeline, index);
-  if (track->kind == TACHO_TRACK_HEADING || !tacho_track_is_ready(track))
+  const TachoBox box = tacho_timeline_track_box(timeline, track);
+  hover->track = track;
+  hover->is_in_gutter = x < box.x;
+  hover->time = tacho_viewport_time(&timeline->view, MAX(x - box.x, 0));
+  if (hover->is_in_gutter || !tacho_track_is_ready(timeline->trace, track))
     return;
 
-  const int64_t time = tacho_viewport_time(&timeline->view, x);
-  const uint32_t row = track->kind == TACHO_TRACK_SCHED
-                           ? find_slice(&timeline->view, &track->cpu->sched, time)
-                           : find_frequency(track->cpu, time);
-  timeline->hover = (TachoHover){ index, time, row };
-}
-
-static const TachoCpu *
-hovered_cpu(const TachoTimeline *timeline, TachoTrackKind kind)
-{
-  if (timeline->hover.track == TACHO_NO_TRACK)
-    return NULL;
-  const TachoTrack *track = tacho_timeline_track(timeline, timeline->hover.track);
-  return track->kind == kind ? track->cpu : NULL;
-}
-
-TachoSliceRef
-tacho_timeline_hovered_slice(const TachoTimeline *timeline)
-{
-  const TachoCpu *cpu = hovered_cpu(timeline, TACHO_TRACK_SCHED);
-  return cpu != NULL ? (TachoSliceRef){ cpu->number, timeline->hover.row } : TACHO_NO_SLICE;
+  if (track->kind == TACHO_TRACK_SCHED) {
+    const uint32_t row = find_slice(&timeline->view, &track->cpu->sched, hover->time);
+    if (row != TACHO_NO_ROW)
+      hover->place = (TachoPlace){ TACHO_PLACE_CPU_SLICE, track->id, row };
+  } else if (track->kind == TACHO_TRACK_FREQUENCY) {
+    hover->row = find_frequency(track->cpu, hover->time);
+  } else if (track->kind == TACHO_TRACK_COUNTER) {
+    hover->row = tacho_rows_find(&track->counter->rows, hover->time);
+  } else {
+    hover_bands(timeline, y - box.y);
+  }
 }
 
 TachoThreadId
 tacho_timeline_hovered_thread(const TachoTimeline *timeline)
 {
-  const TachoSliceRef slice = tacho_timeline_hovered_slice(timeline);
-  return slice.row != TACHO_NO_ROW
-             ? tacho_trace_cpu(timeline->trace, slice.cpu)->sched.switches.thread[slice.row]
-             : TACHO_NO_THREAD;
+  const TachoPlace place = timeline->hover.place;
+  return place.kind != TACHO_PLACE_LANE_SLICE ? tacho_place_thread(timeline->trace, place) : TACHO_NO_THREAD;
 }
 
 bool
-tacho_timeline_hovered_step(const TachoTimeline *timeline, TachoSpan *step, uint32_t *khz)
+tacho_timeline_hovered_step(const TachoTimeline *timeline, TachoSpan *step, double *value)
 {
-  const TachoCpu *cpu = hovered_cpu(timeline, TACHO_TRACK_FREQUENCY);
-  if (cpu == NULL || timeline->hover.row == TACHO_NO_ROW)
+  const TachoTrack *track = timeline->hover.track;
+  const uint32_t row = timeline->hover.row;
+  if (row == TACHO_NO_ROW)
     return false;
+  if (track->kind == TACHO_TRACK_COUNTER) {
+    const TachoRows *rows = &track->counter->rows;
+    *step = (TachoSpan){ rows->ts[row], row + 1 < rows->count ? rows->ts[row + 1] : timeline->trace->end };
+    *value = track->counter->value[row];
+    return !isnan(*value);
+  }
+  const TachoSeries *frequency = &track->cpu->frequency;
   uint32_t first, end;
-  tacho_series_find_step(&cpu->frequency, timeline->hover.row, &first, &end);
-  *step = (TachoSpan){ cpu->frequency.rows.ts[first],
-                       MIN(tacho_series_next_change(&cpu->frequency, end), timeline->trace->end) };
-  *khz = cpu->frequency.value[first];
+  tacho_series_find_step(frequency, row, &first, &end);
+  *step = (TachoSpan){ frequency->rows.ts[first],
+                       MIN(tacho_series_next_change(frequency, end), timeline->trace->end) };
+  *value = frequency->value[first];
   return true;
-}
-
-static char *
-describe_gap(const TachoGaps *gaps, int64_t time)
-{
-  const uint32_t gap = tacho_gaps_find(gaps, time);
-  if (gap == TACHO_NO_ROW)
-    return NULL;
-  g_autofree char *length =
-      g_strdup_printf(_("Lasts %s"), tacho_format_duration(gaps->end[gap] - gaps->rows.ts[gap]).text);
-  return g_strjoin("\n", tacho_gap_kind_describe(gaps->kind[gap]), length, NULL);
-}
-
-static char *
-describe_slice(const TachoTrace *trace, TachoSliceRef ref)
-{
-  const TachoSlice slice = tacho_slice_read(trace, ref);
-  g_autofree char *thread = tacho_thread_dup_label(trace, slice.thread);
-  g_autofree char *process = tacho_process_dup_label(trace, slice.thread);
-  g_autofree char *duration = tacho_slice_dup_duration(&slice);
-  return process != NULL ? g_strjoin("\n", thread, process, duration, NULL)
-                         : g_strjoin("\n", thread, duration, NULL);
-}
-
-static void
-append_idle_state(GString *text, const TachoSeries *idle, int64_t time)
-{
-  const uint32_t passed = tacho_rows_count_before(&idle->rows, time + 1, 0);
-  if (!tacho_series_is_idle(idle, passed))
-    return;
-  g_string_append_c(text, ' ');
-  /* Perfetto and systrace count idle states from 1. */
-  if (passed > 0)
-    g_string_append_printf(text, _("(Idle: %u)"), idle->value[passed - 1] + 1);
-  else
-    g_string_append(text, _("(Idle)"));
-}
-
-static char *
-describe_frequency(const TachoTimeline *timeline, const TachoCpu *cpu)
-{
-  const int64_t time = timeline->hover.time;
-  GString *text = g_string_new(NULL);
-  TachoSpan step;
-  uint32_t khz;
-  const bool is_known = tacho_timeline_hovered_step(timeline, &step, &khz);
-  if (is_known)
-    g_string_printf(text, _("%s kHz"), tacho_format_count(khz).text);
-  else
-    g_string_append(text, _("Frequency unknown"));
-  append_idle_state(text, &cpu->idle, time);
-
-  if (is_known) {
-    g_string_append_c(text, '\n');
-    g_string_append_printf(
-        text, step.end < timeline->trace->end ? _("Lasts %s") : _("Lasts %s, to the end of the trace"),
-        tacho_format_duration(step.end - step.start).text);
-  }
-  const uint32_t low = tacho_rows_find(&cpu->policy->min_limit.rows, time),
-                 high = tacho_rows_find(&cpu->policy->max_limit.rows, time);
-  if (low != TACHO_NO_ROW && high != TACHO_NO_ROW) {
-    g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("Limits: %s to %s"),
-                           tacho_format_frequency(cpu->policy->min_limit.value[low]).text,
-                           tacho_format_frequency(cpu->policy->max_limit.value[high]).text);
-  }
-  return g_string_free(text, FALSE);
-}
-
-char *
-tacho_timeline_dup_tooltip(const TachoTimeline *timeline)
-{
-  const TachoCpu *cpu = hovered_cpu(timeline, TACHO_TRACK_SCHED);
-  if (cpu != NULL)
-    return timeline->hover.row != TACHO_NO_ROW
-               ? describe_slice(timeline->trace, tacho_timeline_hovered_slice(timeline))
-               : describe_gap(&cpu->sched.gaps, timeline->hover.time);
-
-  cpu = hovered_cpu(timeline, TACHO_TRACK_FREQUENCY);
-  if (cpu == NULL)
-    return NULL;
-  char *gap = describe_gap(&cpu->frequency_gaps, timeline->hover.time);
-  return gap != NULL ? gap : describe_frequency(timeline, cpu);
 }

@@ -1,4 +1,4 @@
-/* What the pointer is on, and the tooltip for it. */
+/* What the pointer is on. */
 #pragma once
 
 #include "timeline/timeline.h"
@@ -6,11 +6,8 @@
 void tacho_timeline_hover_at(TachoTimeline *timeline, double x, double y);
 void tacho_timeline_clear_hover(TachoTimeline *timeline);
 
-TachoSliceRef tacho_timeline_hovered_slice(const TachoTimeline *timeline);
+/* Of a CPU's slice or a state, or else TACHO_NO_THREAD. */
 TachoThreadId tacho_timeline_hovered_thread(const TachoTimeline *timeline);
 
-/* How long the hovered frequency holds. False when none is hovered. */
-bool tacho_timeline_hovered_step(const TachoTimeline *timeline, TachoSpan *step, uint32_t *khz);
-
-/* Lines of plain text, the most important first; NULL when there is nothing to say. */
-char *tacho_timeline_dup_tooltip(const TachoTimeline *timeline);
+/* The hovered frequency or counter value, and how long it holds. False when none is hovered. */
+bool tacho_timeline_hovered_step(const TachoTimeline *timeline, TachoSpan *step, double *value);

@@ -1,8 +1,11 @@
 #include "timeline/overlay.h"
 
+#include "analysis/slice.h"
+#include "timeline/counter-track.h"
 #include "timeline/frequency-layout.h"
 #include "timeline/hover.h"
 #include "timeline/overview.h"
+#include "timeline/selection.h"
 
 #include <math.h>
 
@@ -12,6 +15,8 @@ enum {
   ARROWHEAD = 8,
   TAG_PADDING = 6,
   OUTLINE = 2,
+  INSTANT_MARGIN = 6,
+  CHOSEN_BAR = 3,
   ARROW_ABOVE_BOTTOM = 5, /* under the names of the slices that it passes */
 };
 
@@ -113,19 +118,36 @@ add_span(Layout *layout, TachoSpan span, TachoColor color)
   add_tag(layout, left, right, ruler.y + ruler.height / 2, text, color);
 }
 
+/* To where the track can show: one that scrolls goes under the pinned ones. */
+static void
+clip_for(Layout *layout, const TachoTrack *track)
+{
+  const TachoTimeline *timeline = layout->timeline;
+  const int stuck_height = timeline->stuck != NULL && timeline->stuck != track ? timeline->stuck->height : 0;
+  const int covered = track->y < timeline->fixed_height ? 0 : timeline->fixed_height + stuck_height;
+  layout->clip = tacho_timeline_tracks_box(layout->timeline);
+  layout->clip.y += covered;
+  layout->clip.height -= covered;
+}
+
 static void
 add_hovered_step(Layout *layout)
 {
   const TachoTimeline *timeline = layout->timeline;
+  const TachoTrack *track = timeline->hover.track;
   TachoSpan step;
-  uint32_t khz;
-  if (!tacho_timeline_hovered_step(timeline, &step, &khz))
+  double value;
+  if (!tacho_timeline_hovered_step(timeline, &step, &value))
     return;
-  const TachoTrack *track = tacho_timeline_track(timeline, timeline->hover.track);
-  const TachoBox box = tacho_timeline_track_box(timeline, timeline->hover.track);
-  const TachoColor color = tacho_theme_cpu_color(layout->theme, track->cpu->number);
-  const int y = box.y + tacho_frequency_y(tacho_frequency_scale(timeline->trace, track),
-                                          box.height - TACHO_TRACK_BORDER, khz);
+  const TachoBox box = tacho_timeline_track_box(timeline, track);
+  const int height = box.height - TACHO_TRACK_BORDER;
+  const bool is_counter = track->kind == TACHO_TRACK_COUNTER;
+  const TachoColor color = is_counter ? tacho_counter_track_color(timeline, track)
+                                      : tacho_theme_cpu_color(layout->theme, track->id);
+  const int y = box.y + (is_counter ? tacho_counter_track_y(track, height, value)
+                                    : tacho_frequency_y(tacho_frequency_scale(timeline->trace, track), height,
+                                                        (uint32_t)value));
+  clip_for(layout, track);
   const int left = x_of(layout, step.start);
   add_rectangle(
       layout,
@@ -134,19 +156,16 @@ add_hovered_step(Layout *layout)
   add_dot(layout, left, y, color);
 }
 
-static TachoBox
-sched_box(const TachoTimeline *timeline, uint32_t cpu)
-{
-  return tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, cpu));
-}
-
 /* From where and when the thread became runnable, to its CPU, and along the wait to the slice. */
 static void
 add_wait_arrow(Layout *layout, const TachoSlice *slice, int slice_x, int slice_y)
 {
   const TachoColor color = layout->theme->text;
-  const TachoBox cause = sched_box(layout->timeline, slice->cause_cpu);
-  const int x = x_of(layout, slice->ready_at), y = cause.y + cause.height / 2;
+  const TachoTrack *cause = tacho_timeline_find_track(layout->timeline, TACHO_TRACK_SCHED, slice->cause_cpu);
+  const int x = x_of(layout, slice->ready_at);
+  const int y = cause != NULL && cause->row != TACHO_NO_ROW
+                    ? tacho_timeline_track_box(layout->timeline, cause).y + cause->height / 2
+                    : slice_y;
   add_rectangle(layout, (TachoBox){ x - 1, MIN(y, slice_y) - 1, OUTLINE, ABS(y - slice_y) + OUTLINE }, color,
                 1);
   add_rectangle(layout, (TachoBox){ x, slice_y - 1, slice_x - x - ARROWHEAD / 2, OUTLINE }, color, 1);
@@ -159,28 +178,68 @@ add_wait_arrow(Layout *layout, const TachoSlice *slice, int slice_x, int slice_y
 }
 
 static void
-add_selected_slice(Layout *layout)
+add_selected(Layout *layout)
 {
   const TachoTimeline *timeline = layout->timeline;
-  const TachoSlice slice = tacho_slice_read(timeline->trace, timeline->slice);
-  const TachoBox track = sched_box(timeline, timeline->slice.cpu);
-  const int left = x_of(layout, slice.start), right = MAX(x_of(layout, slice.end), left + 1);
-  add_outline(
-      layout,
-      (TachoBox){ left - OUTLINE, track.y, right - left + 2 * OUTLINE, track.height - TACHO_TRACK_BORDER },
-      OUTLINE, layout->theme->text);
+  const TachoPlace place = timeline->selected;
+  uint32_t band;
+  TachoSpan span;
+  const TachoTrack *track = tacho_timeline_locate_selected(timeline, &band);
+  if (track == NULL || !tacho_track_is_ready(timeline->trace, track) ||
+      !tacho_timeline_get_selection(timeline, &span))
+    return;
+  const int y = tacho_timeline_track_box(timeline, track).y;
+  const int top = y + tacho_track_band_top(track, band), bottom = y + tacho_track_band_top(track, band + 1);
+  const int margin = span.start == span.end ? INSTANT_MARGIN : OUTLINE;
+  const int left = x_of(layout, span.start), right = MAX(x_of(layout, span.end), left + 1);
+  clip_for(layout, track);
+  add_outline(layout, (TachoBox){ left - margin, top, right - left + 2 * margin, bottom - top }, OUTLINE,
+              layout->theme->text);
+  if (place.kind != TACHO_PLACE_CPU_SLICE)
+    return;
+  const TachoSlice slice = tacho_slice_read(timeline->trace, (TachoSliceRef){ place.id, place.row });
   if (tacho_slice_has_cause(&slice))
-    add_wait_arrow(layout, &slice, left - OUTLINE, track.y + track.height - ARROW_ABOVE_BOTTOM);
+    add_wait_arrow(layout, &slice, left - OUTLINE, y + track->height - ARROW_ABOVE_BOTTOM);
+}
+
+static TachoBox
+clip_to_gutter(Layout *layout, const TachoTrack *track)
+{
+  const TachoBox box = tacho_timeline_track_box(layout->timeline, track);
+  clip_for(layout, track);
+  layout->clip.x = 0;
+  layout->clip.width = box.x;
+  return (TachoBox){ 0, box.y, box.x - 1, box.height - TACHO_TRACK_BORDER };
 }
 
 static void
-add_focus_ring(Layout *layout)
+add_gutter_marks(Layout *layout)
 {
-  const TachoBox track = tacho_timeline_track_box(layout->timeline, layout->timeline->focus);
-  const TachoBox area = tacho_timeline_tracks_box(layout->timeline);
-  layout->clip = (TachoBox){ 0, area.y, area.x, area.height };
-  add_outline(layout, (TachoBox){ 0, track.y, track.x - 1, track.height - TACHO_TRACK_BORDER }, OUTLINE,
-              layout->theme->accent);
+  const TachoTimeline *timeline = layout->timeline;
+  g_autoptr(GPtrArray) tracks = tacho_timeline_list_in_view(timeline, 0);
+  for (guint i = 0; i < tracks->len; i++) {
+    const TachoTrack *track = g_ptr_array_index(tracks, i);
+    const TachoBox box = clip_to_gutter(layout, track);
+    if (tacho_timeline_is_chosen(timeline, track)) {
+      add_rectangle(layout, box, layout->theme->accent, 0.12F);
+      add_rectangle(layout, (TachoBox){ 0, box.y, CHOSEN_BAR, box.height }, layout->theme->accent, 1);
+    }
+    if (track == timeline->focus && (timeline->show_focus || timeline->was_led_to_focus))
+      add_outline(layout, box, OUTLINE, layout->theme->accent);
+  }
+}
+
+static void
+add_line_under_pinned(Layout *layout)
+{
+  const TachoTimeline *timeline = layout->timeline;
+  const TachoTrack *last = g_ptr_array_index(timeline->pinned, timeline->pinned->len - 1);
+  const TachoBox box = tacho_timeline_track_box(timeline, last);
+  clip_for(layout, last);
+  layout->clip.x = 0;
+  layout->clip.width = timeline->width;
+  add_rectangle(layout, (TachoBox){ 0, box.y + box.height - 1, timeline->width, OUTLINE },
+                layout->theme->dim_text, 0.7F);
 }
 
 GArray *
@@ -194,12 +253,11 @@ tacho_overlay_lay_out(const TachoTimeline *timeline, TachoTypesetter *typesetter
   if (timeline->range.start < timeline->range.end)
     add_span(&layout, timeline->range, layout.theme->accent);
 
-  layout.clip = tacho_timeline_tracks_box(timeline);
   add_hovered_step(&layout);
-  if (timeline->slice.row != TACHO_NO_ROW)
-    add_selected_slice(&layout);
-  if (timeline->show_focus)
-    add_focus_ring(&layout);
+  add_selected(&layout);
+  add_gutter_marks(&layout);
+  if (timeline->pinned->len > 0)
+    add_line_under_pinned(&layout);
   return layout.shapes;
 }
 

@@ -2,6 +2,7 @@
 
 #include "timeline/gap-marks.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 enum {
@@ -91,7 +92,7 @@ tacho_overview_paint(const TachoTimeline *timeline, TachoCanvas *canvas)
 {
   const TachoTheme *theme = timeline->style.theme;
   if (timeline->load == NULL) {
-    tacho_canvas_show_loading(canvas, theme);
+    tacho_canvas_show_status(canvas, theme, _("Loading…"));
     return;
   }
 

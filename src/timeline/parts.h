@@ -13,12 +13,14 @@ typedef enum {
 typedef struct {
   TachoPartKind kind;
   bool is_gutter;
-  uint32_t track; /* of a heading or a track */
+  const TachoTrack *track; /* NULL for the overview and the ruler */
   TachoBox box;
 } TachoPart;
 
 /* A GArray of the TachoPart in view. The overview and the ruler come last: they cover scrolled tracks. */
 GArray *tacho_parts_list(const TachoTimeline *timeline);
+
+bool tacho_part_has_flags(const TachoTimeline *timeline, const TachoPart *part);
 
 /* Paints all of the part's box, with its corner at `x`, `y` of the surface. */
 void tacho_part_paint(const TachoTimeline *timeline, const TachoPart *part, TachoTypesetter *typesetter,

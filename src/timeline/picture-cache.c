@@ -10,9 +10,13 @@ typedef struct {
   int height;
   TachoViewport view;
   bool is_ready;
+  bool lacks_memory;
   bool fits_own_range;
+  bool is_collapsed;
+  bool is_pinned;
   TachoThreadId highlight;
-  uint32_t matches_serial;
+  uint32_t search_serial;
+  uint32_t flags_serial;
 } Inputs;
 
 typedef struct {
@@ -60,16 +64,25 @@ inputs_of(const TachoTimeline *timeline, const TachoPart *part)
     inputs.is_ready = timeline->load != NULL;
   if (part->kind == TACHO_PART_RULER)
     inputs.view = timeline->view;
+  if (tacho_part_has_flags(timeline, part))
+    inputs.flags_serial = timeline->flags_serial;
+  const TachoTrack *track = part->track;
+  if (track == NULL)
+    return inputs;
+  inputs.is_collapsed = track->is_collapsed;
+  inputs.is_pinned = track->is_pinned && part->is_gutter;
   if (part->kind != TACHO_PART_TRACK || part->is_gutter)
     return inputs;
 
-  const TachoTrack *track = tacho_timeline_track(timeline, part->track);
   const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
   inputs.view = timeline->view;
-  inputs.is_ready = tacho_track_is_ready(track);
+  inputs.is_ready = tacho_track_is_ready(timeline->trace, track);
+  inputs.lacks_memory = track->lacks_memory;
   inputs.fits_own_range = track->fits_own_range;
-  inputs.highlight = track->kind == TACHO_TRACK_SCHED ? hovered : hovered != TACHO_NO_THREAD;
-  inputs.matches_serial = track->kind == TACHO_TRACK_SCHED ? timeline->matches_serial : 0;
+  if (track->cpu != NULL)
+    inputs.highlight = track->kind == TACHO_TRACK_SCHED ? hovered : hovered != TACHO_NO_THREAD;
+  if (track->kind == TACHO_TRACK_SCHED || track->slices != NULL)
+    inputs.search_serial = timeline->search_serial;
   return inputs;
 }
 
@@ -78,8 +91,9 @@ inputs_equal(const Inputs *a, const Inputs *b)
 {
   return a->theme == b->theme && a->scale == b->scale && a->width == b->width && a->height == b->height &&
          tacho_viewport_equal(&a->view, &b->view) && a->is_ready == b->is_ready &&
-         a->fits_own_range == b->fits_own_range && a->highlight == b->highlight &&
-         a->matches_serial == b->matches_serial;
+         a->lacks_memory == b->lacks_memory && a->fits_own_range == b->fits_own_range &&
+         a->is_collapsed == b->is_collapsed && a->is_pinned == b->is_pinned && a->highlight == b->highlight &&
+         a->search_serial == b->search_serial && a->flags_serial == b->flags_serial;
 }
 
 static gpointer
@@ -116,7 +130,8 @@ tacho_picture_cache_update(TachoPictureCache *cache, const TachoTimeline *timeli
   GArray *placed = g_array_sized_new(FALSE, FALSE, sizeof(TachoPlacedPicture), parts->len);
   for (guint i = 0; i < parts->len; i++) {
     const TachoPart *part = &g_array_index(parts, TachoPart, i);
-    gpointer key = GUINT_TO_POINTER(part->track << 8 | part->kind << 1 | part->is_gutter);
+    gpointer key = GUINT_TO_POINTER((part->track != NULL ? part->track->serial : 0) << 3 | part->kind << 1 |
+                                    part->is_gutter);
     const Inputs inputs = inputs_of(timeline, part);
     Entry *entry = g_hash_table_lookup(cache->entries, key);
     if (entry == NULL || !inputs_equal(&entry->inputs, &inputs)) {

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "timeline/overlay.h"
 #include "timeline/parts.h"
+#include "timeline/track-data.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -86,6 +87,7 @@ render(TachoTimeline *timeline, GFile *file, TachoImageFormat format, GCancellab
   const TachoBox tracks = tacho_timeline_tracks_box(timeline);
   tacho_timeline_set_size(timeline, tracks.x + tracks.width,
                           tracks.y + tacho_timeline_content_height(timeline));
+  tacho_timeline_build_tracks(timeline, cancellable);
   if (timeline->load == NULL)
     tacho_timeline_take_load(timeline, tacho_load_measure(timeline->trace));
 

@@ -1,4 +1,5 @@
-/* Saves a timeline as an image: its stretch of time, with all its tracks. */
+/* Saves a timeline as an image: its stretch of time, with all tracks that are not hidden. Collapsed groups
+ * are left out. */
 #pragma once
 
 #include "timeline/timeline.h"

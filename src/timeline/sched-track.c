@@ -1,15 +1,14 @@
 #include "timeline/sched-track.h"
 
+#include "analysis/slice.h"
+#include "timeline/bars.h"
 #include "timeline/gap-marks.h"
 #include "timeline/hover.h"
 
 #include <math.h>
 
 enum {
-  SLICE_MARGIN = 2,
-  LABEL_PADDING = 4,
-  NARROWEST_LABEL_LINES = 2,
-  NARROWEST_WITH_EDGE = 4,
+  SLICE_MARGIN = 2
 };
 
 /* Of the full height, for a bucket that is all but idle. */
@@ -59,9 +58,10 @@ color_of(const TachoTimeline *timeline, TachoThreadId hovered, TachoThreadId thr
 {
   const TachoTrace *trace = timeline->trace;
   const TachoTheme *theme = timeline->style.theme;
+  const TachoSearch *search = timeline->search;
   const TachoColor own = tacho_theme_thread_color(theme, trace, thread);
   if (hovered == TACHO_NO_THREAD)
-    return timeline->matches == NULL || timeline->matches[thread] ? own : theme->muted;
+    return search == NULL || search->threads == NULL || search->threads[thread] ? own : theme->muted;
   if (thread == hovered)
     return own;
   const TachoProcess *process = tacho_trace_process_of(trace, thread);
@@ -95,18 +95,13 @@ static void
 paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThreadId thread, TachoColor color,
             TachoCanvas *canvas)
 {
-  const TachoTheme *theme = timeline->style.theme;
-  const int scale = canvas->scale, top = SLICE_MARGIN * scale, bottom = canvas->height - top;
-  tacho_canvas_fill(canvas, bar->left, top, bar->right, bottom, color);
-  if (bar->left > 0 && bar->right - bar->left >= NARROWEST_WITH_EDGE * scale)
-    tacho_canvas_fill(
-        canvas, bar->left, top, bar->left + scale, bottom,
-        tacho_color_mix(color, tacho_color_for_text_on(color), theme->high_contrast ? 1 : 0.22));
-
-  const TachoBox box = { bar->left / scale + LABEL_PADDING, 0,
-                         (bar->right - bar->left) / scale - 2 * LABEL_PADDING, canvas->height / scale };
-  if (box.width >= NARROWEST_LABEL_LINES * timeline->style.line_height)
-    paint_label(timeline, thread, box, tacho_color_for_text_on(color), canvas);
+  const int top = SLICE_MARGIN * canvas->scale;
+  const TachoBar slice = { bar->left, top, bar->right, canvas->height - top };
+  TachoBox box;
+  tacho_bar_paint(slice, color, timeline->style.theme, canvas);
+  if (tacho_bar_get_label_box(slice, timeline, &box))
+    paint_label(timeline, thread, (TachoBox){ box.x, 0, box.width, canvas->height / canvas->scale },
+                tacho_color_for_text_on(color), canvas);
 }
 
 void

@@ -1,85 +1,202 @@
 #include "timeline/selection.h"
 
-#include <math.h>
+#include "analysis/slice.h"
+#include "timeline/arrangement.h"
 
 /* In pixels. */
 #define MARK_REACH 4.0
 #define NARROWEST_TARGET 3.0
 #define TARGET_WIDTH 120.0
 
+enum {
+  LONGEST_HISTORY = 100
+};
+
+typedef struct {
+  TachoPlace selected;
+  TachoSpan visible;
+  TachoTrack *focus;
+  int focus_y; /* in the view: rows may open above it meanwhile */
+} Visit;
+
 void
-tacho_timeline_select_slice(TachoTimeline *timeline, TachoSliceRef slice)
+tacho_timeline_select(TachoTimeline *timeline, TachoPlace place)
 {
-  timeline->slice = slice;
-  timeline->range = (TachoSpan){ 0, 0 };
-  if (slice.row != TACHO_NO_ROW)
-    timeline->focus = tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, slice.cpu);
+  TachoTrack *track = tacho_timeline_track_of(timeline, place);
+  timeline->selected = place;
+  if (track != NULL)
+    timeline->focus = track;
 }
 
 void
 tacho_timeline_select_range(TachoTimeline *timeline, int64_t one_end, int64_t other_end)
 {
-  timeline->slice = TACHO_NO_SLICE;
-  timeline->range = (TachoSpan){ MIN(one_end, other_end), MAX(one_end, other_end) };
+  const TachoSpan bounds = timeline->view.bounds;
+  timeline->selected = TACHO_NOWHERE;
+  timeline->range =
+      (TachoSpan){ MAX(MIN(one_end, other_end), bounds.start), MIN(MAX(one_end, other_end), bounds.end) };
+}
+
+bool
+tacho_timeline_range_from_selected(TachoTimeline *timeline)
+{
+  TachoSpan span;
+  if (!tacho_place_get_span(timeline->trace, timeline->selected, &span.start, &span.end) ||
+      span.start == span.end)
+    return false;
+  timeline->range = span;
+  tacho_timeline_choose_thread(timeline, tacho_place_thread(timeline->trace, timeline->selected));
+  return true;
+}
+
+void
+tacho_timeline_clear_selection(TachoTimeline *timeline)
+{
+  if (timeline->selected.kind == TACHO_PLACE_NONE) {
+    timeline->range = (TachoSpan){ 0, 0 };
+    tacho_timeline_choose_thread(timeline, TACHO_NO_THREAD);
+  }
+  timeline->selected = TACHO_NOWHERE;
 }
 
 bool
 tacho_timeline_get_selection(const TachoTimeline *timeline, TachoSpan *span)
 {
+  if (tacho_place_get_span(timeline->trace, timeline->selected, &span->start, &span->end))
+    return true;
   *span = timeline->range;
-  if (timeline->slice.row == TACHO_NO_ROW)
-    return span->start < span->end;
-  const TachoSched *sched = &tacho_trace_cpu(timeline->trace, timeline->slice.cpu)->sched;
-  *span = (TachoSpan){ sched->switches.rows.ts[timeline->slice.row],
-                       tacho_sched_slice_end(sched, timeline->slice.row) };
-  return true;
+  return span->start < span->end;
 }
 
-static int64_t
-middle_of_view(const TachoTimeline *timeline)
+TachoScope
+tacho_timeline_get_scope(const TachoTimeline *timeline)
 {
-  return tacho_viewport_time(&timeline->view, timeline->view.width / 2.0);
+  const TachoSpan span = timeline->range.start < timeline->range.end
+                             ? timeline->range
+                             : (TachoSpan){ timeline->trace->start, timeline->trace->end };
+  TachoScope scope = tacho_scope_new(timeline->trace, span.start, span.end);
+  scope.threads = timeline->chosen;
+  return scope;
 }
 
-/* The slice there, else the nearest one in that direction, else the nearest in the other. */
-static uint32_t
-find_slice_near(const TachoSched *sched, int64_t time, int direction)
+static void
+take_chosen(TachoTimeline *timeline, bool *chosen)
 {
-  const uint32_t there = tacho_rows_find(&sched->switches.rows, time);
-  if (there != TACHO_NO_ROW && sched->switches.thread[there] != TACHO_IDLE_THREAD)
-    return there;
-  const uint32_t onward = tacho_sched_step(sched, there, direction);
-  return onward != TACHO_NO_ROW ? onward : tacho_sched_step(sched, there, -direction);
+  const bool is_same = chosen != NULL && timeline->chosen != NULL
+                           ? memcmp(chosen, timeline->chosen, timeline->trace->threads->len) == 0
+                           : chosen == timeline->chosen;
+  g_free(timeline->chosen);
+  timeline->chosen = chosen;
+  timeline->chosen_serial += !is_same;
+}
+
+static bool
+choose_if_thread(bool *chosen, const TachoTrack *track)
+{
+  if (track->kind == TACHO_TRACK_THREAD)
+    chosen[track->id] = true;
+  return track->kind == TACHO_TRACK_THREAD;
+}
+
+void
+tacho_timeline_choose_rows(TachoTimeline *timeline, const TachoTrack *one, const TachoTrack *other)
+{
+  g_autofree bool *chosen = g_new0(bool, timeline->trace->threads->len);
+  bool has_any = false, has_cpu = false;
+  for (uint32_t row = MIN(one->row, other->row);
+       row <= MAX(one->row, other->row) && row < timeline->rows->len; row++) {
+    const TachoTrack *track = tacho_timeline_row(timeline, row);
+    const bool is_whole = track->kind == TACHO_TRACK_PROCESS && (track->is_collapsed || one == other);
+    has_cpu |= track->cpu != NULL;
+    has_any |= choose_if_thread(chosen, track);
+    for (guint i = 0; is_whole && i < track->children->len; i++)
+      has_any |= choose_if_thread(chosen, tacho_track_child(track, i));
+  }
+  take_chosen(timeline, has_any && !has_cpu ? g_steal_pointer(&chosen) : NULL);
+}
+
+void
+tacho_timeline_choose_thread(TachoTimeline *timeline, TachoThreadId thread)
+{
+  bool *chosen = thread != TACHO_NO_THREAD ? g_new0(bool, timeline->trace->threads->len) : NULL;
+  if (chosen != NULL)
+    chosen[thread] = true;
+  take_chosen(timeline, chosen);
 }
 
 bool
-tacho_timeline_step(TachoTimeline *timeline, int direction)
+tacho_timeline_is_chosen(const TachoTimeline *timeline, const TachoTrack *track)
 {
-  const bool has_slice = timeline->slice.row != TACHO_NO_ROW;
-  const TachoCpu *cpu = has_slice ? tacho_trace_cpu(timeline->trace, timeline->slice.cpu)
-                                  : tacho_timeline_track(timeline, timeline->focus)->cpu;
-  if (!atomic_load(&cpu->sched_indexed))
+  if (timeline->chosen == NULL)
     return false;
-  const uint32_t row = has_slice ? tacho_sched_step(&cpu->sched, timeline->slice.row, direction)
-                                 : find_slice_near(&cpu->sched, middle_of_view(timeline), direction);
-  if (row == TACHO_NO_ROW)
-    return false;
-  tacho_timeline_select_slice(timeline, (TachoSliceRef){ cpu->number, row });
-  tacho_timeline_reveal_selection(timeline);
-  return true;
+  for (guint i = 0; track->kind == TACHO_TRACK_PROCESS && track->is_collapsed && i < track->children->len;
+       i++) {
+    const TachoTrack *child = tacho_track_child(track, i);
+    if (child->kind == TACHO_TRACK_THREAD && timeline->chosen[child->id])
+      return true;
+  }
+  return track->kind == TACHO_TRACK_THREAD && timeline->chosen[track->id];
+}
+
+const TachoTrack *
+tacho_timeline_locate_selected(const TachoTimeline *timeline, uint32_t *band)
+{
+  const TachoTrack *track = tacho_timeline_track_of(timeline, timeline->selected);
+  if (track == NULL || track->row == TACHO_NO_ROW)
+    return NULL;
+  *band = timeline->selected.kind == TACHO_PLACE_LANE_SLICE ? track->has_states + timeline->selected.lane : 0;
+  return *band < tacho_track_count_bands(track) ? track : NULL;
 }
 
 void
 tacho_timeline_reveal_selection(TachoTimeline *timeline)
 {
   TachoSpan selection;
-  if (timeline->slice.row == TACHO_NO_ROW || !tacho_timeline_get_selection(timeline, &selection))
+  if (!tacho_place_get_span(timeline->trace, timeline->selected, &selection.start, &selection.end))
     return;
   const TachoSpan visible = tacho_viewport_span(&timeline->view);
-  if (selection.start >= visible.end || selection.end <= visible.start)
+  if (selection.start >= visible.end || MAX(selection.end, selection.start + 1) <= visible.start)
     tacho_viewport_center(&timeline->view, selection.start);
-  tacho_timeline_reveal_track(timeline,
-                              tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, timeline->slice.cpu));
+
+  TachoTrack *track = tacho_timeline_track_of(timeline, timeline->selected);
+  uint32_t band = 0;
+  if (track == NULL)
+    return;
+  tacho_timeline_unhide(timeline, track);
+  if (tacho_timeline_locate_selected(timeline, &band) == NULL)
+    tacho_timeline_set_collapsed(timeline, track, false);
+  tacho_timeline_reveal_track(timeline, track);
+  tacho_timeline_scroll_to(timeline, track, tacho_track_band_top(track, band),
+                           tacho_track_band_top(track, band + 1));
+}
+
+/* The wait before a CPU's slice may be what the user came for. */
+static void
+include_wait(TachoTimeline *timeline)
+{
+  const TachoPlace place = timeline->selected;
+  if (place.kind != TACHO_PLACE_CPU_SLICE)
+    return;
+  const TachoSlice slice = tacho_slice_read(timeline->trace, (TachoSliceRef){ place.id, place.row });
+  const int64_t margin = (slice.end - slice.ready_at) / 4;
+  if (tacho_slice_has_cause(&slice) && slice.ready_at < tacho_viewport_span(&timeline->view).start)
+    tacho_viewport_show(&timeline->view, (TachoSpan){ slice.ready_at - margin, slice.end + margin });
+}
+
+void
+tacho_timeline_show_selection(TachoTimeline *timeline)
+{
+  TachoViewport *view = &timeline->view;
+  TachoSpan span;
+  if (!tacho_place_get_span(timeline->trace, timeline->selected, &span.start, &span.end))
+    return;
+  const double width = (double)(span.end - span.start) * view->width / view->duration;
+  if (width > 0 && width < NARROWEST_TARGET) {
+    tacho_viewport_zoom(view, TARGET_WIDTH / width, 0);
+    tacho_viewport_center(view, span.start);
+    include_wait(timeline);
+  }
+  tacho_timeline_reveal_selection(timeline);
 }
 
 bool
@@ -88,26 +205,78 @@ tacho_timeline_zoom_to_selection(TachoTimeline *timeline)
   TachoSpan span;
   if (!tacho_timeline_get_selection(timeline, &span))
     return false;
-  const bool is_slice = timeline->slice.row != TACHO_NO_ROW;
-  const int64_t margin = (span.end - span.start) / (is_slice ? 2 : 20);
-  tacho_viewport_show(&timeline->view, (TachoSpan){ span.start - margin, span.end + margin });
+  const int64_t margin = (span.end - span.start) / (timeline->selected.kind != TACHO_PLACE_NONE ? 2 : 20);
+  if (span.start < span.end)
+    tacho_viewport_show(&timeline->view, (TachoSpan){ span.start - margin, span.end + margin });
+  else
+    tacho_viewport_center(&timeline->view, span.start);
   tacho_timeline_reveal_selection(timeline);
   return true;
 }
 
-void
-tacho_timeline_go_to_slice(TachoTimeline *timeline, TachoSliceRef slice)
+static void
+remember_visit(TachoTimeline *timeline)
 {
-  TachoViewport *view = &timeline->view;
-  TachoSpan span;
-  tacho_timeline_select_slice(timeline, slice);
-  tacho_timeline_get_selection(timeline, &span);
-  const double width = (double)MAX(span.end - span.start, 1) * view->width / view->duration;
-  if (width < NARROWEST_TARGET) {
-    tacho_viewport_zoom(view, TARGET_WIDTH / width, 0);
-    tacho_viewport_center(view, span.start);
-  }
-  tacho_timeline_reveal_selection(timeline);
+  const Visit visit = { timeline->selected, tacho_viewport_span(&timeline->view), timeline->focus,
+                        timeline->focus->y - timeline->scroll };
+  if (timeline->history == NULL)
+    timeline->history = g_array_new(FALSE, FALSE, sizeof(Visit));
+  if (timeline->history->len == LONGEST_HISTORY)
+    g_array_remove_index(timeline->history, 0);
+  g_array_append_val(timeline->history, visit);
+}
+
+/* A track from far away comes to the top, where most of it and its neighbours show. */
+static void
+lead_to(TachoTimeline *timeline, TachoTrack *track)
+{
+  const bool was_hidden = track->row == TACHO_NO_ROW;
+  tacho_timeline_unhide(timeline, track);
+  const int y = tacho_timeline_track_box(timeline, track).y;
+  if (was_hidden || y >= timeline->height)
+    tacho_timeline_set_scroll(timeline, track->y - timeline->fixed_height);
+  timeline->focus = track;
+  timeline->was_led_to_focus = true;
+  tacho_timeline_reveal_track(timeline, track);
+}
+
+void
+tacho_timeline_go_to(TachoTimeline *timeline, TachoPlace place)
+{
+  TachoTrack *track = tacho_timeline_track_of(timeline, place);
+  if (track == NULL && place.kind != TACHO_PLACE_TIME && !tacho_place_is_selectable(place))
+    return;
+  if (!tacho_place_is_selectable(place) || !tacho_place_equal(place, timeline->selected))
+    remember_visit(timeline);
+  timeline->selected = tacho_place_is_selectable(place) ? place : TACHO_NOWHERE;
+  if (track != NULL && place.kind == TACHO_PLACE_PROCESS)
+    tacho_timeline_set_collapsed(timeline, track, false);
+  if (track != NULL)
+    lead_to(timeline, track);
+  if (place.kind == TACHO_PLACE_TIME)
+    tacho_viewport_center(&timeline->view, place.time);
+  tacho_timeline_show_selection(timeline);
+}
+
+bool
+tacho_timeline_can_go_back(const TachoTimeline *timeline)
+{
+  return timeline->history != NULL && timeline->history->len > 0;
+}
+
+bool
+tacho_timeline_go_back(TachoTimeline *timeline)
+{
+  if (!tacho_timeline_can_go_back(timeline))
+    return false;
+  const Visit visit = g_array_index(timeline->history, Visit, timeline->history->len - 1);
+  g_array_set_size(timeline->history, timeline->history->len - 1);
+  timeline->selected = visit.selected;
+  timeline->focus = visit.focus;
+  tacho_timeline_unhide(timeline, visit.focus);
+  tacho_timeline_set_scroll(timeline, visit.focus->y - visit.focus_y);
+  tacho_viewport_show(&timeline->view, visit.visible);
+  return true;
 }
 
 static bool
@@ -121,8 +290,9 @@ tacho_timeline_toggle_mark(TachoTimeline *timeline)
 {
   TachoSpan span;
   if (!tacho_timeline_get_selection(timeline, &span))
-    span.start = span.end =
-        timeline->hover.track != TACHO_NO_TRACK ? timeline->hover.time : middle_of_view(timeline);
+    span.start = span.end = timeline->hover.track != NULL && !timeline->hover.is_in_gutter
+                                ? timeline->hover.time
+                                : tacho_viewport_middle(&timeline->view);
 
   for (guint i = 0; i < timeline->marks->len; i++) {
     const TachoSpan mark = g_array_index(timeline->marks, TachoSpan, i);

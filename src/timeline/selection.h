@@ -1,23 +1,44 @@
-/* Selecting slices and ranges, and marking them. Those that return bool tell whether there was one. */
+/* Selecting places, ranges and threads, going from place to place, and marking. A range stays while places
+ * are selected, since the tables that lead to them are about it. Those that return bool tell whether there
+ * was anything to act on. */
 #pragma once
 
+#include "analysis/scope.h"
 #include "timeline/timeline.h"
 
-/* TACHO_NO_SLICE, or an empty range, clears the selection. */
-void tacho_timeline_select_slice(TachoTimeline *timeline, TachoSliceRef slice);
+/* The place is selectable, or nowhere. */
+void tacho_timeline_select(TachoTimeline *timeline, TachoPlace place);
+/* An empty range is none. */
 void tacho_timeline_select_range(TachoTimeline *timeline, int64_t one_end, int64_t other_end);
+/* Makes the selected place the range, and its thread the chosen one. */
+bool tacho_timeline_range_from_selected(TachoTimeline *timeline);
+/* First the place, and the next time the range and the chosen threads. */
+void tacho_timeline_clear_selection(TachoTimeline *timeline);
+/* Of the place if there is one, or else the range. */
 bool tacho_timeline_get_selection(const TachoTimeline *timeline, TachoSpan *span);
 
-/* Selects the next or previous slice on the selected slice's CPU. With none selected, it starts from the
- * middle of the view on the focused CPU. */
-bool tacho_timeline_step(TachoTimeline *timeline, int direction);
+/* The range, or else the whole trace, with the chosen threads. */
+TachoScope tacho_timeline_get_scope(const TachoTimeline *timeline);
 
-/* Pans and scrolls just enough to bring the selected slice into view. */
+/* The threads and collapsed processes from one row to the other. With none among them, all are chosen. */
+void tacho_timeline_choose_rows(TachoTimeline *timeline, const TachoTrack *one, const TachoTrack *other);
+/* TACHO_NO_THREAD chooses all. */
+void tacho_timeline_choose_thread(TachoTimeline *timeline, TachoThreadId thread);
+bool tacho_timeline_is_chosen(const TachoTimeline *timeline, const TachoTrack *track);
+
+/* Where the selected place is drawn, as a track and its band. NULL when it is hidden, or there is none. */
+const TachoTrack *tacho_timeline_locate_selected(const TachoTimeline *timeline, uint32_t *band);
+
+/* Pans and scrolls just enough to bring the selected place into view. */
 void tacho_timeline_reveal_selection(TachoTimeline *timeline);
+/* The same, but it zooms in if the place is too narrow to see. */
+void tacho_timeline_show_selection(TachoTimeline *timeline);
 bool tacho_timeline_zoom_to_selection(TachoTimeline *timeline);
 
-/* Selects and reveals it, zooming in if it is too narrow to see. */
-void tacho_timeline_go_to_slice(TachoTimeline *timeline, TachoSliceRef slice);
+/* Shows any kind of place, selects it if it can be, and remembers the way back. */
+void tacho_timeline_go_to(TachoTimeline *timeline, TachoPlace place);
+bool tacho_timeline_can_go_back(const TachoTimeline *timeline);
+bool tacho_timeline_go_back(TachoTimeline *timeline);
 
 /* Marks the selection, or else the time under the pointer or in the middle; again, removes that mark. */
 void tacho_timeline_toggle_mark(TachoTimeline *timeline);

@@ -5,6 +5,7 @@
 enum {
   HUES = 24,
   SHADES = 4,
+  NAME_BYTES_FOR_COLOR = 32,
 };
 
 /* Successive CPUs turn by this much, which never brings two close together. */
@@ -108,16 +109,63 @@ make_thread_colors(gpointer unused)
   return &colors;
 }
 
-TachoColor
-tacho_theme_thread_color(const TachoTheme *theme, const TachoTrace *trace, TachoThreadId thread)
+static TachoColor
+pick(const TachoTheme *theme, uint32_t hue_key, uint32_t shade_key)
 {
   static GOnce once = G_ONCE_INIT;
   const ThreadColors *colors = g_once(&once, make_thread_colors, NULL);
+  /* Fibonacci hashing, since processes that work together have neighbouring pids. */
+  const uint32_t spread = hue_key * 2654435769U;
+  return colors->of[theme - themes][(uint64_t)spread * HUES >> 32][shade_key % SHADES];
+}
+
+TachoColor
+tacho_theme_thread_color(const TachoTheme *theme, const TachoTrace *trace, TachoThreadId thread)
+{
   const TachoProcess *process = tacho_trace_process_of(trace, thread);
   const uint32_t tid = (uint32_t)tacho_trace_thread(trace, thread)->tid;
-  /* Fibonacci hashing, since processes that work together have neighbouring pids. */
-  const uint32_t spread = (process != NULL ? (uint32_t)process->pid : tid) * 2654435769U;
-  return colors->of[theme - themes][(uint64_t)spread * HUES >> 32][tid % SHADES];
+  return pick(theme, process != NULL ? (uint32_t)process->pid : tid, tid);
+}
+
+TachoColor
+tacho_theme_family_color(const TachoTheme *theme, const TachoTrace *trace, TachoFamilyId family)
+{
+  const uint32_t processes = trace->processes->len;
+  return family < processes ? pick(theme, (uint32_t)tacho_trace_process(trace, family)->pid, 0)
+                            : tacho_theme_thread_color(theme, trace, family - processes);
+}
+
+TachoColor
+tacho_theme_name_color(const TachoTheme *theme, const char *name_or_null)
+{
+  uint32_t hash = 0;
+  for (size_t i = 0; name_or_null != NULL && i < NAME_BYTES_FOR_COLOR && name_or_null[i] != '\0' &&
+                     !g_ascii_isdigit(name_or_null[i]);
+       i++)
+    hash = hash * 33 + (uint8_t)name_or_null[i];
+  return pick(theme, hash, SHADES / 2 + hash % (SHADES / 2));
+}
+
+TachoColor
+tacho_theme_doing_color(const TachoTheme *theme, TachoDoing doing)
+{
+  static const TachoColor colors[][TACHO_DOING_UNINTERRUPTIBLE + 1] = {
+    { 0x1f8456, 0x99c1f1, 0xc885d4, 0xff9234 },
+    { 0x26a269, 0xa9ccf5, 0xd59be0, 0xffa348 },
+  };
+  return colors[theme->dark][doing];
+}
+
+TachoColor
+tacho_theme_frame_color(const TachoTheme *theme, TachoFrameVerdict verdict)
+{
+  static const TachoColor colors[] = {
+    [TACHO_VERDICT_SMOOTH] = 0x5fc98d,         [TACHO_VERDICT_DELAYED] = 0xb5dd8f,
+    [TACHO_VERDICT_JANK_ELSEWHERE] = 0xf6d32d, [TACHO_VERDICT_JANK_HERE] = 0xd81f2a,
+    [TACHO_VERDICT_DROPPED] = 0x1c71d8,
+  };
+  return verdict != TACHO_VERDICT_UNKNOWN ? colors[verdict]
+                                          : tacho_color_mix(theme->muted, theme->accent, 0.2);
 }
 
 TachoColor

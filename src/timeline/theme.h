@@ -1,7 +1,9 @@
 /* The timeline's colours. */
 #pragma once
 
-#include "trace/trace.h"
+#include "analysis/names.h"
+#include "trace/families.h"
+#include "trace/states.h"
 
 /* 0xRRGGBB. Painters mix their colours beforehand, so that filling is a plain store. */
 typedef uint32_t TachoColor;
@@ -26,6 +28,12 @@ const TachoTheme *tacho_theme_get(bool dark, bool high_contrast);
 
 /* A hue for the process and a shade for the thread. */
 TachoColor tacho_theme_thread_color(const TachoTheme *theme, const TachoTrace *trace, TachoThreadId thread);
+TachoColor tacho_theme_family_color(const TachoTheme *theme, const TachoTrace *trace, TachoFamilyId family);
+/* By the start of the name, up to any number in it. */
+TachoColor tacho_theme_name_color(const TachoTheme *theme, const char *name_or_null);
+/* From running to uninterruptible. They differ in lightness as well as in hue. */
+TachoColor tacho_theme_doing_color(const TachoTheme *theme, TachoDoing doing);
+TachoColor tacho_theme_frame_color(const TachoTheme *theme, TachoFrameVerdict verdict);
 TachoColor tacho_theme_cpu_color(const TachoTheme *theme, uint32_t cpu);
 TachoColor tacho_theme_gap_color(const TachoTheme *theme, TachoGapKind kind);
 

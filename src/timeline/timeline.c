@@ -1,156 +1,183 @@
 #include "timeline/timeline.h"
 
-#include "trace/clusters.h"
-
-#include <glib/gi18n.h>
+#include "timeline/track-tree.h"
 
 enum {
   DEFAULT_LINE_HEIGHT = 15,
-  GUTTER_LINES = 9,
+  LEAST_GUTTER_LINES = 10,
+  MOST_GUTTER_LINES = 17,
   MOST_STRETCH = 2,
-  TALL_EXTRA = 2,
+  LINES_KEPT_FOR_PROCESSES = 12,
 };
 
 static void
-clear_track(gpointer data)
+add_row(TachoTimeline *timeline, TachoTrack *track)
 {
-  TachoTrack *track = data;
-  g_free(track->title);
-  g_free(track->subtitle);
+  track->row = timeline->rows->len;
+  g_ptr_array_add(timeline->rows, track);
 }
 
-/* Takes the strings. */
-static void
-add_track(TachoTimeline *timeline, TachoTrackKind kind, const TachoCpu *cpu, char *title, char *subtitle)
+/* Returns whether its children are to follow. */
+static bool
+add_unless_hidden(TachoTimeline *timeline, TachoTrack *track)
 {
-  const TachoTrack track = { .kind = kind, .cpu = cpu, .title = title, .subtitle = subtitle };
-  g_array_append_val(timeline->tracks, track);
-}
-
-static char *
-dup_cluster_description(const TachoTrace *trace, uint32_t cluster)
-{
-  g_autofree char *name = tacho_cluster_dup_name(trace, cluster);
-  g_autofree char *members = tacho_cluster_dup_members(trace, cluster);
-  return name != NULL ? g_strjoin(" · ", name, members, NULL) : g_steal_pointer(&members);
+  if (track->is_pinned || track->is_filtered_out)
+    return false;
+  add_row(timeline, track);
+  return track->children != NULL && !track->is_collapsed;
 }
 
 static void
-add_cluster(TachoTimeline *timeline, TachoTrackKind kind, uint32_t cluster)
+list_rows(TachoTimeline *timeline)
 {
-  const TachoTrace *trace = timeline->trace;
-  bool needs_heading = kind == TACHO_TRACK_FREQUENCY;
-  for (uint32_t number = 0; number < trace->cpus->len; number++) {
-    const TachoCpu *cpu = tacho_trace_cpu(trace, number);
-    if (!cpu->present || cpu->cluster != cluster)
-      continue;
-    if (needs_heading)
-      add_track(timeline, TACHO_TRACK_HEADING, NULL, g_strdup(_("Frequency")),
-                dup_cluster_description(trace, cluster));
-    needs_heading = false;
-    add_track(timeline, kind, cpu, g_strdup_printf(_("CPU %u"), number),
-              tacho_cluster_dup_name(trace, cluster));
+  for (uint32_t row = 0; row < timeline->rows->len; row++)
+    tacho_timeline_row(timeline, row)->row = TACHO_NO_ROW;
+  g_ptr_array_set_size(timeline->rows, 0);
+  for (guint i = 0; i < timeline->pinned->len; i++)
+    add_row(timeline, g_ptr_array_index(timeline->pinned, i));
+
+  for (guint i = 0; i < timeline->root->children->len; i++) {
+    TachoTrack *heading = tacho_track_child(timeline->root, i);
+    const guint members = add_unless_hidden(timeline, heading) ? heading->children->len : 0;
+    for (guint j = 0; j < members; j++) {
+      TachoTrack *member = tacho_track_child(heading, j);
+      const guint children = add_unless_hidden(timeline, member) ? member->children->len : 0;
+      for (guint k = 0; k < children; k++)
+        add_unless_hidden(timeline, tacho_track_child(member, k));
+    }
   }
 }
 
-static void
-add_clusters(TachoTimeline *timeline, TachoTrackKind kind)
-{
-  for (uint32_t cluster = 0; cluster < timeline->trace->cluster_count; cluster++)
-    add_cluster(timeline, kind, cluster);
-  add_cluster(timeline, kind, TACHO_NO_CLUSTER);
-}
-
-static int
-least_height(const TachoTrack *track, int line_height)
-{
-  if (track->kind == TACHO_TRACK_HEADING)
-    return line_height + 8;
-  return track->kind == TACHO_TRACK_SCHED ? line_height + 11 : 2 * line_height + 6;
-}
-
+/* Whatever is collapsed or pinned, so that the other tracks keep their heights. */
 static double
-stretch_factor(const TachoTimeline *timeline)
+stretch_of_cpu_tracks(const TachoTimeline *timeline)
 {
-  int headings = 0, others = 0;
-  for (uint32_t index = 0; index < timeline->tracks->len; index++) {
-    const TachoTrack *track = tacho_timeline_track(timeline, index);
-    *(track->kind == TACHO_TRACK_HEADING ? &headings : &others) +=
-        least_height(track, timeline->style.line_height);
+  const int line_height = timeline->style.line_height;
+  int others = timeline->trace->has_sched ? LINES_KEPT_FOR_PROCESSES * line_height : 0, cpus = 0;
+  for (guint i = 0; i < timeline->root->children->len; i++) {
+    const TachoTrack *heading = tacho_track_child(timeline->root, i);
+    others += tacho_track_least_height(heading, line_height);
+    if (heading->children != NULL && tacho_track_child(heading, 0)->cpu != NULL)
+      cpus +=
+          (int)heading->children->len * tacho_track_least_height(tacho_track_child(heading, 0), line_height);
   }
-  return CLAMP((double)(timeline->style.room - headings) / MAX(others, 1), 1, MOST_STRETCH);
+  return CLAMP((double)(timeline->style.room - others) / MAX(cpus, 1), 1, MOST_STRETCH);
 }
 
-static void
-arrange(TachoTimeline *timeline)
+void
+tacho_timeline_arrange(TachoTimeline *timeline)
 {
-  const double stretch = stretch_factor(timeline);
-  int y = 0;
-  for (uint32_t index = 0; index < timeline->tracks->len; index++) {
-    TachoTrack *track = tacho_timeline_track(timeline, index);
+  list_rows(timeline);
+  const double stretch = stretch_of_cpu_tracks(timeline);
+  int y = 0, pinned_height = 0;
+  for (uint32_t row = 0; row < timeline->rows->len; row++) {
+    TachoTrack *track = tacho_timeline_row(timeline, row);
     track->y = y;
-    track->height = least_height(track, timeline->style.line_height);
-    if (track->kind != TACHO_TRACK_HEADING)
-      track->height = (int)(track->height * (track->is_tall ? stretch + TALL_EXTRA : stretch));
+    track->height = (int)lround(tacho_track_least_height(track, timeline->style.line_height) *
+                                ((track->cpu != NULL ? stretch : 1) + track->extra_height));
     y += track->height;
+    pinned_height += track->is_pinned ? track->height : 0;
   }
-  timeline->view.width = tacho_timeline_tracks_box(timeline).width;
+  const TachoBox area = tacho_timeline_tracks_box(timeline);
+  timeline->fixed_height = pinned_height <= area.height * 2 / 3 ? pinned_height : 0;
+  timeline->view.width = area.width;
   timeline->view.scale = timeline->style.scale;
   tacho_timeline_set_scroll(timeline, timeline->scroll);
+}
+
+/* Takes the root. */
+static TachoTimeline *
+new_timeline(TachoTrace *trace, TachoTrack *root)
+{
+  static const TachoColumn only_times[] = { { 0 } };
+  TachoTimeline *timeline = g_new(TachoTimeline, 1);
+  *timeline = (TachoTimeline){
+    .trace = tacho_trace_ref(trace),
+    .root = root,
+    .pinned = g_ptr_array_new(),
+    .rows = g_ptr_array_new(),
+    .style = { tacho_theme_get(false, false), 1, DEFAULT_LINE_HEIGHT },
+    .hover.row = TACHO_NO_ROW,
+    .marks = g_array_new(FALSE, FALSE, sizeof(TachoSpan)),
+    .flags.columns = only_times,
+  };
+  tacho_viewport_init(&timeline->view, (TachoSpan){ trace->start, trace->end });
+  return timeline;
 }
 
 TachoTimeline *
 tacho_timeline_new(TachoTrace *trace)
 {
-  TachoTimeline *timeline = g_new(TachoTimeline, 1);
-  *timeline = (TachoTimeline){
-    .trace = tacho_trace_ref(trace),
-    .tracks = g_array_new(FALSE, FALSE, sizeof(TachoTrack)),
-    .style = { tacho_theme_get(false, false), 1, DEFAULT_LINE_HEIGHT },
-    .hover = { .track = TACHO_NO_TRACK, .row = TACHO_NO_ROW },
-    .focus = 1, /* after the first heading */
-    .slice = TACHO_NO_SLICE,
-    .marks = g_array_new(FALSE, FALSE, sizeof(TachoSpan)),
-  };
-  g_array_set_clear_func(timeline->tracks, clear_track);
-  tacho_viewport_init(&timeline->view, (TachoSpan){ trace->start, trace->end });
-
-  if (trace->has_sched) {
-    add_track(timeline, TACHO_TRACK_HEADING, NULL, g_strdup(_("Scheduling")), NULL);
-    add_clusters(timeline, TACHO_TRACK_SCHED);
-  }
-  if (trace->has_frequency)
-    add_clusters(timeline, TACHO_TRACK_FREQUENCY);
-  arrange(timeline);
+  TachoTimeline *timeline = new_timeline(trace, tacho_track_tree_new(trace));
+  tacho_timeline_arrange(timeline);
+  /* After the first heading. */
+  if (timeline->rows->len > 0)
+    timeline->focus = tacho_timeline_row(timeline, timeline->rows->len > 1);
   return timeline;
+}
+
+static bool
+is_worth_a_picture(const TachoTrack *track)
+{
+  if (track->children == NULL)
+    return true;
+  for (guint i = 0; i < track->children->len; i++) {
+    const TachoTrack *child = tacho_track_child(track, i);
+    if (child->row != TACHO_NO_ROW && !child->is_pinned && (child->children == NULL || !child->is_collapsed))
+      return true;
+  }
+  return false;
+}
+
+/* The copies are all children of the root. */
+static TachoTrack *
+copy_rows(const TachoTimeline *timeline)
+{
+  TachoTrack *root = g_new0(TachoTrack, 1);
+  root->children = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_track_free);
+  for (uint32_t row = 0; row < timeline->rows->len; row++) {
+    const TachoTrack *track = tacho_timeline_row(timeline, row);
+    if (!is_worth_a_picture(track))
+      continue;
+    TachoTrack *copy = g_memdup2(track, sizeof *track);
+    copy->title = g_strdup(track->title);
+    copy->subtitle = g_strdup(track->subtitle);
+    copy->parent = root;
+    copy->children = NULL;
+    g_ptr_array_add(root->children, copy);
+  }
+  return root;
 }
 
 TachoTimeline *
 tacho_timeline_copy(const TachoTimeline *timeline)
 {
-  TachoTimeline *copy = tacho_timeline_new(timeline->trace);
+  TachoTimeline *copy = new_timeline(timeline->trace, copy_rows(timeline));
+  for (guint i = 0; i < timeline->pinned->len; i++)
+    g_ptr_array_add(copy->pinned, tacho_track_child(copy->root, i));
   copy->view = timeline->view;
   copy->style = timeline->style;
   copy->width = timeline->width;
   copy->height = timeline->height;
   copy->load = g_memdup2(timeline->load, sizeof *timeline->load);
-  copy->slice = timeline->slice;
+  copy->selected = timeline->selected;
   copy->range = timeline->range;
   g_array_append_vals(copy->marks, timeline->marks->data, timeline->marks->len);
-  for (uint32_t index = 0; index < timeline->tracks->len; index++) {
-    tacho_timeline_track(copy, index)->is_tall = tacho_timeline_track(timeline, index)->is_tall;
-    tacho_timeline_track(copy, index)->fits_own_range = tacho_timeline_track(timeline, index)->fits_own_range;
-  }
-  arrange(copy);
+  tacho_timeline_arrange(copy);
   return copy;
 }
 
 void
 tacho_timeline_free(TachoTimeline *timeline)
 {
+  tacho_rows_clear(&timeline->flags);
   g_array_unref(timeline->marks);
-  g_array_unref(timeline->tracks);
+  g_clear_pointer(&timeline->history, g_array_unref);
+  g_free(timeline->chosen);
   g_free(timeline->load);
+  g_ptr_array_unref(timeline->rows);
+  g_ptr_array_unref(timeline->pinned);
+  tacho_track_free(timeline->root);
   tacho_trace_unref(timeline->trace);
   g_free(timeline);
 }
@@ -158,16 +185,50 @@ tacho_timeline_free(TachoTimeline *timeline)
 void
 tacho_timeline_set_style(TachoTimeline *timeline, TachoStyle style)
 {
+  const TachoStyle old = timeline->style;
   timeline->style = style;
-  arrange(timeline);
+  if (style.scale != old.scale || style.line_height != old.line_height || style.room != old.room)
+    tacho_timeline_arrange(timeline);
 }
 
 void
 tacho_timeline_set_size(TachoTimeline *timeline, int width, int height)
 {
+  if (width == timeline->width && height == timeline->height)
+    return;
   timeline->width = width;
   timeline->height = height;
-  arrange(timeline);
+  tacho_timeline_arrange(timeline);
+}
+
+/* There is at least one row. */
+static uint32_t
+row_at(const TachoTimeline *timeline, double content_y)
+{
+  uint32_t low = 0;
+  for (uint32_t high = timeline->rows->len; high - low > 1;) {
+    const uint32_t middle = low + (high - low) / 2;
+    if (tacho_timeline_row(timeline, middle)->y <= content_y)
+      low = middle;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static TachoTrack *
+find_stuck(const TachoTimeline *timeline)
+{
+  if (timeline->rows->len == 0)
+    return NULL;
+  const int top = timeline->scroll + timeline->fixed_height;
+  const int reach = 2 * timeline->style.line_height;
+  const TachoTrack *under = tacho_timeline_row(timeline, row_at(timeline, top + reach));
+  TachoTrack *process = under->parent;
+  return process->kind == TACHO_TRACK_PROCESS && !under->is_pinned && process->y < top &&
+                 process->extra_height <= 0
+             ? process
+             : NULL;
 }
 
 void
@@ -175,6 +236,7 @@ tacho_timeline_set_scroll(TachoTimeline *timeline, int scroll)
 {
   const int most = tacho_timeline_content_height(timeline) - tacho_timeline_tracks_box(timeline).height;
   timeline->scroll = MAX(MIN(scroll, most), 0);
+  timeline->stuck = find_stuck(timeline);
 }
 
 void
@@ -185,90 +247,117 @@ tacho_timeline_take_load(TachoTimeline *timeline, TachoLoad *load)
 }
 
 void
-tacho_timeline_set_matches(TachoTimeline *timeline, const bool *matches)
+tacho_timeline_set_search(TachoTimeline *timeline, const TachoSearch *search)
 {
-  timeline->matches = matches;
-  timeline->matches_serial++;
+  timeline->search = search;
+  timeline->search_serial++;
 }
 
-void
-tacho_timeline_shape_track(TachoTimeline *timeline, uint32_t track, bool is_tall, bool fits_own_range)
+static bool
+is_track(const TachoTrack *track, TachoTrackKind kind, uint32_t id)
 {
-  tacho_timeline_track(timeline, track)->is_tall = is_tall;
-  tacho_timeline_track(timeline, track)->fits_own_range = fits_own_range;
-  arrange(timeline);
+  if (kind == TACHO_TRACK_SLICES)
+    return track->slices != NULL && track->slices->id == id;
+  return track->kind == kind && track->id == id;
 }
 
-uint32_t
-tacho_timeline_find_track(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t cpu)
+TachoTrack *
+tacho_timeline_find_track(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t id)
 {
-  for (uint32_t index = 0; index < timeline->tracks->len; index++) {
-    const TachoTrack *track = tacho_timeline_track(timeline, index);
-    if (track->kind == kind && track->cpu != NULL && track->cpu->number == cpu)
-      return index;
-  }
-  return TACHO_NO_TRACK;
+  /* Each frame looks for the selection's track, which mostly has the focus, or else is a CPU's. */
+  if (timeline->focus != NULL && is_track(timeline->focus, kind, id))
+    return timeline->focus;
+  for (uint32_t row = 0; row < timeline->rows->len; row++)
+    if (is_track(tacho_timeline_row(timeline, row), kind, id))
+      return tacho_timeline_row(timeline, row);
+  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
+  for (guint i = 0; i < tracks->len; i++)
+    if (is_track(g_ptr_array_index(tracks, i), kind, id))
+      return g_ptr_array_index(tracks, i);
+  return NULL;
 }
 
-uint32_t
+TachoTrack *
+tacho_timeline_track_of(const TachoTimeline *timeline, TachoPlace place)
+{
+  static const TachoTrackKind kinds[] = {
+    [TACHO_PLACE_CPU_SLICE] = TACHO_TRACK_SCHED,     [TACHO_PLACE_LANE_SLICE] = TACHO_TRACK_SLICES,
+    [TACHO_PLACE_STATE] = TACHO_TRACK_THREAD,        [TACHO_PLACE_THREAD] = TACHO_TRACK_THREAD,
+    [TACHO_PLACE_PROCESS] = TACHO_TRACK_PROCESS,     [TACHO_PLACE_CPU] = TACHO_TRACK_SCHED,
+    [TACHO_PLACE_FREQUENCY] = TACHO_TRACK_FREQUENCY,
+  };
+  if (place.kind == TACHO_PLACE_NONE || place.kind == TACHO_PLACE_TIME)
+    return NULL;
+  return tacho_timeline_find_track(timeline, kinds[place.kind], place.id);
+}
+
+TachoTrack *
 tacho_timeline_track_at(const TachoTimeline *timeline, double y)
 {
-  const TachoBox area = tacho_timeline_tracks_box(timeline);
-  const double content_y = y - area.y + timeline->scroll;
-  if (y < area.y || content_y >= tacho_timeline_content_height(timeline))
-    return TACHO_NO_TRACK;
+  y -= tacho_timeline_tracks_box(timeline).y;
+  const double content_y = y < timeline->fixed_height ? y : y + timeline->scroll;
+  if (y < 0 || content_y >= tacho_timeline_content_height(timeline))
+    return NULL;
+  if (timeline->stuck != NULL && y >= timeline->fixed_height &&
+      y < timeline->fixed_height + timeline->stuck->height)
+    return timeline->stuck;
+  return tacho_timeline_row(timeline, row_at(timeline, content_y));
+}
 
-  uint32_t low = 0;
-  for (uint32_t high = timeline->tracks->len; high - low > 1;) {
-    const uint32_t middle = low + (high - low) / 2;
-    if (tacho_timeline_track(timeline, middle)->y <= content_y)
-      low = middle;
-    else
-      high = middle;
-  }
-  return low;
+GPtrArray *
+tacho_timeline_list_in_view(const TachoTimeline *timeline, int margin)
+{
+  GPtrArray *tracks = g_ptr_array_new();
+  const uint32_t fixed = timeline->fixed_height > 0 ? timeline->pinned->len : 0;
+  const int bottom = timeline->scroll + tacho_timeline_tracks_box(timeline).height + margin;
+  const uint32_t first =
+      timeline->rows->len > 0 ? row_at(timeline, timeline->scroll + timeline->fixed_height - margin) : 0;
+  for (uint32_t row = MAX(first, fixed);
+       row < timeline->rows->len && tacho_timeline_row(timeline, row)->y < bottom; row++)
+    if (tacho_timeline_row(timeline, row) != timeline->stuck)
+      g_ptr_array_add(tracks, tacho_timeline_row(timeline, row));
+  if (timeline->stuck != NULL)
+    g_ptr_array_add(tracks, timeline->stuck);
+  for (uint32_t row = 0; row < fixed; row++)
+    g_ptr_array_add(tracks, tacho_timeline_row(timeline, row));
+  return tracks;
 }
 
 void
-tacho_timeline_reveal_track(TachoTimeline *timeline, uint32_t track)
+tacho_timeline_scroll_to(TachoTimeline *timeline, const TachoTrack *track, int top, int bottom)
 {
-  const TachoTrack *shown = tacho_timeline_track(timeline, track);
-  const bool follows_heading =
-      track > 0 && tacho_timeline_track(timeline, track - 1)->kind == TACHO_TRACK_HEADING;
-  const int top = tacho_timeline_track(timeline, track - follows_heading)->y;
-  const int least = shown->y + shown->height - tacho_timeline_tracks_box(timeline).height;
-  tacho_timeline_set_scroll(timeline, MIN(MAX(timeline->scroll, least), top));
+  if (track->row == TACHO_NO_ROW || track->y < timeline->fixed_height)
+    return;
+  const int least = track->y + bottom - tacho_timeline_tracks_box(timeline).height;
+  const int covered = timeline->fixed_height + (track->is_in_process ? track->parent->height : 0);
+  tacho_timeline_set_scroll(timeline, MIN(MAX(timeline->scroll, least), track->y + top - covered));
+}
+
+void
+tacho_timeline_reveal_track(TachoTimeline *timeline, const TachoTrack *track)
+{
+  const bool follows_heading = !track->is_in_process && track->row != TACHO_NO_ROW && track->row > 0 &&
+                               tacho_timeline_row(timeline, track->row - 1) == track->parent;
+  tacho_timeline_scroll_to(timeline, track, follows_heading ? -track->parent->height : 0, track->height);
 }
 
 bool
 tacho_timeline_move_focus(TachoTimeline *timeline, int direction)
 {
-  for (int64_t index = (int64_t)timeline->focus + direction; index >= 0 && index < timeline->tracks->len;
-       index += direction) {
-    if (tacho_timeline_track(timeline, (uint32_t)index)->kind != TACHO_TRACK_HEADING) {
-      timeline->focus = (uint32_t)index;
-      tacho_timeline_reveal_track(timeline, timeline->focus);
-      return true;
-    }
-  }
-  return false;
-}
-
-bool
-tacho_track_is_ready(const TachoTrack *track)
-{
-  if (track->kind == TACHO_TRACK_HEADING)
-    return true;
-  if (track->kind == TACHO_TRACK_SCHED)
-    return atomic_load(&track->cpu->sched_indexed);
-  return atomic_load(&track->cpu->frequency_indexed) && atomic_load(&track->cpu->policy->frequency_indexed);
+  const int64_t row = timeline->focus->row != TACHO_NO_ROW ? (int64_t)timeline->focus->row + direction : 0;
+  if (row < 0 || row >= timeline->rows->len)
+    return false;
+  timeline->focus = tacho_timeline_row(timeline, (uint32_t)row);
+  tacho_timeline_reveal_track(timeline, timeline->focus);
+  return true;
 }
 
 TachoBox
 tacho_timeline_overview_box(const TachoTimeline *timeline)
 {
-  const int gutter = GUTTER_LINES * timeline->style.line_height;
-  return (TachoBox){ gutter, 0, MAX(timeline->width - gutter, 1), 2 * timeline->style.line_height + 10 };
+  const int line = timeline->style.line_height;
+  const int gutter = CLAMP(timeline->width / 6, LEAST_GUTTER_LINES * line, MOST_GUTTER_LINES * line);
+  return (TachoBox){ gutter, 0, MAX(timeline->width - gutter, 1), 2 * line + 10 };
 }
 
 TachoBox
@@ -287,18 +376,19 @@ tacho_timeline_tracks_box(const TachoTimeline *timeline)
 }
 
 TachoBox
-tacho_timeline_track_box(const TachoTimeline *timeline, uint32_t track)
+tacho_timeline_track_box(const TachoTimeline *timeline, const TachoTrack *track)
 {
   const TachoBox area = tacho_timeline_tracks_box(timeline);
-  const TachoTrack *placed = tacho_timeline_track(timeline, track);
-  return (TachoBox){ area.x, area.y + placed->y - timeline->scroll, area.width, placed->height };
+  const int scroll = track->y < timeline->fixed_height ? 0 : timeline->scroll;
+  const int y = track == timeline->stuck ? timeline->fixed_height : track->y - scroll;
+  return (TachoBox){ area.x, area.y + y, area.width, track->height };
 }
 
 int
 tacho_timeline_content_height(const TachoTimeline *timeline)
 {
-  if (timeline->tracks->len == 0)
+  if (timeline->rows->len == 0)
     return 0;
-  const TachoTrack *last = tacho_timeline_track(timeline, timeline->tracks->len - 1);
+  const TachoTrack *last = tacho_timeline_row(timeline, timeline->rows->len - 1);
   return last->y + last->height;
 }

@@ -4,35 +4,15 @@
  *
  *   gutter | overview
  *   gutter | ruler
- *   gutter | tracks, which scroll */
+ *   gutter | pinned tracks
+ *   gutter | the other tracks, which scroll */
 #pragma once
 
 #include "analysis/load.h"
-#include "analysis/slice.h"
+#include "analysis/search.h"
 #include "timeline/canvas.h"
+#include "timeline/track.h"
 #include "timeline/viewport.h"
-
-#define TACHO_NO_TRACK UINT32_MAX
-
-/* The line under each track, which is part of its height. */
-#define TACHO_TRACK_BORDER 1
-
-typedef enum {
-  TACHO_TRACK_HEADING,
-  TACHO_TRACK_SCHED,
-  TACHO_TRACK_FREQUENCY,
-} TachoTrackKind;
-
-typedef struct {
-  TachoTrackKind kind;
-  const TachoCpu *cpu; /* NULL for a heading */
-  char *title;
-  char *subtitle; /* or NULL */
-  int y;          /* below the first track's top */
-  int height;
-  bool is_tall;
-  bool fits_own_range;
-} TachoTrack;
 
 typedef struct {
   const TachoTheme *theme;
@@ -42,34 +22,50 @@ typedef struct {
 } TachoStyle;
 
 typedef struct {
-  uint32_t track; /* TACHO_NO_TRACK when the pointer is on none */
+  TachoTrack *track; /* NULL when the pointer is on none */
+  bool is_in_gutter;
   int64_t time;
-  uint32_t row; /* of the slice or the frequency there, or TACHO_NO_ROW */
+  uint32_t band;
+  TachoPlace place; /* the slice or state there */
+  uint32_t row;     /* of the frequency or counter value there, or TACHO_NO_ROW */
 } TachoHover;
 
 typedef struct {
   TachoTrace *trace;
-  GArray *tracks; /* TachoTrack */
+  TachoTrack *root;
+  GPtrArray *pinned; /* these two borrow their tracks */
+  GPtrArray *rows;   /* the pinned ones, then all that are neither filtered out nor in a collapsed group */
+  int fixed_height;  /* of the rows that do not scroll: the pinned ones, unless they take too much room */
+  TachoTrack *stuck; /* the process that stays in view while its tracks scroll under it, or NULL */
   TachoViewport view;
   TachoStyle style;
   int width;
   int height;
   int scroll;
 
-  TachoLoad *load;     /* NULL until it is measured */
-  const bool *matches; /* the threads that a search found, or NULL */
-  uint32_t matches_serial;
+  TachoLoad *load;           /* NULL until it is measured */
+  const TachoSearch *search; /* whose hits stand out, or NULL */
+  uint32_t search_serial;
 
   TachoHover hover;
-  uint32_t focus; /* the track that keys act on */
+  TachoTrack *focus; /* the track that keys act on; NULL only when there are no tracks */
   bool show_focus;
-  TachoSliceRef slice; /* at most one of these two is selected */
-  TachoSpan range;     /* none when it is empty */
-  GArray *marks;       /* TachoSpan; an empty one marks an instant */
+  bool was_led_to_focus; /* which then shows, to draw the eye */
+
+  TachoPlace selected;
+  TachoSpan range; /* none when it is empty */
+  bool *chosen;    /* by thread: those that the tables are about, or NULL for all */
+  uint32_t chosen_serial;
+  GArray *history; /* see selection.c */
+
+  GArray *marks;   /* TachoSpan; an empty one marks an instant */
+  TachoRows flags; /* when a watch reported */
+  TachoThreadId flagged_thread;
+  uint32_t flags_serial;
 } TachoTimeline;
 
 TachoTimeline *tacho_timeline_new(TachoTrace *trace);
-/* Without the hover, the focus and the search, so that another thread can paint it. */
+/* For another thread to paint: without the hover, the focus, the search and the collapsed groups. */
 TachoTimeline *tacho_timeline_copy(const TachoTimeline *timeline);
 void tacho_timeline_free(TachoTimeline *timeline);
 
@@ -79,28 +75,35 @@ void tacho_timeline_set_style(TachoTimeline *timeline, TachoStyle style);
 void tacho_timeline_set_size(TachoTimeline *timeline, int width, int height);
 void tacho_timeline_set_scroll(TachoTimeline *timeline, int scroll);
 void tacho_timeline_take_load(TachoTimeline *timeline, TachoLoad *load);
-void tacho_timeline_set_matches(TachoTimeline *timeline, const bool *matches);
-void tacho_timeline_shape_track(TachoTimeline *timeline, uint32_t track, bool is_tall, bool fits_own_range);
+void tacho_timeline_set_search(TachoTimeline *timeline, const TachoSearch *search);
+
+/* After a change to the tracks' order, flags or heights. */
+void tacho_timeline_arrange(TachoTimeline *timeline);
 
 static inline TachoTrack *
-tacho_timeline_track(const TachoTimeline *timeline, uint32_t track)
+tacho_timeline_row(const TachoTimeline *timeline, uint32_t row)
 {
-  return &g_array_index(timeline->tracks, TachoTrack, track);
+  return g_ptr_array_index(timeline->rows, row);
 }
 
-uint32_t tacho_timeline_find_track(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t cpu);
-uint32_t tacho_timeline_track_at(const TachoTimeline *timeline, double y);
-void tacho_timeline_reveal_track(TachoTimeline *timeline, uint32_t track);
-/* Moves the focus by that many tracks, headings aside, and scrolls to it. False at either end. */
-bool tacho_timeline_move_focus(TachoTimeline *timeline, int direction);
+/* These are NULL when there is none. The first two also find hidden tracks. */
+TachoTrack *tacho_timeline_find_track(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t id);
+TachoTrack *tacho_timeline_track_of(const TachoTimeline *timeline, TachoPlace place);
+TachoTrack *tacho_timeline_track_at(const TachoTimeline *timeline, double y);
 
-/* Whether its index is built. */
-bool tacho_track_is_ready(const TachoTrack *track);
+/* The rows that are in view, or within `margin` pixels of it; each before those that cover it. */
+GPtrArray *tacho_timeline_list_in_view(const TachoTimeline *timeline, int margin);
+
+/* Scrolls just enough to show the track from `top` to `bottom`, which count from its own top. */
+void tacho_timeline_scroll_to(TachoTimeline *timeline, const TachoTrack *track, int top, int bottom);
+void tacho_timeline_reveal_track(TachoTimeline *timeline, const TachoTrack *track);
+/* Moves the focus by that many rows, and scrolls to it. False at either end. */
+bool tacho_timeline_move_focus(TachoTimeline *timeline, int direction);
 
 TachoBox tacho_timeline_overview_box(const TachoTimeline *timeline);
 TachoBox tacho_timeline_ruler_box(const TachoTimeline *timeline);
 /* The visible area of the tracks, and one track within it; both without the gutter. */
 TachoBox tacho_timeline_tracks_box(const TachoTimeline *timeline);
-TachoBox tacho_timeline_track_box(const TachoTimeline *timeline, uint32_t track);
-/* Of all tracks together. */
+TachoBox tacho_timeline_track_box(const TachoTimeline *timeline, const TachoTrack *track);
+/* Of all rows together. */
 int tacho_timeline_content_height(const TachoTimeline *timeline);

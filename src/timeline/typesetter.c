@@ -4,7 +4,6 @@ enum {
   MAX_REMEMBERED = 4096,
   /* Shortened text is shaped for widths in these steps, so that zooming finds it again. */
   WIDTH_STEP = 8,
-  UNLIMITED = -1,
 };
 
 #define SIZE_FACTOR 0.82
@@ -18,9 +17,9 @@ struct TachoTypesetter {
 };
 
 static PangoLayout *
-find_layout(TachoTypesetter *typesetter, const char *text, bool bold, int width)
+find_layout(TachoTypesetter *typesetter, const char *text, bool bold, int width, PangoEllipsizeMode where)
 {
-  g_string_printf(typesetter->key, "%d %d %s", bold, width, text);
+  g_string_printf(typesetter->key, "%d %d %d %s", bold, width, where, text);
   PangoLayout *layout = g_hash_table_lookup(typesetter->layouts, typesetter->key->str);
   if (layout != NULL)
     return layout;
@@ -32,8 +31,8 @@ find_layout(TachoTypesetter *typesetter, const char *text, bool bold, int width)
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_auto_dir(layout, FALSE);
   pango_layout_set_text(layout, text, -1);
-  if (width != UNLIMITED) {
-    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  if (where != PANGO_ELLIPSIZE_NONE) {
+    pango_layout_set_ellipsize(layout, where);
     pango_layout_set_width(layout, width * PANGO_SCALE);
   }
   g_hash_table_insert(typesetter->layouts, g_strdup(typesetter->key->str), layout);
@@ -67,7 +66,8 @@ tacho_typesetter_new(const PangoFontDescription *base, double dpi)
   typesetter->fonts[true] = pango_font_description_copy(font);
   pango_font_description_set_weight(typesetter->fonts[true], PANGO_WEIGHT_BOLD);
 
-  pango_layout_get_pixel_size(find_layout(typesetter, "0", false, UNLIMITED), NULL, &typesetter->line_height);
+  pango_layout_get_pixel_size(find_layout(typesetter, "0", false, 0, PANGO_ELLIPSIZE_NONE), NULL,
+                              &typesetter->line_height);
   return typesetter;
 }
 
@@ -92,13 +92,15 @@ int
 tacho_typesetter_measure(TachoTypesetter *typesetter, const char *text, bool bold)
 {
   int width;
-  pango_layout_get_pixel_size(find_layout(typesetter, text, bold, UNLIMITED), &width, NULL);
+  pango_layout_get_pixel_size(find_layout(typesetter, text, bold, 0, PANGO_ELLIPSIZE_NONE), &width, NULL);
   return width;
 }
 
 PangoLayout *
-tacho_typesetter_shape(TachoTypesetter *typesetter, const char *text, bool bold, int max_width)
+tacho_typesetter_shape(TachoTypesetter *typesetter, const char *text, bool bold, int max_width,
+                       PangoEllipsizeMode where)
 {
   const bool fits = tacho_typesetter_measure(typesetter, text, bold) <= max_width;
-  return find_layout(typesetter, text, bold, fits ? UNLIMITED : MAX(max_width - max_width % WIDTH_STEP, 1));
+  return fits ? find_layout(typesetter, text, bold, 0, PANGO_ELLIPSIZE_NONE)
+              : find_layout(typesetter, text, bold, MAX(max_width - max_width % WIDTH_STEP, 1), where);
 }

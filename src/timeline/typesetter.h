@@ -15,5 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTypesetter, tacho_typesetter_free)
 int tacho_typesetter_line_height(const TachoTypesetter *typesetter);
 
 /* Plain text, shortened with an ellipsis to at most `max_width`. Valid until the next call. */
-PangoLayout *tacho_typesetter_shape(TachoTypesetter *typesetter, const char *text, bool bold, int max_width);
+PangoLayout *tacho_typesetter_shape(TachoTypesetter *typesetter, const char *text, bool bold, int max_width,
+                                    PangoEllipsizeMode where);
 int tacho_typesetter_measure(TachoTypesetter *typesetter, const char *text, bool bold);

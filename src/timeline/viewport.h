@@ -33,6 +33,12 @@ double tacho_viewport_x(const TachoViewport *view, int64_t time);
 int64_t tacho_viewport_time(const TachoViewport *view, double x);
 TachoSpan tacho_viewport_span(const TachoViewport *view);
 
+static inline int64_t
+tacho_viewport_middle(const TachoViewport *view)
+{
+  return tacho_viewport_time(view, view->width / 2.0);
+}
+
 /* The nearest edge between device pixels, within the view. */
 int tacho_viewport_column(const TachoViewport *view, int64_t time);
 

@@ -27,6 +27,7 @@ static const struct {
   { "win.record-again", { "F5" } },
   { "win.close-tab", { "<Control>w" } },
   { "win.find", { "<Control>f" } },
+  { "win.filter-tracks", { "<Control><Shift>f" } },
   { "win.show-info", { "<Control>i" } },
   { "win.export('png')", { "<Control>e" } },
   { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },

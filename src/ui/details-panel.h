@@ -1,4 +1,4 @@
-/* The strip under the timeline that describes the selected slice or range. */
+/* The strip under the timeline that describes the selected slice or state. */
 #pragma once
 
 #include "ui/timeline-view.h"

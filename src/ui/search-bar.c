@@ -2,6 +2,7 @@
 
 #include "analysis/search.h"
 #include "base/format.h"
+#include "timeline/arrangement.h"
 
 #include <glib/gi18n.h>
 
@@ -12,12 +13,14 @@ struct _TachoSearchBar {
   GtkEditable *entry;
   GtkWidget *buttons;
   GtkLabel *status;
+  GtkEditable *filter;
 
   TachoTimelineView *view;
   GCancellable *work;
   TachoSearch *search;
   char *text; /* that `search` or `work` is for */
   uint32_t hit;
+  bool is_filtering;
   int step_when_found; /* the direction of a step asked for before the hits were in, or 0 */
 };
 
@@ -33,7 +36,7 @@ show_status(TachoSearchBar *self)
   else if (hits == 0)
     text = g_strdup(_("No matches"));
   else if (self->hit == TACHO_NO_ROW)
-    text = g_strdup_printf(ngettext("%s slice", "%s slices", hits), tacho_format_count(hits).text);
+    text = g_strdup_printf(ngettext("%s match", "%s matches", hits), tacho_format_count(hits).text);
   else
     text =
         g_strdup_printf(_("%s of %s"), tacho_format_count(self->hit + 1).text, tacho_format_count(hits).text);
@@ -47,7 +50,7 @@ set_search(TachoSearchBar *self, TachoSearch *search)
 {
   TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
   if (timeline != NULL) {
-    tacho_timeline_set_matches(timeline, search != NULL && search->rows.count > 0 ? search->matches : NULL);
+    tacho_timeline_set_search(timeline, search);
     tacho_timeline_view_changed(self->view);
   }
   g_cancellable_cancel(self->work);
@@ -58,7 +61,8 @@ set_search(TachoSearchBar *self, TachoSearch *search)
   show_status(self);
 }
 
-/* The first step starts from the left edge of the view. */
+/* The first step goes to a process or thread if one was found, and else starts from the left edge of the
+ * view. */
 static void
 step(TachoSearchBar *self, int direction)
 {
@@ -67,12 +71,12 @@ step(TachoSearchBar *self, int direction)
     return;
   const TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
   const int64_t count = self->search->rows.count;
-  const int64_t from =
-      self->hit != TACHO_NO_ROW
-          ? (int64_t)self->hit
-          : (int64_t)tacho_rows_count_before(&self->search->rows, timeline->view.origin, 0) - (direction > 0);
+  const int64_t first = self->search->track_count > 0
+                            ? 0
+                            : tacho_rows_count_before(&self->search->rows, timeline->view.origin, 0);
+  const int64_t from = self->hit != TACHO_NO_ROW ? (int64_t)self->hit : first - (direction > 0);
   self->hit = (uint32_t)((from + direction + count) % count);
-  tacho_timeline_view_go_to_slice(self->view, self->search->slice[self->hit]);
+  tacho_timeline_view_go_to(self->view, tacho_search_place(self->search, self->hit));
   show_status(self);
 }
 
@@ -125,12 +129,32 @@ go_to_previous(TachoSearchBar *self)
 }
 
 static void
+on_filter_changed(TachoSearchBar *self)
+{
+  TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
+  const char *text = gtk_editable_get_text(self->filter);
+  if (timeline == NULL || (*text == '\0' && !self->is_filtering))
+    return;
+  self->is_filtering = *text != '\0';
+  tacho_timeline_set_filter(timeline, text);
+  tacho_timeline_view_changed(self->view);
+}
+
+static void
+on_filter_entered(TachoSearchBar *self)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
+static void
 on_mode_changed(TachoSearchBar *self)
 {
   if (gtk_search_bar_get_search_mode(self->bar))
     return;
   gtk_editable_set_text(self->entry, "");
+  gtk_editable_set_text(self->filter, "");
   on_text_changed(self);
+  on_filter_changed(self);
   if (gtk_widget_get_mapped(GTK_WIDGET(self->view)))
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
 }
@@ -142,11 +166,12 @@ tacho_search_bar_set_view(TachoSearchBar *self, TachoTimelineView *view)
 }
 
 void
-tacho_search_bar_open(TachoSearchBar *self)
+tacho_search_bar_open(TachoSearchBar *self, bool to_filter)
 {
+  GtkEditable *entry = to_filter ? self->filter : self->entry;
   gtk_search_bar_set_search_mode(self->bar, TRUE);
-  gtk_widget_grab_focus(GTK_WIDGET(self->entry));
-  gtk_editable_select_region(self->entry, 0, -1);
+  gtk_widget_grab_focus(GTK_WIDGET(entry));
+  gtk_editable_select_region(entry, 0, -1);
 }
 
 void
@@ -172,6 +197,10 @@ tacho_search_bar_class_init(TachoSearchBarClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoSearchBar, entry);
   gtk_widget_class_bind_template_child(widget_class, TachoSearchBar, buttons);
   gtk_widget_class_bind_template_child(widget_class, TachoSearchBar, status);
+  gtk_widget_class_bind_template_child(widget_class, TachoSearchBar, filter);
+  gtk_widget_class_bind_template_callback(widget_class, on_filter_changed);
+  gtk_widget_class_bind_template_callback(widget_class, on_filter_entered);
+  gtk_widget_class_bind_template_callback(widget_class, tacho_search_bar_close);
   gtk_widget_class_bind_template_callback(widget_class, on_mode_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_text_changed);
   gtk_widget_class_bind_template_callback(widget_class, go_to_next);

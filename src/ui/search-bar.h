@@ -9,6 +9,6 @@
 G_DECLARE_FINAL_TYPE(TachoSearchBar, tacho_search_bar, TACHO, SEARCH_BAR, AdwBin)
 
 void tacho_search_bar_set_view(TachoSearchBar *self, TachoTimelineView *view);
-void tacho_search_bar_open(TachoSearchBar *self);
+void tacho_search_bar_open(TachoSearchBar *self, bool to_filter);
 /* Also forgets the search, and so must come before the view loses its trace. */
 void tacho_search_bar_close(TachoSearchBar *self);

@@ -1,6 +1,8 @@
 #include "ui/timeline-keys.h"
 
+#include "timeline/arrangement.h"
 #include "timeline/selection.h"
+#include "timeline/stepping.h"
 #include "ui/track-actions.h"
 
 #include <adwaita.h>
@@ -34,8 +36,9 @@ static const struct {
   guint keycode;
   const char *action;
 } letter_places[] = {
-  { 27, "timeline.toggle-fit" }, { 28, "timeline.toggle-tall" },    { 41, "timeline.zoom-to-selection" },
-  { 58, "timeline.mark" },       { 59, "timeline.previous-slice" }, { 60, "timeline.next-slice" },
+  { 26, "timeline.selection-to-range" }, { 33, "timeline.toggle-pin" },        { 27, "timeline.toggle-fit" },
+  { 28, "timeline.toggle-tall" },        { 41, "timeline.zoom-to-selection" }, { 58, "timeline.mark" },
+  { 59, "timeline.previous-slice" },     { 60, "timeline.next-slice" },
 };
 
 typedef struct {
@@ -157,6 +160,7 @@ static void
 move_focus(TachoTimelineView *view, TachoTimeline *timeline, int direction)
 {
   gtk_window_set_focus_visible(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(view))), TRUE);
+  timeline->was_led_to_focus = true;
   if (!tacho_timeline_move_focus(timeline, direction))
     gtk_widget_error_bell(GTK_WIDGET(view));
 }
@@ -197,7 +201,7 @@ select_visible(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 static void
 clear_selection(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 {
-  tacho_timeline_select_slice(timeline, TACHO_NO_SLICE);
+  tacho_timeline_clear_selection(timeline);
 }
 
 static void
@@ -213,13 +217,60 @@ clear_marks(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 }
 
 static void
-toggle_track_option(TachoTimelineView *view, TachoTimeline *timeline, int is_height)
+step_band(TachoTimelineView *view, TachoTimeline *timeline, int direction)
 {
-  if (timeline->hover.track != TACHO_NO_TRACK &&
-      tacho_timeline_track(timeline, timeline->hover.track)->kind == TACHO_TRACK_FREQUENCY)
+  if (!tacho_timeline_step_band(timeline, direction))
+    gtk_widget_error_bell(GTK_WIDGET(view));
+}
+
+static void
+go_back(TachoTimelineView *view, TachoTimeline *timeline, int unused)
+{
+  tacho_timeline_go_back(timeline);
+}
+
+static void
+selection_to_range(TachoTimelineView *view, TachoTimeline *timeline, int unused)
+{
+  if (tacho_timeline_range_from_selected(timeline))
+    gtk_widget_activate_action(GTK_WIDGET(view), "tables.open", NULL);
+  else
+    gtk_widget_error_bell(GTK_WIDGET(view));
+}
+
+static void
+move_track(TachoTimelineView *view, TachoTimeline *timeline, int direction)
+{
+  timeline->was_led_to_focus = true;
+  if (!tacho_timeline_move_track(timeline, timeline->focus, direction))
+    gtk_widget_error_bell(GTK_WIDGET(view));
+  tacho_timeline_reveal_track(timeline, timeline->focus);
+}
+
+static void
+collapse_processes(TachoTimelineView *view, TachoTimeline *timeline, int unused)
+{
+  tacho_timeline_collapse_processes(timeline);
+}
+
+typedef enum {
+  OPTION_TALL,
+  OPTION_FIT,
+  OPTION_PIN,
+  OPTION_COLLAPSE,
+} TrackOption;
+
+/* A letter acts on the track under the pointer, unless the keys are being used to move between tracks. */
+static void
+toggle_track_option(TachoTimelineView *view, TachoTimeline *timeline, int option)
+{
+  static const char *const actions[] = {
+    [OPTION_TALL] = "tall", [OPTION_FIT] = "fit", [OPTION_PIN] = "pin", [OPTION_COLLAPSE] = "collapse"
+  };
+  if (timeline->hover.track != NULL && option != OPTION_COLLAPSE && !timeline->was_led_to_focus)
     timeline->focus = timeline->hover.track;
-  g_autoptr(GSimpleActionGroup) actions = tacho_track_actions_new(view);
-  g_action_group_activate_action(G_ACTION_GROUP(actions), is_height ? "tall" : "fit", NULL);
+  g_autoptr(GSimpleActionGroup) group = tacho_track_actions_new(view);
+  g_action_group_activate_action(G_ACTION_GROUP(group), actions[option], NULL);
 }
 
 static void
@@ -227,7 +278,7 @@ show_menu(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 {
   tacho_timeline_reveal_track(timeline, timeline->focus);
   const TachoBox box = tacho_timeline_track_box(timeline, timeline->focus);
-  tacho_timeline_view_show_menu(view, box.x, box.y + box.height);
+  tacho_timeline_view_show_menu(view, box.x, CLAMP(box.y + box.height, 0, timeline->height));
 }
 
 static const struct {
@@ -252,8 +303,17 @@ static const struct {
   { "timeline.clear-selection", "Escape", clear_selection },
   { "timeline.mark", "m", mark },
   { "timeline.clear-marks", NULL, clear_marks },
-  { "timeline.toggle-tall", "t", toggle_track_option, true },
-  { "timeline.toggle-fit", "r", toggle_track_option, false },
+  { "timeline.toggle-tall", "t", toggle_track_option, OPTION_TALL },
+  { "timeline.toggle-fit", "r", toggle_track_option, OPTION_FIT },
+  { "timeline.toggle-pin", "p", toggle_track_option, OPTION_PIN },
+  { "timeline.toggle-collapse", "Return|KP_Enter|space", toggle_track_option, OPTION_COLLAPSE },
+  { "timeline.collapse-processes", NULL, collapse_processes },
+  { "timeline.move-track-up", "<Alt>Up", move_track, -1 },
+  { "timeline.move-track-down", "<Alt>Down", move_track, 1 },
+  { "timeline.slice-above", "<Shift>Up", step_band, -1 },
+  { "timeline.slice-below", "<Shift>Down", step_band, 1 },
+  { "timeline.selection-to-range", "e", selection_to_range },
+  { "timeline.go-back", "<Alt>Left|BackSpace|Back", go_back },
   { "timeline.show-menu", "Menu|<Shift>F10", show_menu },
 };
 

@@ -1,5 +1,7 @@
 #include "ui/timeline-pointer.h"
 
+#include "timeline/arrangement.h"
+#include "timeline/gutter.h"
 #include "timeline/hover.h"
 #include "timeline/overview.h"
 #include "timeline/selection.h"
@@ -15,6 +17,8 @@ typedef enum {
   DRAG_SELECT,
   DRAG_PAN,
   DRAG_OVERVIEW,
+  DRAG_REORDER,
+  DRAG_RESIZE,
 } DragKind;
 
 typedef struct {
@@ -26,6 +30,8 @@ typedef struct {
   double start_y;
   double panned_to;
   int64_t start_time;
+  TachoTrack *track; /* on which it began, or NULL */
+  int height_before;
   TachoOverviewGrip grip;
   TachoViewport view_before;
 
@@ -70,9 +76,11 @@ on_motion(Pointer *pointer, double x, double y)
   const TachoTimeline *timeline = timeline_of(pointer);
   if (timeline == NULL || pointer->has_moved)
     return;
-  gtk_widget_set_cursor_from_name(
-      GTK_WIDGET(pointer->view),
-      is_in_overview(timeline, x, y) ? grip_cursors[tacho_overview_grip_at(timeline, x)] : NULL);
+  gtk_widget_set_cursor_from_name(GTK_WIDGET(pointer->view),
+                                  is_in_overview(timeline, x, y)
+                                      ? grip_cursors[tacho_overview_grip_at(timeline, x)]
+                                  : tacho_timeline_edge_at(timeline, x, y) != NULL ? "row-resize"
+                                                                                   : NULL);
   tacho_timeline_view_set_pointer(pointer->view, x, y, true);
 }
 
@@ -86,9 +94,10 @@ static void
 focus_track_at(Pointer *pointer, double y)
 {
   TachoTimeline *timeline = timeline_of(pointer);
-  const uint32_t track = tacho_timeline_track_at(timeline, y);
+  TachoTrack *track = tacho_timeline_track_at(timeline, y);
   gtk_widget_grab_focus(GTK_WIDGET(pointer->view));
-  if (track != TACHO_NO_TRACK && tacho_timeline_track(timeline, track)->kind != TACHO_TRACK_HEADING)
+  timeline->was_led_to_focus = false;
+  if (track != NULL)
     timeline->focus = track;
 }
 
@@ -96,6 +105,7 @@ static void
 on_drag_begin(Pointer *pointer, double x, double y, GtkGesture *gesture)
 {
   const TachoTimeline *timeline = timeline_of(pointer);
+  TachoTrack *resized = tacho_timeline_edge_at(timeline, x, y);
   GtkEventController *controller = GTK_EVENT_CONTROLLER(gesture);
   const guint button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture));
   const bool is_touch = gdk_device_get_source(gtk_event_controller_get_current_event_device(controller)) ==
@@ -104,8 +114,12 @@ on_drag_begin(Pointer *pointer, double x, double y, GtkGesture *gesture)
                     gtk_event_controller_get_current_event_state(controller) & GDK_SHIFT_MASK;
   focus_track_at(pointer, y);
 
-  if (button == GDK_BUTTON_SECONDARY || x < tacho_timeline_tracks_box(timeline).x)
+  pointer->track = resized != NULL ? resized : tacho_timeline_track_at(timeline, y);
+  pointer->height_before = resized != NULL ? resized->height : 0;
+  if (button == GDK_BUTTON_SECONDARY)
     pointer->drag = DRAG_NONE;
+  else if (x < tacho_timeline_tracks_box(timeline).x)
+    pointer->drag = resized != NULL ? DRAG_RESIZE : pointer->track != NULL ? DRAG_REORDER : DRAG_NONE;
   else if (is_in_overview(timeline, x, y))
     pointer->drag = DRAG_OVERVIEW;
   else
@@ -118,11 +132,26 @@ on_drag_begin(Pointer *pointer, double x, double y, GtkGesture *gesture)
 }
 
 static void
+select_area(Pointer *pointer, double x, double y)
+{
+  TachoTimeline *timeline = timeline_of(pointer);
+  const TachoBox area = tacho_timeline_tracks_box(timeline);
+  const int bottom =
+      area.y + MIN(area.height, tacho_timeline_content_height(timeline) - timeline->scroll) - 1;
+  const TachoTrack *track = tacho_timeline_track_at(timeline, CLAMP(y, area.y, bottom));
+  tacho_timeline_select_range(timeline, pointer->start_time, time_at(timeline, x));
+  /* A drag along the ruler keeps the chosen threads. */
+  if (pointer->track != NULL && track != NULL)
+    tacho_timeline_choose_rows(timeline, pointer->track, track);
+}
+
+static void
 on_drag_update(Pointer *pointer, double dx, double dy)
 {
   TachoTimeline *timeline = timeline_of(pointer);
-  const double x = pointer->start_x + dx;
-  pointer->has_moved |= pointer->drag != DRAG_NONE && fabs(dx) >= DRAG_THRESHOLD;
+  const double x = pointer->start_x + dx, y = pointer->start_y + dy;
+  const bool is_vertical = pointer->drag == DRAG_REORDER || pointer->drag == DRAG_RESIZE;
+  pointer->has_moved |= pointer->drag != DRAG_NONE && fabs(is_vertical ? dy : dx) >= DRAG_THRESHOLD;
   if (!pointer->has_moved)
     return;
 
@@ -132,10 +161,16 @@ on_drag_update(Pointer *pointer, double dx, double dy)
     gtk_widget_set_cursor_from_name(GTK_WIDGET(pointer->view), "grabbing");
     pan(pointer, pointer->panned_to - x);
     pointer->panned_to = x;
+  } else if (pointer->drag == DRAG_REORDER) {
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(pointer->view), "grabbing");
+    timeline->was_led_to_focus = true;
+    tacho_timeline_drag_track(timeline, pointer->track, CLAMP(y, 0, timeline->height));
+  } else if (pointer->drag == DRAG_RESIZE) {
+    tacho_timeline_resize_track(timeline, pointer->track, pointer->height_before + (int)dy);
   } else {
-    tacho_timeline_select_range(timeline, pointer->start_time, time_at(timeline, x));
+    select_area(pointer, x, y);
   }
-  tacho_timeline_view_set_pointer(pointer->view, x, pointer->start_y + dy, false);
+  tacho_timeline_view_set_pointer(pointer->view, x, y, false);
 }
 
 static void
@@ -144,9 +179,21 @@ click(Pointer *pointer)
   TachoTimeline *timeline = timeline_of(pointer);
   if (pointer->drag == DRAG_OVERVIEW) {
     tacho_viewport_center(&timeline->view, tacho_overview_time(timeline, pointer->start_x));
-  } else if (pointer->drag != DRAG_NONE) {
+    return;
+  }
+  TachoTrack *track = pointer->track;
+  const bool is_on_name = pointer->drag == DRAG_REORDER;
+  if (track != NULL && track->children != NULL && (is_on_name || pointer->drag == DRAG_SELECT)) {
+    tacho_timeline_set_collapsed(timeline, track, !track->is_collapsed);
+  } else if (is_on_name && tacho_gutter_is_on_expander(track, pointer->start_x)) {
+    tacho_timeline_set_collapsed(timeline, track, !track->is_collapsed);
+    tacho_timeline_reveal_track(timeline, track);
+  } else if (pointer->drag == DRAG_SELECT || pointer->drag == DRAG_PAN) {
     tacho_timeline_hover_at(timeline, pointer->start_x, pointer->start_y);
-    tacho_timeline_select_slice(timeline, tacho_timeline_hovered_slice(timeline));
+    if (timeline->hover.place.kind != TACHO_PLACE_NONE)
+      tacho_timeline_select(timeline, timeline->hover.place);
+    else
+      tacho_timeline_clear_selection(timeline);
   }
 }
 
@@ -170,14 +217,21 @@ on_drag_cancel(Pointer *pointer)
 static void
 on_pressed(Pointer *pointer, int presses, double x, double y, GtkGesture *gesture)
 {
-  const TachoTimeline *timeline = timeline_of(pointer);
+  TachoTimeline *timeline = timeline_of(pointer);
+  const TachoTrack *track = tacho_timeline_track_at(timeline, y);
   GtkWidget *widget = GTK_WIDGET(pointer->view);
   if (gdk_event_triggers_context_menu(
           gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture)))) {
     focus_track_at(pointer, y);
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+    tacho_timeline_hover_at(timeline, x, y);
+    if (timeline->hover.place.kind == TACHO_PLACE_CPU_SLICE ||
+        timeline->hover.place.kind == TACHO_PLACE_LANE_SLICE)
+      tacho_timeline_select(timeline, timeline->hover.place);
+    tacho_timeline_view_changed(pointer->view);
     tacho_timeline_view_show_menu(pointer->view, x, y);
-  } else if (presses == 2 && tacho_timeline_track_at(timeline, y) == timeline->focus) {
+  } else if (presses == 2 && track == timeline->focus && track->children == NULL &&
+             !tacho_gutter_is_on_expander(track, x)) {
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
     gtk_widget_activate_action(widget,
                                x < tacho_timeline_tracks_box(timeline).x ? "timeline.toggle-tall"

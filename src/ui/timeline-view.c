@@ -4,9 +4,11 @@
 #include "timeline/overlay.h"
 #include "timeline/picture-cache.h"
 #include "timeline/selection.h"
+#include "timeline/tooltip.h"
 #include "ui/timeline-keys.h"
 #include "ui/timeline-pointer.h"
 #include "ui/track-actions.h"
+#include "ui/track-loader.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -29,6 +31,8 @@ struct _TachoTimelineView {
   GtkScrollablePolicy policies[2];
 
   TachoTimeline *timeline;
+  TachoTrackLoader *loader;
+  TachoPlace awaited; /* gone to before its track was built */
   TachoTypesetter *typesetter;
   guint font_serial;
   TachoPictureCache *pictures;
@@ -38,9 +42,11 @@ struct _TachoTimelineView {
   graphene_point_t pointer;
 
   /* As last announced. */
-  TachoSliceRef slice;
+  TachoPlace selected;
+  bool can_go_back;
   TachoSpan range;
-  uint32_t focus;
+  uint32_t chosen_serial;
+  const TachoTrack *focus;
 };
 
 enum {
@@ -55,7 +61,7 @@ static void scrollable_init(GtkScrollableInterface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(TachoTimelineView, tacho_timeline_view, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, scrollable_init))
 
-static guint selection_changed_signal;
+static guint selection_changed_signal, scope_changed_signal;
 
 /* GTK would rasterise a cairo node again for each frame, but keeps a texture. */
 static gpointer
@@ -135,22 +141,42 @@ update_hover(TachoTimelineView *self)
 static void
 describe_focus(TachoTimelineView *self)
 {
-  const TachoTrack *track = tacho_timeline_track(self->timeline, self->focus);
-  g_autofree char *text =
-      g_strdup_printf(track->kind == TACHO_TRACK_SCHED ? _("Scheduling of CPU %u") : _("Frequency of CPU %u"),
-                      track->cpu->number);
+  g_autofree char *text = tacho_track_dup_description(self->timeline->trace, self->focus);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 static void
-announce_selection(TachoTimelineView *self, TachoSliceRef slice, TachoSpan range)
+announce_changes(TachoTimelineView *self)
 {
-  if (slice.cpu == self->slice.cpu && slice.row == self->slice.row && range.start == self->range.start &&
-      range.end == self->range.end)
+  const TachoTimeline *timeline = self->timeline;
+  if (self->focus != timeline->focus) {
+    self->focus = timeline->focus;
+    describe_focus(self);
+  }
+  if (!tacho_place_equal(timeline->selected, self->selected) ||
+      tacho_timeline_can_go_back(timeline) != self->can_go_back) {
+    self->selected = timeline->selected;
+    self->can_go_back = tacho_timeline_can_go_back(timeline);
+    g_signal_emit(self, selection_changed_signal, 0);
+  }
+  if (timeline->range.start != self->range.start || timeline->range.end != self->range.end ||
+      timeline->chosen_serial != self->chosen_serial) {
+    self->range = timeline->range;
+    self->chosen_serial = timeline->chosen_serial;
+    g_signal_emit(self, scope_changed_signal, 0);
+  }
+}
+
+static void
+show_if_awaited(TachoTimelineView *self)
+{
+  TachoTimeline *timeline = self->timeline;
+  const TachoTrack *track = tacho_timeline_track_of(timeline, self->awaited);
+  if (track == NULL || !tacho_track_is_ready(timeline->trace, track))
     return;
-  self->slice = slice;
-  self->range = range;
-  g_signal_emit(self, selection_changed_signal, 0);
+  if (tacho_place_equal(self->awaited, timeline->selected))
+    tacho_timeline_show_selection(timeline);
+  self->awaited = TACHO_NOWHERE;
 }
 
 void
@@ -159,31 +185,48 @@ tacho_timeline_view_changed(TachoTimelineView *self)
   const TachoTimeline *timeline = self->timeline;
   GtkWidget *widget = GTK_WIDGET(self);
   TachoSpan selection;
+  tacho_track_loader_update(self->loader);
+  show_if_awaited(self);
   update_adjustment(self);
   update_hover(self);
-  if (self->focus != timeline->focus) {
-    self->focus = timeline->focus;
-    describe_focus(self);
-  }
   gtk_widget_action_set_enabled(widget, "timeline.zoom-to-selection",
                                 tacho_timeline_get_selection(timeline, &selection));
+  gtk_widget_action_set_enabled(widget, "timeline.selection-to-range",
+                                timeline->selected.kind != TACHO_PLACE_NONE);
   gtk_widget_action_set_enabled(widget, "timeline.clear-marks", timeline->marks->len > 0);
-  announce_selection(self, timeline->slice, timeline->range);
+  gtk_widget_action_set_enabled(widget, "timeline.go-back", tacho_timeline_can_go_back(timeline));
+  announce_changes(self);
   gtk_widget_queue_draw(widget);
+}
+
+static void
+on_tracks_loaded(gpointer user_data)
+{
+  tacho_timeline_view_changed(user_data);
+  g_signal_emit(user_data, selection_changed_signal, 0);
+}
+
+static void
+drop_timeline(TachoTimelineView *self)
+{
+  forget_pictures(self);
+  g_clear_pointer(&self->loader, tacho_track_loader_free);
+  g_clear_pointer(&self->timeline, tacho_timeline_free);
 }
 
 void
 tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace)
 {
-  forget_pictures(self);
-  g_clear_pointer(&self->timeline, tacho_timeline_free);
-  self->focus = TACHO_NO_TRACK;
+  drop_timeline(self);
+  self->focus = NULL;
+  self->selected = self->awaited = TACHO_NOWHERE;
   /* An insensitive widget gets no input, so the handlers can count on a timeline. */
   gtk_widget_set_sensitive(GTK_WIDGET(self), trace != NULL);
-  announce_selection(self, TACHO_NO_SLICE, (TachoSpan){ 0, 0 });
+  g_signal_emit(self, selection_changed_signal, 0);
   if (trace == NULL)
     return;
   self->timeline = tacho_timeline_new(trace);
+  self->loader = tacho_track_loader_new(self->timeline, on_tracks_loaded, self);
   tacho_timeline_view_changed(self);
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
@@ -226,11 +269,13 @@ tacho_timeline_view_zoom(TachoTimelineView *self, double factor)
 }
 
 void
-tacho_timeline_view_go_to_slice(TachoTimelineView *self, TachoSliceRef slice)
+tacho_timeline_view_go_to(TachoTimelineView *self, TachoPlace place)
 {
-  if (!atomic_load(&tacho_trace_cpu(self->timeline->trace, slice.cpu)->sched_indexed))
+  if (place.kind == TACHO_PLACE_CPU_SLICE &&
+      !atomic_load(&tacho_trace_cpu(self->timeline->trace, place.id)->sched_indexed))
     return;
-  tacho_timeline_go_to_slice(self->timeline, slice);
+  tacho_timeline_go_to(self->timeline, place);
+  self->awaited = place.kind == TACHO_PLACE_STATE ? place : TACHO_NOWHERE;
   tacho_timeline_view_changed(self);
 }
 
@@ -321,10 +366,16 @@ tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int 
   update_style(self);
   tacho_timeline_set_size(timeline, width, height);
   /* The details panel must not open over the slice that it describes. */
-  const TachoBox focused = tacho_timeline_track_box(timeline, timeline->focus);
-  if (timeline->slice.row != TACHO_NO_ROW && focused.y + focused.height > height &&
-      focused.y < height + lost_height)
-    tacho_timeline_reveal_track(timeline, timeline->focus);
+  uint32_t band;
+  const TachoTrack *track = tacho_timeline_locate_selected(timeline, &band);
+  if (track != NULL &&
+      tacho_timeline_track_box(timeline, track).y + tacho_track_band_top(track, band) <
+          height + lost_height &&
+      lost_height > 0 &&
+      tacho_timeline_track_box(timeline, track).y + tacho_track_band_top(track, band + 1) > height)
+    tacho_timeline_scroll_to(timeline, track, tacho_track_band_top(track, band),
+                             tacho_track_band_top(track, band + 1));
+  tacho_track_loader_update(self->loader);
   update_adjustment(self);
 
   if (gtk_widget_should_layout(self->tooltip)) {
@@ -345,6 +396,7 @@ on_scrolled(TachoTimelineView *self, GtkAdjustment *adjustment)
   if (self->timeline == NULL || scroll == self->timeline->scroll)
     return;
   tacho_timeline_set_scroll(self->timeline, scroll);
+  tacho_track_loader_update(self->loader);
   update_hover(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -410,8 +462,7 @@ tacho_timeline_view_dispose(GObject *object)
   TachoTimelineView *self = TACHO_TIMELINE_VIEW(object);
   set_adjustment(self, GTK_ORIENTATION_HORIZONTAL, NULL);
   set_adjustment(self, GTK_ORIENTATION_VERTICAL, NULL);
-  forget_pictures(self);
-  g_clear_pointer(&self->timeline, tacho_timeline_free);
+  drop_timeline(self);
   gtk_widget_dispose_template(GTK_WIDGET(self), TACHO_TYPE_TIMELINE_VIEW);
   G_OBJECT_CLASS(tacho_timeline_view_parent_class)->dispose(object);
 }
@@ -434,6 +485,8 @@ tacho_timeline_view_class_init(TachoTimelineViewClass *klass)
   g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   selection_changed_signal = g_signal_new("selection-changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0,
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
+  scope_changed_signal = g_signal_new("scope-changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                      NULL, NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name(widget_class, "timeline");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
@@ -449,7 +502,6 @@ static void
 tacho_timeline_view_init(TachoTimelineView *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->slice = TACHO_NO_SLICE;
   tacho_timeline_view_set_trace(self, NULL);
   tacho_timeline_keys_attach(self);
   tacho_timeline_pointer_attach(self);

@@ -1,6 +1,7 @@
 /* The widget that shows a TachoTimeline. Its input is in timeline-pointer.c and timeline-keys.c.
  *
- * Signal "selection-changed": another slice or range is selected, or none. */
+ * Signal "selection-changed": another place is selected, or none, or more is known about it.
+ * Signal "scope-changed": the range or the chosen threads have changed. */
 #pragma once
 
 #include "timeline/timeline.h"
@@ -24,7 +25,7 @@ void tacho_timeline_view_unset_pointer(TachoTimelineView *self);
 /* At the pointer if it is over the timeline, else at the selection if it is in view, else at the middle. */
 void tacho_timeline_view_zoom(TachoTimelineView *self, double factor);
 
-void tacho_timeline_view_go_to_slice(TachoTimelineView *self, TachoSliceRef slice);
+void tacho_timeline_view_go_to(TachoTimelineView *self, TachoPlace place);
 
 /* The menu is for the focused track. */
 void tacho_timeline_view_show_menu(TachoTimelineView *self, double x, double y);

@@ -7,6 +7,7 @@
 #include "ui/info-page.h"
 #include "ui/search-bar.h"
 #include "ui/start-page.h"
+#include "ui/tables-panel.h"
 
 #include <glib/gi18n.h>
 #include <malloc.h>
@@ -30,6 +31,7 @@ struct _TachoTracePage {
   TachoSearchBar *search_bar;
   TachoTimelineView *view;
   TachoDetailsPanel *details;
+  TachoTablesPanel *tables;
   AdwBin *info;
 
   GFile *file;
@@ -87,6 +89,7 @@ drop_trace(TachoTracePage *self)
   if (self->trace == NULL)
     return;
   tacho_search_bar_close(self->search_bar);
+  tacho_tables_panel_set_view(self->tables, NULL);
   tacho_timeline_view_set_trace(self->view, NULL);
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
   g_task_set_task_data(task, g_steal_pointer(&self->trace), NULL);
@@ -130,6 +133,7 @@ on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
   end_work(self);
   tacho_timeline_take_load(tacho_timeline_view_get_timeline(self->view), load);
   tacho_timeline_view_changed(self->view);
+  tacho_tables_panel_set_view(self->tables, self->view);
   self->state = TACHO_PAGE_READY;
   show_state(self);
 }
@@ -181,7 +185,7 @@ on_imported(GObject *source, GAsyncResult *result, gpointer user_data)
   fill_banner(self);
   adw_bin_set_child(self->info, tacho_info_page_new(trace));
 
-  if (trace->has_sched || trace->has_frequency) {
+  if (tacho_trace_has_tracks(trace)) {
     self->state = TACHO_PAGE_INDEXING;
     tacho_timeline_view_set_trace(self->view, trace);
     tacho_trace_build_indexes_async(trace, self->work, on_indexed, g_object_ref(self));
@@ -296,9 +300,9 @@ tacho_trace_page_set_show_info(TachoTracePage *self, bool show_info)
 }
 
 void
-tacho_trace_page_find(TachoTracePage *self)
+tacho_trace_page_find(TachoTracePage *self, bool to_filter)
 {
-  tacho_search_bar_open(self->search_bar);
+  tacho_search_bar_open(self->search_bar, to_filter);
 }
 
 static void
@@ -319,6 +323,19 @@ static void
 on_selection_changed(TachoTracePage *self)
 {
   tacho_details_panel_show(self->details, self->view);
+}
+
+static void
+on_scope_changed(TachoTracePage *self)
+{
+  tacho_tables_panel_update(self->tables);
+}
+
+static gboolean
+on_toggle_tables(GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  GtkWidget *tables = GTK_WIDGET(TACHO_TRACE_PAGE(widget)->tables);
+  return gtk_widget_get_mapped(tables) && gtk_widget_activate_action(tables, "tables.toggle", NULL);
 }
 
 static gboolean
@@ -349,6 +366,8 @@ tacho_trace_page_close(TachoTracePage *self)
 {
   end_work(self);
   drop_trace(self);
+  self->state = TACHO_PAGE_NO_TRACE;
+  g_signal_emit(self, state_changed_signal, 0);
 }
 
 static void
@@ -371,9 +390,11 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   state_changed_signal = g_signal_new("state-changed", TACHO_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
                                       NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_add_binding(widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_F9, 0, on_toggle_tables, NULL);
 
   g_type_ensure(TACHO_TYPE_DETAILS_PANEL);
   g_type_ensure(TACHO_TYPE_SEARCH_BAR);
+  g_type_ensure(TACHO_TYPE_TABLES_PANEL);
   g_type_ensure(TACHO_TYPE_TIMELINE_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/trace-page.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, banner);
@@ -389,6 +410,8 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, view);
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, details);
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, info);
+  gtk_widget_class_bind_template_child(widget_class, TachoTracePage, tables);
+  gtk_widget_class_bind_template_callback(widget_class, on_scope_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_show_info);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss_banner);
   gtk_widget_class_bind_template_callback(widget_class, on_selection_changed);

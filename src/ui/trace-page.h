@@ -31,4 +31,4 @@ TachoTracePageState tacho_trace_page_get_state(TachoTracePage *self);
 TachoTimelineView *tacho_trace_page_get_view(TachoTracePage *self);
 bool tacho_trace_page_get_show_info(TachoTracePage *self);
 void tacho_trace_page_set_show_info(TachoTracePage *self, bool show_info);
-void tacho_trace_page_find(TachoTracePage *self);
+void tacho_trace_page_find(TachoTracePage *self, bool to_filter);

@@ -1,5 +1,4 @@
-/* The check items of the timeline's menu: "tall" and "fit" for the focused frequency track, and
- * "all-tall" and "all-fit" for every one. */
+/* The items of the timeline's menu that are about the focused track, or about every frequency track. */
 #pragma once
 
 #include "ui/timeline-view.h"

@@ -43,7 +43,8 @@ find_action(TachoWindow *self, const char *name)
 static void
 update_actions(TachoWindow *self)
 {
-  static const char *const timeline_actions[] = { "zoom-in", "zoom-out", "zoom-all", "find" };
+  static const char *const timeline_actions[] = { "zoom-in", "zoom-out", "zoom-all", "find",
+                                                  "filter-tracks" };
   TachoTracePage *page = current_trace_page(self);
   const TachoTracePageState state = page != NULL ? tacho_trace_page_get_state(page) : TACHO_PAGE_NO_TRACE;
   const bool shows_info = page != NULL && tacho_trace_page_get_show_info(page);
@@ -194,7 +195,13 @@ on_close_tab(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 static void
 on_find(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  tacho_trace_page_find(current_trace_page(self));
+  tacho_trace_page_find(current_trace_page(self), false);
+}
+
+static void
+on_filter(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  tacho_trace_page_find(current_trace_page(self), true);
 }
 
 static void
@@ -279,8 +286,11 @@ tacho_window_dispose(GObject *object)
   if (self->record_page != NULL)
     g_signal_handlers_disconnect_by_data(self->record_page, self);
   g_clear_object(&self->record_page);
-  for (int i = 0; self->tabs != NULL && i < adw_tab_view_get_n_pages(self->tabs); i++)
-    on_close_page(self, adw_tab_view_get_nth_page(self->tabs, i));
+  for (int i = 0; self->tabs != NULL && i < adw_tab_view_get_n_pages(self->tabs); i++) {
+    AdwTabPage *tab = adw_tab_view_get_nth_page(self->tabs, i);
+    g_signal_handlers_disconnect_by_data(adw_tab_page_get_child(tab), self);
+    on_close_page(self, tab);
+  }
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_data(self->tabs, self);
   self->tabs = NULL;
@@ -316,6 +326,7 @@ tacho_window_init(TachoWindow *self)
     { "record", on_record },
     { "close-tab", on_close_tab },
     { "find", on_find },
+    { "filter-tracks", on_filter },
     { "show-info", NULL, NULL, "false", on_show_info },
     { "export", on_export, "s" },
     { "zoom-in", on_zoom_in },

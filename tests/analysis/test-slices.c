@@ -1,6 +1,7 @@
 /* Why a slice started when it did, search, and the overview's load. */
 #include "analysis/load.h"
 #include "analysis/search.h"
+#include "analysis/slice.h"
 #include "support/trace-writer.h"
 
 static TachoSlice
@@ -143,11 +144,12 @@ test_search(void)
   static const struct {
     const char *text;
     uint32_t hits;
-  } cases[] = { { "renderthr", 2 }, { " EXAMPLE ", 2 }, { "70", 2 }, { "7", 1 }, { "absent", 0 } };
+  } cases[] = { { "renderthr", 3 }, { " EXAMPLE ", 3 }, { "70", 3 }, { "7", 2 }, { "absent", 0 } };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(TachoSearch) search = tacho_search_run(trace, cases[i].text, NULL, NULL);
     g_assert_cmpuint(search->rows.count, ==, cases[i].hits);
-    g_assert_true(cases[i].hits < 2 || (search->slice[0].cpu == 1 && search->slice[1].cpu == 0));
+    g_assert_cmpuint(search->track_count, ==, cases[i].hits > 0);
+    g_assert_true(cases[i].hits < 3 || (search->hit[1].id == 1 && search->hit[2].id == 0));
   }
 }
 

@@ -1,6 +1,7 @@
 /* measure-frames TRACE: the cost of painting a 1920×1080 timeline over a scripted zoom and pan. */
 #include "import/import.h"
 #include "timeline/picture-cache.h"
+#include "timeline/track-data.h"
 
 #include <stdio.h>
 
@@ -49,6 +50,7 @@ main(int argc, char **argv)
   g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(double));
   tacho_timeline_set_size(timeline, WIDTH, HEIGHT);
   tacho_timeline_take_load(timeline, tacho_load_measure(trace));
+  tacho_timeline_build_tracks(timeline, NULL);
   do {
     tacho_viewport_zoom(&timeline->view, ZOOM_STEP, WIDTH / 2.0);
     for (int pan = 0; pan < PANS_PER_ZOOM; pan++) {

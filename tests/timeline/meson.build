@@ -1,4 +1,4 @@
-foreach name : ['tracks', 'navigation']
+foreach name : ['tracks', 'navigation', 'processes']
   test(
     'timeline-' + name,
     executable('test-' + name, 'test-' + name + '.c', 'scene.c', dependencies: [support_dep, timeline_dep]),

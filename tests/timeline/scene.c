@@ -7,7 +7,8 @@ scene_new(const GByteArray *bytes)
 {
   g_autoptr(TachoTrace) trace = trace_load(bytes);
   TachoTimeline *timeline = tacho_timeline_new(trace);
-  tacho_timeline_set_size(timeline, tacho_timeline_tracks_box(timeline).x + SCENE_WIDTH, 700);
+  /* The gutter takes a sixth. */
+  tacho_timeline_set_size(timeline, SCENE_WIDTH * 6 / 5, 700);
   return timeline;
 }
 
@@ -40,7 +41,7 @@ scene_assert_tooltip(TachoTimeline *timeline, TachoTrackKind kind, uint32_t cpu,
 cairo_surface_t *
 scene_paint(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t cpu)
 {
-  const uint32_t track = tacho_timeline_find_track(timeline, kind, cpu);
+  const TachoTrack *track = tacho_timeline_find_track(timeline, kind, cpu);
   const TachoPart part = { TACHO_PART_TRACK, false, track, tacho_timeline_track_box(timeline, track) };
   const int scale = timeline->style.scale;
   cairo_surface_t *image =

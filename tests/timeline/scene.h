@@ -3,6 +3,7 @@
 
 #include "support/trace-writer.h"
 #include "timeline/hover.h"
+#include "timeline/tooltip.h"
 
 /* The tracks are this wide. */
 #define SCENE_WIDTH 1000

@@ -3,6 +3,7 @@
 #include "timeline/ruler.h"
 #include "timeline/scene.h"
 #include "timeline/selection.h"
+#include "timeline/stepping.h"
 
 #include <math.h>
 
@@ -115,7 +116,7 @@ test_overview_window(void)
 static int32_t
 selected_tid(const TachoTimeline *timeline)
 {
-  return tacho_trace_thread(timeline->trace, tacho_slice_read(timeline->trace, timeline->slice).thread)->tid;
+  return tacho_trace_thread(timeline->trace, tacho_place_thread(timeline->trace, timeline->selected))->tid;
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "timeline/scene.h"
 #include "timeline/sched-track.h"
 #include "timeline/selection.h"
+#include "timeline/stepping.h"
 
 #include <math.h>
 
@@ -23,8 +24,8 @@ images_equal(cairo_surface_t *a, cairo_surface_t *b)
 static void
 assert_scale_label(const TachoTimeline *timeline, uint32_t cpu, const char *expected)
 {
-  g_autofree char *label = tacho_frequency_dup_scale_label(
-      timeline->trace, tacho_timeline_track(timeline, tacho_timeline_find_track(timeline, FREQUENCY, cpu)));
+  g_autofree char *label =
+      tacho_frequency_dup_scale_label(timeline->trace, tacho_timeline_find_track(timeline, FREQUENCY, cpu));
   g_assert_cmpstr(label, ==, expected);
 }
 
@@ -82,7 +83,7 @@ test_frequency_set_by_another_cpu(void)
   scene_assert_tooltip(timeline, FREQUENCY, 3, 40 * MS, "Frequency unknown");
   g_assert_cmphex(scene_color(timeline, FREQUENCY, 3, 15 * MS), ==, BACKGROUND);
 
-  tacho_timeline_shape_track(timeline, tacho_timeline_find_track(timeline, FREQUENCY, 2), true, true);
+  tacho_timeline_find_track(timeline, FREQUENCY, 2)->fits_own_range = true;
   assert_scale_label(timeline, 2, "710.4 MHz to 2.842 GHz");
 }
 
@@ -280,7 +281,8 @@ test_names_show_literally(void)
   scene_assert_tooltip(timeline, SCHED, 0, 15 * MS, "<b>a&b</b> [11]\n%s%n [10]\n30 ms");
   scene_assert_tooltip(timeline, SCHED, 1, 45 * MS, "渲染\\x0a线程 [12]\n%s%n [10]\n30 ms");
   scene_assert_tooltip(timeline, SCHED, 0, 45 * MS, NULL);
-  g_assert_cmpstr(pango_layout_get_text(tacho_typesetter_shape(scene_typesetter(), "<b>a&b</b>", false, 500)),
+  g_assert_cmpstr(pango_layout_get_text(tacho_typesetter_shape(scene_typesetter(), "<b>a&b</b>", false, 500,
+                                                               PANGO_ELLIPSIZE_END)),
                   ==, "<b>a&b</b>");
 }
 
@@ -333,7 +335,7 @@ test_overlay_shows_the_step_and_the_waker(void)
   g_assert_cmpint(dot.x + dot.width / 2, ==, waker_track.x);
 
   scene_hover(timeline, SCHED, 1, 45 * MS);
-  tacho_timeline_select_slice(timeline, tacho_timeline_hovered_slice(timeline));
+  tacho_timeline_select(timeline, timeline->hover.place);
   dot = only_shape(timeline, TACHO_SHAPE_DOT).box;
   g_assert_cmpint(dot.x + dot.width / 2, ==, waker_track.x + 200);
   g_assert_cmpint(dot.y + dot.height / 2, ==, waker_track.y + waker_track.height / 2);
@@ -375,8 +377,8 @@ test_only_visible_changes_are_painted(void)
   g_autoptr(GByteArray) bytes = trace_random(176, 20);
   g_autoptr(TachoTimeline) timeline = scene_new(bytes);
   g_autoptr(TachoPictureCache) cache = tacho_picture_cache_new(count_picture, g_free);
-  const int track_height = tacho_timeline_track(timeline, 1)->height;
-  g_assert_cmpuint(timeline->tracks->len, >, 352);
+  const int track_height = tacho_timeline_row(timeline, 1)->height;
+  g_assert_cmpuint(timeline->rows->len, >, 352);
   g_assert_cmpint(paint_frame(cache, timeline), <=, 2L * (timeline->height / track_height + 2));
   g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
 
@@ -387,11 +389,11 @@ test_only_visible_changes_are_painted(void)
   tacho_timeline_select_range(timeline, T0, T0 + US);
   g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
 
-  tacho_timeline_set_scroll(timeline, INT32_MAX);
+  const TachoTrack *last = tacho_timeline_find_track(timeline, FREQUENCY, 175);
+  tacho_timeline_reveal_track(timeline, last);
   paint_frame(cache, timeline);
-  scene_hover(timeline, FREQUENCY, tacho_timeline_track(timeline, timeline->tracks->len - 1)->cpu->number,
-              100 * MS);
-  g_assert_cmpuint(timeline->hover.track, ==, timeline->tracks->len - 1);
+  scene_hover(timeline, FREQUENCY, 175, 100 * MS);
+  g_assert_true(timeline->hover.track == last);
   g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
 }
 

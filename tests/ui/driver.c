@@ -1,6 +1,7 @@
 #include "ui/driver.h"
 
 #include "ui/application.h"
+#include "ui/report-cell.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -140,9 +141,11 @@ find(GtkWidget *widget, GType type, const char *pattern)
 {
   if (widget == NULL || !gtk_widget_get_mapped(widget))
     return NULL;
-  const char *text =
-      GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget)) : gtk_widget_get_tooltip_text(widget);
-  if (G_TYPE_CHECK_INSTANCE_TYPE(widget, type) &&
+  const bool is_cell = TACHO_IS_REPORT_CELL(widget);
+  const char *text = is_cell                ? tacho_report_cell_get_text(TACHO_REPORT_CELL(widget))
+                     : GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
+                                            : gtk_widget_get_tooltip_text(widget);
+  if ((G_TYPE_CHECK_INSTANCE_TYPE(widget, type) || (is_cell && type == GTK_TYPE_LABEL)) &&
       (pattern == NULL || (text != NULL && g_pattern_match_simple(pattern, text))))
     return widget;
   GtkWidget *found = NULL;

@@ -14,7 +14,7 @@ GtkWindow *driver_new_window(void);
 
 /* Runs the main loop until the condition holds. The limit is there for failures; it times nothing. */
 #define wait_until(condition)                                                                                \
-  for (const gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)             \
+  for (const gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)              \
   driver_wait(deadline_, G_STRLOC ": " #condition)
 
 void driver_wait(gint64 deadline, const char *what);

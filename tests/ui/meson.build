@@ -1,16 +1,18 @@
 window_env = recording_env
 window_env.set('TACHO', tacho.full_path())
+window_env.set('TACHO_SHARED', meson.project_source_root() / '..' / 'shared')
 
 # GTK's file chooser leaks, in places that have no symbol to suppress it by.
 chooser_env = window_env
 chooser_env.set('LSAN_OPTIONS', 'detect_leaks=0')
 chooser_env.set('TACHO_TEST_CHOOSERS', '1')
 
-foreach name : ['window', 'pane']
+foreach name : ['window', 'pane', 'tables']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
     'driver.c',
+    'traces.c',
     dependencies: [support_dep, ui_dep, dependency('gtk4-x11')],
   )
   foreach part : [[name, '/' + name, window_env], [name + '-choosers', '/choosers', chooser_env]]
@@ -18,7 +20,7 @@ foreach name : ['window', 'pane']
       part[0],
       find_program('under-xvfb'),
       args: [program, '-p', part[1]],
-      depends: [tacho, tacho_recorder],
+      depends: [tacho, tacho_cli, tacho_recorder],
       env: part[2],
       protocol: 'tap',
       is_parallel: false,

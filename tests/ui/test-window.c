@@ -3,6 +3,7 @@
 #include "ui/driver.h"
 #include "ui/editing.h"
 #include "ui/trace-page.h"
+#include "ui/traces.h"
 #include "ui/window.h"
 
 #include <fcntl.h>
@@ -26,36 +27,11 @@ two_threads(void)
 }
 
 static TachoTimelineView *
-wait_for_timeline(GtkWindow *window)
-{
-  wait_until(find_widget(window, TACHO_TYPE_TRACE_PAGE) != NULL &&
-             tacho_trace_page_get_state(find_widget(window, TACHO_TYPE_TRACE_PAGE)) == TACHO_PAGE_READY);
-  wait_until(find_widget(window, TACHO_TYPE_TIMELINE_VIEW) != NULL);
-  return find_widget(window, TACHO_TYPE_TIMELINE_VIEW);
-}
-
-static void
-open_path(GtkWindow *window, const char *path)
-{
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  tacho_window_open(TACHO_WINDOW(window), file);
-}
-
-static TachoTimelineView *
 open_two_threads(GtkWindow *window)
 {
   g_autoptr(GByteArray) bytes = two_threads();
   open_path(window, trace_save(bytes));
   return wait_for_timeline(window);
-}
-
-static void
-point_at(TachoTimelineView *view, TachoTrackKind kind, uint32_t cpu, int64_t at)
-{
-  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
-  wait_until(timeline->width > 0);
-  const TachoBox box = tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, kind, cpu));
-  move_to(view, box.x + tacho_viewport_x(&timeline->view, T0 + at), box.y + box.height / 2.0);
 }
 
 static void
@@ -90,7 +66,7 @@ test_open_zoom_hover_and_select(void)
   g_assert_cmpstr(find_value(window, "Waited for a CPU"), ==, "3 ms");
 
   click_label(window, "Go to Waker");
-  wait_until(timeline->slice.cpu == 0);
+  wait_until(timeline->selected.id == 0);
   g_assert_null(find_label(view, "*"));
 }
 
@@ -113,16 +89,18 @@ test_keys(void)
   send_input("key comma f m");
   wait_until(find_label(window, "worker-8 [8] on CPU 1") != NULL && timeline->marks->len == 1);
   g_assert_cmpfloat(timeline->view.duration, ==, 20 * MS);
-  send_input("key Escape Down t");
-  wait_until(tacho_timeline_track(timeline, timeline->focus)->is_tall);
+  send_input("key Escape Down Down t");
+  wait_until(timeline->focus->extra_height > 0);
   g_assert_null(find_label(window, "Woken by"));
 
   send_input("key ctrl+f");
   type_text("APP");
   send_input("key Return");
-  wait_until(find_label(window, "1 of 1") != NULL && find_label(window, "<b>a&b</b> [11] on CPU 1") != NULL);
+  wait_until(find_label(window, "1 of 2") != NULL && timeline->focus->kind == TACHO_TRACK_PROCESS);
+  send_input("key Return");
+  wait_until(find_label(window, "2 of 2") != NULL && find_label(window, "<b>a&b</b> [11] on CPU 1") != NULL);
   send_input("key Escape");
-  wait_until(timeline->matches == NULL);
+  wait_until(timeline->search == NULL);
 }
 
 static void
@@ -135,7 +113,7 @@ test_dragging(void)
   send_input("mousedown 1");
   point_at(view, TACHO_TRACK_SCHED, 1, 40 * MS);
   send_input("mouseup 1");
-  wait_until(find_label(window, "Selected Range") != NULL);
+  wait_until(find_label(window, "* to * · *") != NULL);
   g_assert_cmpint(ABS(timeline->range.end - timeline->range.start - 20 * MS), <, MS);
 
   send_input("key f");

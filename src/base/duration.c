@@ -1,0 +1,67 @@
+#include "base/duration.h"
+
+#include <glib.h>
+
+#define NS_PER_S INT64_C(1000000000)
+#define TOO_LONG (INT64_C(1) << 62)
+
+static int64_t
+time_unit(const char *symbol)
+{
+  static const struct {
+    const char *symbol;
+    int64_t ns;
+  } units[] = {
+    { "ns", 1 },
+    { "us", 1000 },
+    { "µs", 1000 },
+    { "μs", 1000 },
+    { "ms", 1000000 },
+    { "s", NS_PER_S },
+    { "m", 60 * NS_PER_S },
+    { "min", 60 * NS_PER_S },
+    { "h", 3600 * NS_PER_S },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+    if (g_ascii_strcasecmp(units[i].symbol, symbol) == 0)
+      return units[i].ns;
+  return 0;
+}
+
+/* In whole numbers, so that a time days into a trace is still exact. */
+static bool
+read_duration(const char *text, int64_t *ns)
+{
+  static const char digits[] = "0123456789";
+  const size_t whole_digits = strspn(text, digits);
+  const char *decimals = text + whole_digits + (text[whole_digits] == '.');
+  const size_t decimal_digits = strspn(decimals, digits);
+  const char *symbol = decimals + decimal_digits + strspn(decimals + decimal_digits, " ");
+  const guint64 whole = whole_digits > 0 ? g_ascii_strtoull(text, NULL, 10) : 0;
+  const int64_t unit = strcmp(text, "0") == 0 ? 1 : time_unit(symbol);
+  if (whole_digits + decimal_digits == 0 || unit == 0 || whole >= (guint64)(TOO_LONG / unit))
+    return false;
+
+  int64_t fraction = 0;
+  for (size_t i = decimal_digits; i-- > 0;)
+    fraction = (fraction + (decimals[i] - '0') * unit) / 10;
+  *ns = (int64_t)whole * unit + fraction;
+  return true;
+}
+
+bool
+tacho_duration_parse(const char *text, int64_t *ns)
+{
+  g_autofree char *trimmed = g_strstrip(g_strdup(text));
+  return read_duration(trimmed, ns);
+}
+
+char *
+tacho_duration_dup_text(int64_t ns)
+{
+  static const char *const symbols[] = { "ns", "µs", "ms", "s" };
+  size_t unit = 0;
+  for (; unit + 1 < G_N_ELEMENTS(symbols) && ns % 1000 == 0; unit++)
+    ns /= 1000;
+  return g_strdup_printf("%" G_GINT64_FORMAT " %s", ns, symbols[unit]);
+}

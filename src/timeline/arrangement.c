@@ -1,0 +1,213 @@
+#include "timeline/arrangement.h"
+
+#include "base/format.h"
+
+enum {
+  EDGE_REACH = 3,
+  TALLEST = 2000,
+};
+
+#define TALL_EXTRA 2.0
+#define TALL_EXTRA_OF_BANDS 0.6
+
+void
+tacho_timeline_set_collapsed(TachoTimeline *timeline, TachoTrack *track, bool is_collapsed)
+{
+  if (!tacho_track_can_collapse(track))
+    return;
+  track->is_collapsed = is_collapsed;
+  track->was_opened_by_filter = false;
+  if (track == timeline->stuck)
+    timeline->scroll = track->y - timeline->fixed_height;
+  tacho_timeline_arrange(timeline);
+  while (timeline->focus->row == TACHO_NO_ROW && timeline->focus->parent != timeline->root)
+    timeline->focus = timeline->focus->parent;
+}
+
+void
+tacho_timeline_collapse_processes(TachoTimeline *timeline)
+{
+  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
+  for (guint i = 0; i < tracks->len; i++) {
+    TachoTrack *track = g_ptr_array_index(tracks, i);
+    track->is_collapsed |= track->kind == TACHO_TRACK_PROCESS;
+  }
+  if (timeline->focus->is_in_process && !timeline->focus->is_pinned)
+    timeline->focus = timeline->focus->parent;
+  tacho_timeline_arrange(timeline);
+  tacho_timeline_reveal_track(timeline, timeline->focus);
+}
+
+void
+tacho_timeline_unhide(TachoTimeline *timeline, TachoTrack *track)
+{
+  if (track->row != TACHO_NO_ROW)
+    return;
+  track->is_filtered_out = false;
+  for (TachoTrack *group = track->parent; group != NULL; group = group->parent)
+    group->is_collapsed = group->is_filtered_out = group->was_opened_by_filter = false;
+  tacho_timeline_arrange(timeline);
+}
+
+void
+tacho_timeline_set_pinned(TachoTimeline *timeline, TachoTrack *track, bool is_pinned)
+{
+  if (track->children != NULL || track->is_pinned == is_pinned)
+    return;
+  track->is_pinned = is_pinned;
+  if (is_pinned)
+    g_ptr_array_add(timeline->pinned, track);
+  else
+    g_ptr_array_remove(timeline->pinned, track);
+  tacho_timeline_arrange(timeline);
+}
+
+static GPtrArray *
+siblings_of(const TachoTimeline *timeline, const TachoTrack *track)
+{
+  return track->is_pinned ? timeline->pinned : track->parent->children;
+}
+
+TachoTrack *
+tacho_timeline_neighbor(const TachoTimeline *timeline, const TachoTrack *track, int direction)
+{
+  GPtrArray *siblings = siblings_of(timeline, track);
+  guint own = 0;
+  g_ptr_array_find(siblings, track, &own);
+  for (int64_t i = (int64_t)own + direction; i >= 0 && i < siblings->len; i += direction) {
+    TachoTrack *other = g_ptr_array_index(siblings, i);
+    if (other->row != TACHO_NO_ROW && other->is_pinned == track->is_pinned)
+      return other;
+  }
+  return NULL;
+}
+
+bool
+tacho_timeline_move_track(TachoTimeline *timeline, TachoTrack *track, int direction)
+{
+  TachoTrack *other = tacho_timeline_neighbor(timeline, track, direction);
+  if (other == NULL)
+    return false;
+  GPtrArray *siblings = siblings_of(timeline, track);
+  guint from = 0, to = 0;
+  g_ptr_array_find(siblings, track, &from);
+  g_ptr_array_find(siblings, other, &to);
+  g_ptr_array_insert(siblings, (gint)to, g_ptr_array_steal_index(siblings, from));
+  tacho_timeline_arrange(timeline);
+  return true;
+}
+
+static int
+height_with_children(const TachoTrack *track)
+{
+  int height = track->height;
+  g_autoptr(GPtrArray) below = tacho_track_list_below(track);
+  for (guint i = 0; i < below->len; i++) {
+    const TachoTrack *child = g_ptr_array_index(below, i);
+    height += child->row != TACHO_NO_ROW && !child->is_pinned ? child->height : 0;
+  }
+  return height;
+}
+
+void
+tacho_timeline_drag_track(TachoTimeline *timeline, TachoTrack *track, double y)
+{
+  /* Its place on screen would not follow its moves. */
+  if (track == timeline->stuck)
+    tacho_timeline_reveal_track(timeline, track);
+  const int direction = y < tacho_timeline_track_box(timeline, track).y ? -1 : 1;
+  for (const TachoTrack *other;
+       track != timeline->stuck && (other = tacho_timeline_neighbor(timeline, track, direction)) != NULL;) {
+    /* Only when it would then lie under the pointer, or tracks of unequal height would keep swapping. */
+    const int top = tacho_timeline_track_box(timeline, track).y + direction * height_with_children(other);
+    if (direction > 0 ? y < top : y >= top + track->height)
+      return;
+    tacho_timeline_move_track(timeline, track, direction);
+  }
+}
+
+void
+tacho_timeline_resize_track(TachoTimeline *timeline, TachoTrack *track, int height)
+{
+  if (track->kind == TACHO_TRACK_HEADING)
+    return;
+  const int line = timeline->style.line_height, least = tacho_track_least_height(track, line);
+  height = CLAMP(height, MAX(least / 3, line + 3), MAX(TALLEST, least));
+  track->extra_height += (double)(height - track->height) / least;
+  tacho_timeline_arrange(timeline);
+}
+
+void
+tacho_timeline_set_tall(TachoTimeline *timeline, TachoTrack *track, bool is_tall)
+{
+  const double extra = tacho_track_count_bands(track) > 1 ? TALL_EXTRA_OF_BANDS : TALL_EXTRA;
+  track->extra_height = is_tall && track->kind != TACHO_TRACK_HEADING ? extra : 0;
+  tacho_timeline_arrange(timeline);
+}
+
+TachoTrack *
+tacho_timeline_edge_at(const TachoTimeline *timeline, double x, double y)
+{
+  TachoTrack *track = tacho_timeline_track_at(timeline, y - EDGE_REACH);
+  if (track == NULL || track->kind == TACHO_TRACK_HEADING || x >= tacho_timeline_tracks_box(timeline).x)
+    return NULL;
+  return tacho_timeline_track_box(timeline, track).y + track->height - y <= EDGE_REACH ? track : NULL;
+}
+
+static bool
+matches(const TachoTrace *trace, const TachoTrack *track, const char *folded_text)
+{
+  const uint32_t processes = trace->processes->len;
+  g_autofree char *title = tacho_track_dup_title(trace, track);
+  g_autofree char *folded = tacho_fold(title);
+  char id[16] = "";
+  if (track->kind == TACHO_TRACK_THREAD)
+    g_snprintf(id, sizeof id, "%d", tacho_trace_thread(trace, track->id)->tid);
+  else if (track->kind == TACHO_TRACK_PROCESS && track->id < processes)
+    g_snprintf(id, sizeof id, "%d", tacho_trace_process(trace, track->id)->pid);
+  return strstr(folded, folded_text) != NULL || strcmp(id, folded_text) == 0;
+}
+
+static void
+open_for_filter(TachoTrack *group)
+{
+  group->was_opened_by_filter |= group->is_collapsed;
+  group->is_collapsed = group->is_filtered_out = false;
+}
+
+void
+tacho_timeline_set_filter(TachoTimeline *timeline, const char *text)
+{
+  g_autofree char *folded = tacho_fold(text);
+  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  for (guint i = 0; i < tracks->len; i++) {
+    TachoTrack *track = g_ptr_array_index(tracks, i);
+    const bool holds_focus = track == timeline->focus->parent || track == timeline->focus->parent->parent;
+    track->is_collapsed |= track->was_opened_by_filter && !holds_focus;
+    track->was_opened_by_filter = false;
+    const bool is_match = *folded != '\0' && matches(timeline->trace, track, folded);
+    track->is_filtered_out =
+        *folded != '\0' && !is_match && (track->parent == timeline->root || track->parent->is_filtered_out);
+    if (is_match)
+      g_ptr_array_add(found, track);
+  }
+  for (guint i = 0; i < found->len; i++)
+    for (TachoTrack *group = ((TachoTrack *)found->pdata[i])->parent; group != NULL; group = group->parent)
+      open_for_filter(group);
+
+  timeline->scroll = 0;
+  tacho_timeline_arrange(timeline);
+  if (*folded == '\0')
+    tacho_timeline_reveal_track(timeline, timeline->focus);
+}
+
+void
+tacho_timeline_open_matches(TachoTimeline *timeline)
+{
+  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
+  for (guint i = 0; i < tracks->len; i++)
+    if (!((TachoTrack *)tracks->pdata[i])->is_filtered_out)
+      open_for_filter(tracks->pdata[i]);
+  tacho_timeline_arrange(timeline);
+}

@@ -1,0 +1,231 @@
+#include "ui/tables-panel.h"
+
+#include "analysis/slice.h"
+#include "timeline/selection.h"
+#include "ui/answer-view.h"
+
+#include <glib/gi18n.h>
+
+#define TIMELINE_SHARE 0.62
+
+struct _TachoTablesPanel {
+  AdwBin parent_instance;
+
+  GtkPaned *paned;
+  TachoAnswerView *answer;
+  GtkWidget *bar;
+  GtkLabel *range_label;
+  GtkWidget *clear_range;
+  GtkWidget *threads_box;
+  GtkLabel *threads_label;
+
+  TachoTimelineView *view;
+  GSimpleActionGroup *actions;
+  TachoTopic topic; /* the one that is open, or was last */
+  bool was_open;    /* from then on, a new range does not open it */
+};
+
+G_DEFINE_FINAL_TYPE(TachoTablesPanel, tacho_tables_panel, ADW_TYPE_BIN)
+
+enum {
+  PROP_CONTENT = 1
+};
+
+static GSimpleAction *
+find_action(TachoTablesPanel *self, const char *name)
+{
+  return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+}
+
+static bool
+is_open(TachoTablesPanel *self)
+{
+  return gtk_widget_get_visible(GTK_WIDGET(self->answer));
+}
+
+static void
+set_open(TachoTablesPanel *self, bool opens, TachoTopic topic)
+{
+  if (opens && !self->was_open)
+    gtk_paned_set_position(self->paned,
+                           (int)(gtk_widget_get_height(GTK_WIDGET(self->paned)) * TIMELINE_SHARE));
+  if (!opens && gtk_widget_get_focus_child(GTK_WIDGET(self->answer)) != NULL)
+    gtk_widget_grab_focus(GTK_WIDGET(self->view));
+  self->was_open |= opens;
+  self->topic = topic;
+  gtk_widget_set_visible(GTK_WIDGET(self->answer), opens);
+  g_simple_action_set_state(find_action(self, "topic"),
+                            g_variant_new_string(opens ? tacho_topic_info(topic)->name : ""));
+  if (opens)
+    tacho_answer_view_set_topic(self->answer, topic);
+  else
+    tacho_answer_view_update(self->answer);
+}
+
+static char *
+dup_chosen_label(const TachoScope *scope)
+{
+  uint32_t count = 0;
+  TachoThreadId last = TACHO_NO_THREAD;
+  for (TachoThreadId thread = 0; thread < scope->trace->threads->len; thread++) {
+    count += scope->threads[thread];
+    last = scope->threads[thread] ? thread : last;
+  }
+  return count == 1 ? tacho_thread_dup_label(scope->trace, last)
+                    : g_strdup_printf(ngettext("%u thread", "%u threads", count), count);
+}
+
+static void
+show_scope(TachoTablesPanel *self, const TachoTimeline *timeline)
+{
+  const TachoScope scope = tacho_timeline_get_scope(timeline);
+  g_autofree char *range = tacho_range_dup_label(scope.trace, scope.start, scope.end);
+  g_autofree char *threads = scope.threads != NULL ? dup_chosen_label(&scope) : NULL;
+  g_autofree char *exact =
+      g_strdup_printf("@%" G_GINT64_FORMAT " – @%" G_GINT64_FORMAT, scope.start, scope.end);
+  gtk_label_set_text(self->range_label, range);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->range_label), exact);
+  gtk_widget_set_visible(self->clear_range, timeline->range.start < timeline->range.end);
+  gtk_label_set_text(self->threads_label, threads != NULL ? threads : "");
+  gtk_widget_set_visible(self->threads_box, threads != NULL);
+}
+
+void
+tacho_tables_panel_update(TachoTablesPanel *self)
+{
+  if (self->view == NULL)
+    return;
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
+  show_scope(self, timeline);
+  if (!self->was_open && timeline->range.start < timeline->range.end)
+    set_open(self, true, self->topic);
+  else
+    tacho_answer_view_update(self->answer);
+}
+
+void
+tacho_tables_panel_set_view(TachoTablesPanel *self, TachoTimelineView *view)
+{
+  self->view = view;
+  gtk_widget_set_sensitive(self->bar, view != NULL);
+  g_auto(GStrv) names = g_action_group_list_actions(G_ACTION_GROUP(self->actions));
+  for (char **name = names; *name != NULL; name++)
+    g_simple_action_set_enabled(find_action(self, *name), view != NULL);
+  tacho_answer_view_set_view(self->answer, view);
+  if (view == NULL)
+    return;
+  const TachoTrace *trace = tacho_timeline_view_get_timeline(view)->trace;
+  if (!self->was_open && !trace->has_sched)
+    self->topic = trace->has_frequency ? TACHO_TOPIC_RESIDENCY : TACHO_TOPIC_SLICES;
+  tacho_tables_panel_update(self);
+}
+
+/* The button of the open table closes it. */
+static void
+on_topic(GSimpleAction *action, GVariant *name, gpointer user_data)
+{
+  TachoTablesPanel *self = user_data;
+  for (TachoTopic topic = 0; topic < TACHO_TOPIC_COUNT; topic++)
+    if (strcmp(tacho_topic_info(topic)->name, g_variant_get_string(name, NULL)) == 0)
+      set_open(self, !is_open(self) || topic != self->topic, topic);
+}
+
+static void
+on_open(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoTablesPanel *self = user_data;
+  const bool heeds_threads = tacho_question_heeds_threads(&(TachoQuestion){ self->topic });
+  set_open(self, true, heeds_threads && is_open(self) ? self->topic : TACHO_TOPIC_STATES);
+}
+
+static void
+on_toggle(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoTablesPanel *self = user_data;
+  set_open(self, !is_open(self), self->topic);
+}
+
+static void
+on_watch(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  static const char *const kinds[] = {
+    [TACHO_WATCH_USAGE] = "usage", [TACHO_WATCH_SWITCHES] = "switches", [TACHO_WATCH_IDLE] = "idle"
+  };
+  TachoTablesPanel *self = user_data;
+  const char *name;
+  TachoThreadId thread;
+  g_variant_get(parameter, "(&su)", &name, &thread);
+  for (TachoWatchKind kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+    if (strcmp(kinds[kind], name) == 0)
+      tacho_answer_view_add_watch(self->answer, kind, thread);
+  set_open(self, true, TACHO_TOPIC_WATCH);
+}
+
+static void
+on_clear_range(TachoTablesPanel *self)
+{
+  tacho_timeline_view_get_timeline(self->view)->range = (TachoSpan){ 0, 0 };
+  gtk_widget_grab_focus(GTK_WIDGET(self->view));
+  tacho_timeline_view_changed(self->view);
+}
+
+static void
+on_clear_threads(TachoTablesPanel *self)
+{
+  tacho_timeline_choose_thread(tacho_timeline_view_get_timeline(self->view), TACHO_NO_THREAD);
+  gtk_widget_grab_focus(GTK_WIDGET(self->view));
+  tacho_timeline_view_changed(self->view);
+}
+
+static void
+tacho_tables_panel_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gtk_paned_set_start_child(TACHO_TABLES_PANEL(object)->paned, g_value_get_object(value));
+}
+
+static void
+tacho_tables_panel_finalize(GObject *object)
+{
+  g_object_unref(TACHO_TABLES_PANEL(object)->actions);
+  G_OBJECT_CLASS(tacho_tables_panel_parent_class)->finalize(object);
+}
+
+static void
+tacho_tables_panel_class_init(TachoTablesPanelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  object_class->set_property = tacho_tables_panel_set_property;
+  object_class->finalize = tacho_tables_panel_finalize;
+  g_object_class_install_property(
+      object_class, PROP_CONTENT,
+      g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+
+  g_type_ensure(TACHO_TYPE_ANSWER_VIEW);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/tables-panel.ui");
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, paned);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, answer);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, bar);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, range_label);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, clear_range);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, threads_box);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, threads_label);
+  gtk_widget_class_bind_template_callback(widget_class, on_clear_range);
+  gtk_widget_class_bind_template_callback(widget_class, on_clear_threads);
+}
+
+static void
+tacho_tables_panel_init(TachoTablesPanel *self)
+{
+  static const GActionEntry entries[] = {
+    { "topic", on_topic, "s", "''" },
+    { "open", on_open },
+    { "toggle", on_toggle },
+    { "watch", on_watch, "(su)" },
+  };
+  self->actions = g_simple_action_group_new();
+  g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "tables", G_ACTION_GROUP(self->actions));
+  gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_tables_panel_set_view(self, NULL);
+}

@@ -1,0 +1,11 @@
+/* Opens traces in a window that the driver runs. */
+#pragma once
+
+#include "ui/timeline-view.h"
+
+void open_path(GtkWindow *window, const char *path);
+/* Of the current tab, once all of it is ready. */
+TachoTimelineView *wait_for_timeline(GtkWindow *window);
+
+/* Moves the pointer to the middle of a track's height, `at` after T0. */
+void point_at(TachoTimelineView *view, TachoTrackKind kind, uint32_t cpu, int64_t at);
