@@ -24,6 +24,7 @@ ui_dep = declare_dependency(
     'export-table.c',
     'export-view.c',
     'file-dialogs.c',
+    'flame-view.c',
     'info-page.c',
     'live-panel.c',
     'load-strip.c',
