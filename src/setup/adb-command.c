@@ -2,6 +2,7 @@
 
 #include "proto/config.pb-c.h"
 #include "setup/config.h"
+#include "setup/text-format.h"
 
 #include <glib/gi18n.h>
 
@@ -53,7 +54,8 @@ tacho_setup_dup_adb_command(const TachoSetup *setup, guint pass)
       pass == TACHO_ALL_EVENTS ? g_strdup("tacho.pftrace") : g_strdup_printf("tacho-pass-%u.pftrace", pass);
   g_autofree char *perfetto = g_strdup_printf("adb shell perfetto%s -o " DEVICE_FOLDER "%s -c -",
                                               ends_itself ? "" : " --background", name);
-  g_autofree char *text = tacho_config_dup_text(setup, pass);
+  g_autofree char *written = tacho_config_dup_text(setup, pass);
+  g_autofree char *text = tacho_text_format_dup_plain(&pftrace__trace_config__descriptor, written);
 
   /* In braces the shell reads all of a paste before adb can take any of it as input. */
   GString *command = g_string_new(ends_itself ? "{\n" : "{\npid=$(");

@@ -12,10 +12,10 @@ enum {
 };
 
 static void
-print_string(GString *out, const char *text)
+print_string(GString *out, const char *text, size_t length)
 {
   g_string_append_c(out, '"');
-  for (; *text != '\0'; text++) {
+  for (const char *end = text + length; text < end; text++) {
     if (*text == '"' || *text == '\\')
       g_string_append_c(out, '\\');
     if (g_ascii_isprint(*text))
@@ -53,7 +53,8 @@ print_message(GString *out, const ProtobufCMessage *message, int indent)
         print_message(out, tacho_message_get_pointer(message, field, i), indent + INDENT);
         g_string_append_printf(out, "%*s}", indent, "");
       } else if (field->type == PROTOBUF_C_TYPE_STRING) {
-        print_string(out, tacho_message_get_pointer(message, field, i));
+        const char *text = tacho_message_get_pointer(message, field, i);
+        print_string(out, text, strlen(text));
       } else {
         print_number(out, field, tacho_message_get_number(message, field, i));
       }
@@ -82,12 +83,18 @@ typedef struct {
   guint line;
   GPtrArray *unknown;
   GError **error;
+
+  /* What has been read, as Perfetto takes it; and whether it would refuse the original. */
+  GString *plain;
+  guint plain_line;
+  bool is_respelt;
 } Parser;
 
 /* Where a value goes. The field is NULL while an unknown one is skipped. */
 typedef struct {
   ProtobufCMessage *message;
   const ProtobufCFieldDescriptor *field;
+  const char *name;
   const char *path;
   int depth;
 } Slot;
@@ -137,6 +144,15 @@ fail_unexpected(Parser *parser)
   return fail(parser, _("“%s” cannot stand here"), printable);
 }
 
+/* Each field stays on its line, so that Perfetto's complaints point into the user's file. */
+static void
+write_plain(Parser *parser, const char *token)
+{
+  for (; parser->plain_line < parser->line; parser->plain_line++)
+    g_string_append_c(parser->plain, '\n');
+  g_string_append(parser->plain, token);
+}
+
 /* A name or a number; empty when there is none. */
 static char *
 take_word(Parser *parser)
@@ -157,14 +173,17 @@ take_escape(Parser *parser)
   const int base = is_hex ? 16 : 8;
   const char *start = parser->at;
   int value = 0;
+  parser->is_respelt |= is_hex;
   for (parser->at += is_hex; parser->at < start + 3; parser->at++) {
     const int digit = g_ascii_xdigit_value(*parser->at);
     if (digit < 0 || digit >= base)
       break;
     value = value * base + digit;
   }
-  if (parser->at > start)
+  if (parser->at > start) {
+    parser->is_respelt |= parser->at < start + 3;
     return (char)value;
+  }
   const char *letter = strchr(letters, *parser->at++);
   return *(letter != NULL ? &meanings[letter - letters] : start);
 }
@@ -174,7 +193,9 @@ static char *
 take_string(Parser *parser)
 {
   g_autoptr(GString) text = g_string_new(NULL);
+  const char *start = parser->at;
   for (char quote; (quote = peek(parser)) == '"' || quote == '\''; parser->at++) {
+    parser->is_respelt |= quote == '\'' || parser->at != start;
     for (parser->at++; *parser->at != quote;) {
       const bool is_escape = *parser->at == '\\';
       parser->at += is_escape;
@@ -186,7 +207,25 @@ take_string(Parser *parser)
       g_string_append_c(text, character);
     }
   }
+  print_string(parser->plain, text->str, text->len);
   return g_utf8_make_valid(text->str, -1);
+}
+
+/* Perfetto takes numbers only in decimal, and bools and enums only by name. */
+static void
+write_plain_word(Parser *parser, const Slot *slot, const char *word, size_t count_before)
+{
+  const gsize start = parser->plain->len;
+  guint64 number;
+  if (slot->field != NULL && tacho_message_count(slot->message, slot->field) > count_before)
+    print_number(parser->plain, slot->field,
+                 tacho_message_get_number(slot->message, slot->field, count_before));
+  else if (g_ascii_strncasecmp(word, "0x", 2) == 0 &&
+           g_ascii_string_to_unsigned(word + 2, 16, 0, G_MAXUINT64, &number, NULL))
+    g_string_append_printf(parser->plain, "%" G_GUINT64_FORMAT, number);
+  else
+    g_string_append(parser->plain, word);
+  parser->is_respelt |= strcmp(parser->plain->str + start, word) != 0;
 }
 
 static bool
@@ -222,8 +261,8 @@ parse_value(Parser *parser, const Slot *slot)
   const ProtobufCFieldDescriptor *field = slot->field;
   const char first = peek(parser);
   const bool is_message = first == '{' || first == '<', is_string = first == '"' || first == '\'';
-  if (field != NULL && field->label != PROTOBUF_C_LABEL_REPEATED &&
-      tacho_message_count(slot->message, field) > 0)
+  const size_t count = field != NULL ? tacho_message_count(slot->message, field) : 0;
+  if (count > 0 && field->label != PROTOBUF_C_LABEL_REPEATED)
     return fail(parser, _("%s is given twice"), field->name);
   if (field != NULL && is_message != (field->type == PROTOBUF_C_TYPE_MESSAGE))
     return fail(parser, is_message ? _("%s takes a value, not braces") : _("%s takes fields in braces"),
@@ -231,7 +270,10 @@ parse_value(Parser *parser, const Slot *slot)
   if (field != NULL && is_string != (field->type == PROTOBUF_C_TYPE_STRING))
     return fail(parser, is_string ? _("%s takes no quotes") : _("%s takes a string in quotes"), field->name);
 
+  write_plain(parser, slot->name);
+  write_plain(parser, is_message ? " { " : ": ");
   if (is_message) {
+    parser->is_respelt |= first == '<';
     g_autofree char *prefix = g_strconcat(slot->path, ".", NULL);
     parser->at++;
     return parse_fields(parser, field != NULL ? tacho_message_add_message(slot->message, field->name) : NULL,
@@ -242,7 +284,12 @@ parse_value(Parser *parser, const Slot *slot)
     return text != NULL && fail_unexpected(parser);
   if (field != NULL && is_string)
     tacho_message_add_string(slot->message, field->name, text);
-  return field == NULL || is_string || store_word(parser, slot, text);
+  if (field != NULL && !is_string && !store_word(parser, slot, text))
+    return false;
+  if (!is_string)
+    write_plain_word(parser, slot, text, count);
+  g_string_append_c(parser->plain, ' ');
+  return true;
 }
 
 static bool
@@ -250,6 +297,7 @@ parse_value_or_list(Parser *parser, const Slot *slot)
 {
   if (!accept(parser, '['))
     return parse_value(parser, slot);
+  parser->is_respelt = true;
   while (!accept(parser, ']'))
     if (!parse_value(parser, slot) ||
         !(accept(parser, ',') || peek(parser) == ']' || fail_unexpected(parser)))
@@ -270,19 +318,23 @@ parse_fields(Parser *parser, ProtobufCMessage *message_or_null, const char *pref
       return fail_unexpected(parser);
 
     g_autofree char *path = g_strconcat(prefix, name, NULL);
+    g_autofree char *spelling = is_extension ? g_strconcat("[", name, "]", NULL) : g_strdup(name);
     const Slot slot = { message_or_null,
                         message_or_null != NULL ? protobuf_c_message_descriptor_get_field_by_name(
                                                       message_or_null->descriptor, name)
                                                 : NULL,
-                        path, depth };
+                        spelling, path, depth };
     if (message_or_null != NULL && slot.field == NULL)
       tacho_add_once(parser->unknown, path);
     if (!parse_value_or_list(parser, &slot))
       return false;
-    if (!accept(parser, ','))
+    if (accept(parser, ','))
+      parser->is_respelt = true;
+    else
       accept(parser, ';');
   }
   parser->at += closer != '\0';
+  write_plain(parser, closer != '\0' ? "} " : "");
   return true;
 }
 
@@ -291,6 +343,17 @@ tacho_text_format_parse(const ProtobufCMessageDescriptor *descriptor, const char
                         GError **error)
 {
   g_autoptr(ProtobufCMessage) message = tacho_message_new(descriptor);
-  Parser parser = { text, 1, unknown, error };
+  g_autoptr(GString) plain = g_string_new(NULL);
+  Parser parser = { text, 1, unknown, error, plain, 1 };
   return parse_fields(&parser, message, "", '\0', 0) ? g_steal_pointer(&message) : NULL;
+}
+
+char *
+tacho_text_format_dup_plain(const ProtobufCMessageDescriptor *descriptor, const char *text)
+{
+  g_autoptr(ProtobufCMessage) message = tacho_message_new(descriptor);
+  g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GString) plain = g_string_new(NULL);
+  Parser parser = { text, 1, unknown, NULL, plain, 1 };
+  return g_strdup(parse_fields(&parser, message, "", '\0', 0) && parser.is_respelt ? plain->str : text);
 }

@@ -11,5 +11,9 @@ char *tacho_text_format_print(const ProtobufCMessage *message);
 ProtobufCMessage *tacho_text_format_parse(const ProtobufCMessageDescriptor *descriptor, const char *text,
                                           GPtrArray *unknown, GError **error);
 
+/* Perfetto reads only part of the format: no lists, commas, single quotes or hex numbers, for example. Text
+ * with those is spelt without them, line for line and with its unknown fields. Any other is copied. */
+char *tacho_text_format_dup_plain(const ProtobufCMessageDescriptor *descriptor, const char *text);
+
 /* Adds a copy of `text` to an array of strings, unless it is there. */
 void tacho_add_once(GPtrArray *strings, const char *text);

@@ -76,9 +76,13 @@ push_config(TachoDeviceLink *link, GBytes *config, const char *remote, GError **
 static gboolean
 fail_to_start(const TachoPending *pending, const char *output, int status, GError **error)
 {
-  g_auto(GStrv) parts = g_regex_split_simple("((?:\\d+:\\d+ )?error: .*)", output, 0, 0);
-  const char *first_line = g_strv_length(parts) > 1 ? parts[1] : NULL;
-  g_autofree char *line = tacho_output_dup_last_line(first_line != NULL ? first_line : output);
+  g_auto(GStrv) parts = g_regex_split_simple("(?:(\\d+):\\d+ )?error: (.*)", output, 0, 0);
+  const bool has_error = g_strv_length(parts) > 2;
+  g_autofree char *line = tacho_output_dup_last_line(has_error ? parts[2] : output);
+  if (has_error && *parts[1] != '\0')
+    return tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
+                                _("Perfetto on %s refuses line %s of the config: %s"), pending->device_name,
+                                parts[1], line);
   return *line != '\0'
              ? tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
                                     _("The recording did not start on %s: %s"), pending->device_name, line)

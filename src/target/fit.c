@@ -281,7 +281,7 @@ fit_text_to_perfetto(TachoFit *fit, const char *text, Pftrace__TraceConfig *conf
   if (info->api == TACHO_API_ANDROID_9 && info->tracebox == NULL)
     warn_of_ignored(fit, unknown);
   else
-    fit->verbatim = g_strdup(text);
+    fit->verbatim = tacho_text_format_dup_plain(config->base.descriptor, text);
 }
 
 static void
@@ -312,6 +312,11 @@ fit_text(TachoFit *fit, const TachoSetup *setup, const TachoTargetInfo *info)
     warn_of_ignored(fit, ignored);
   else
     fit_text_to_perfetto(fit, setup->text_config, config, unknown, info);
+  if (!fit->uses_recorder && prefers_recorder(info, has_counters) &&
+      !tacho_target_has_source(info, "linux.perf")) {
+    g_autofree char *list = tacho_recorder_config_dup_names(ignored);
+    WARN(fit, _("tacho-recorder would record the counters if the config did without: %s"), list);
+  }
 
   Pftrace__TraceConfig *used = fit->uses_recorder ? (Pftrace__TraceConfig *)part : config;
   if (fit->verbatim == NULL && fit->duration_ns > 0) {

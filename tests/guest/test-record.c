@@ -150,6 +150,7 @@ test_ignored_counters(void)
                                     scratch_write("config", with_scheduling, strlen(with_scheduling))));
   import_result(run);
   assert_contains(run.err, "has no data source linux.perf, and will ignore it");
+  assert_contains(run.err, "if the config did without: ftrace_config.disable_generic_events");
   assert_contains(run.err, "Asked for 2 counters on CPUs 2–3, got none.");
 
   g_autoptr(GBytes) before = read_file(OUTPUT);
@@ -160,6 +161,23 @@ test_ignored_counters(void)
   assert_contains(refusal.err, "The target can record none of this");
   g_autoptr(GBytes) after = read_file(OUTPUT);
   g_assert_true(g_bytes_equal(before, after));
+}
+
+/* Perfetto would refuse each line as it stands. */
+static void
+test_whole_text_format(void)
+{
+  static const char text[] = "buffers: [< size_kb: 0x1000, fill_policy: 2 >]\n"
+                             "data_sources { config { name: 'linux.' \"ftrac\\x65\" ftrace_config {\n"
+                             "  ftrace_events: [\"sched/sched_switch\", \"sched/sched_waking\"]\n"
+                             "  compact_sched { enabled: True } } } }\n";
+  const CliRun run =
+      run_cli(RECORD("--duration", "300ms", "--config", scratch_write("config", text, strlen(text))));
+  g_assert_true(import_result(run)->has_wakeups);
+
+  g_autofree char *wrong = g_strconcat(text, "# Five\nnovel: [1]\n", NULL);
+  assert_cli_refuses(run_cli(RECORD("--config", scratch_write("config", wrong, strlen(wrong)))), 1,
+                     "refuses line 6 of the config: No field named \"novel\"");
 }
 
 int
@@ -175,5 +193,6 @@ main(int argc, char **argv)
   g_test_add_func("/guest-record/cable-pulled", test_cable_pulled);
   g_test_add_func("/guest-record/killed-and-fetched", test_killed_and_fetched);
   g_test_add_func("/guest-record/ignored-counters", test_ignored_counters);
+  g_test_add_func("/guest-record/whole-text-format", test_whole_text_format);
   return g_test_run();
 }

@@ -155,7 +155,7 @@ test_14_refuses_newer_text(void)
   const char *path =
       write_input("data_sources { config { name: \"linux.perf\" perf_event_config { target_cpu: 1 } } }");
   assert_cli_refuses(run_cli(RECORD_BRIEFLY("--config", path)), 1,
-                     ": 1:1 error: No field named \"target_cpu\"");
+                     "refuses line 1 of the config: No field named \"target_cpu\"");
   assert_nothing_left(device);
 }
 

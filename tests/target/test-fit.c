@@ -211,13 +211,36 @@ test_text_duration(void)
   const TachoSetup *setup = setup_with_text("duration_ms: 2000 data_sources { config { name: 'linux.ftrace' "
                                             "ftrace_config { ftrace_events: 'sched/sched_switch' } } }");
   const TachoTargetInfo *device = device_with(BOARD WITH_PERFETTO(56, ""));
-  g_assert_cmpstr(fit_to(setup, device)->verbatim, ==, setup->text_config);
   g_assert_cmpint(fit_to(setup, device)->duration_ns, ==, 2 * SECOND);
   const TachoFit *fit = fit_with(setup, device, false, 5 * SECOND);
   g_assert_cmpint(fit->duration_ns, ==, 2 * SECOND);
   assert_contains(warnings_of(fit), "The config ends the recording after 2");
   g_assert_cmpuint(config_of(fit_with(setup, this_machine_with(PC), false, 5 * SECOND), 0)->duration_ms, ==,
                    5000);
+}
+
+static void
+test_text_for_perfetto(void)
+{
+  const char *const cases[][2] = {
+    { "# It's [plain],\nbuffers:{size_kb:4;} unique_session_name: \"\\101\\n\"", NULL },
+    { "# Gone\nnovel: [2,\n3] other: []", "\nnovel: 2 \nnovel: 3 " },
+    { "buffers: [{}, {}]", "buffers { } buffers { } " },
+    { "buffers < size_kb: 4 >", "buffers { size_kb: 4 } " },
+    { "buffers { fill_policy: NOVEL }, novel: -2.5", "buffers { fill_policy: NOVEL } novel: -2.5 " },
+    { "duration_ms: 0x10 novel: 0xff", "duration_ms: 16 novel: 255 " },
+    { "buffers { fill_policy: 2 }", "buffers { fill_policy: DISCARD } " },
+    { "write_into_file: True", "write_into_file: true " },
+    { "novel: '\"'", "novel: \"\\\"\" " },
+    { "novel: \"a\" \"b\"", "novel: \"ab\" " },
+    { "novel: \"\\x00\\xff\"", "novel: \"\\000\\377\" " },
+  };
+  static const char source[] = "data_sources { config { name: \"linux.ftrace\" } } ";
+  const TachoTargetInfo *device = device_with(BOARD WITH_PERFETTO(56, ""));
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    const TachoFit *fit = fit_to(setup_with_text(keep(g_strconcat(source, cases[i][0], NULL))), device);
+    g_assert_cmpstr(fit->verbatim, ==, keep(g_strconcat(source, cases[i][cases[i][1] != NULL], NULL)));
+  }
 }
 
 static const TachoFit *
@@ -266,6 +289,7 @@ main(int argc, char **argv)
   g_test_add_func("/fit/passes", test_passes);
   g_test_add_func("/fit/android", test_android);
   g_test_add_func("/fit/text-duration", test_text_duration);
+  g_test_add_func("/fit/text-for-perfetto", test_text_for_perfetto);
   g_test_add_func("/fit/real-configs", test_real_configs);
   return g_test_run();
 }
