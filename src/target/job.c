@@ -47,10 +47,11 @@ pass_on_problems(TachoJob *job, const TachoTrace *trace)
 gboolean
 tacho_job_keep(TachoJob *job, TachoTraceFile *file, TachoExpectation expected, GError **error)
 {
-  /* A pipe cannot be read back. */
-  const char *path = tacho_trace_file_get_partial_path(file);
-  if (path == NULL)
+  const char *path = tacho_trace_file_get_readable_path(file);
+  if (path == NULL) {
+    tacho_job_warn(job, _("The trace could not be checked: it went into a pipe, and no copy could be kept."));
     return tacho_trace_file_keep(file, error);
+  }
 
   tacho_job_set_state(job, TACHO_RECORDING_STATE_CHECKING);
   g_autoptr(GFile) partial = g_file_new_for_path(path);

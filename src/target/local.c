@@ -352,6 +352,8 @@ tacho_local_record(TachoJob *job, GError **error)
       recorder != NULL ? tacho_trace_file_new(request->output, invoker, error) : NULL;
   if (file == NULL)
     return FALSE;
+  if (!is_command_only)
+    tacho_trace_file_start_copy(file);
 
   /* Further passes are for counters, which a single command does not get. */
   g_autoptr(GPtrArray) configs = g_ptr_array_new();

@@ -13,6 +13,8 @@
 enum {
   FILE_MODE = 0666,
   FOLDER_MODE = 0777,
+  /* The temporary folder may be in memory. */
+  MAX_COPY_BYTES = 256 * 1024 * 1024,
 };
 
 struct TachoTraceFile {
@@ -21,6 +23,9 @@ struct TachoTraceFile {
   char *partial_path;
   int fd;
   uint64_t size;
+  /* NULL without a copy. It has no name in a folder, so nothing is left if Tacho is killed. */
+  char *copy_path;
+  int copy_fd;
 };
 
 static gboolean
@@ -112,8 +117,29 @@ tacho_trace_file_new(GFile *destination, const TachoUser *owner, GError **error)
 }
 
 void
+tacho_trace_file_start_copy(TachoTraceFile *file)
+{
+  g_autofree char *path = g_build_filename(g_get_tmp_dir(), "tacho-XXXXXX", NULL);
+  file->copy_fd =
+      file->partial_path == NULL ? g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR) : -1;
+  if (file->copy_fd < 0)
+    return;
+  unlink(path);
+  file->copy_path = g_strdup_printf("/proc/self/fd/%d", file->copy_fd);
+}
+
+static void
+drop_copy(TachoTraceFile *file)
+{
+  if (file->copy_path != NULL)
+    close(file->copy_fd);
+  g_clear_pointer(&file->copy_path, g_free);
+}
+
+void
 tacho_trace_file_free(TachoTraceFile *file)
 {
+  drop_copy(file);
   if (file->fd >= 0)
     close(file->fd);
   if (file->partial_path != NULL)
@@ -138,6 +164,9 @@ tacho_trace_file_append(TachoTraceFile *file, const uint8_t *data, size_t size, 
     done += (size_t)count;
   }
   file->size += size;
+  if (file->copy_path != NULL &&
+      (file->size > MAX_COPY_BYTES || TEMP_FAILURE_RETRY(write(file->copy_fd, data, size)) != (ssize_t)size))
+    drop_copy(file);
   return TRUE;
 }
 
@@ -151,6 +180,12 @@ const char *
 tacho_trace_file_get_partial_path(TachoTraceFile *file)
 {
   return file->partial_path;
+}
+
+const char *
+tacho_trace_file_get_readable_path(TachoTraceFile *file)
+{
+  return file->partial_path != NULL ? file->partial_path : file->copy_path;
 }
 
 gboolean

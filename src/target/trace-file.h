@@ -21,6 +21,10 @@ gboolean tacho_trace_file_append(TachoTraceFile *file, const uint8_t *data, size
 uint64_t tacho_trace_file_get_size(TachoTraceFile *file);
 /* Where it grows; NULL for a pipe or a device. */
 const char *tacho_trace_file_get_partial_path(TachoTraceFile *file);
+/* From now on, what goes into a pipe or a device also goes into a temporary file. */
+void tacho_trace_file_start_copy(TachoTraceFile *file);
+/* Where all of it can be read back. NULL for a pipe whose copy is lacking, or was given up for its size. */
+const char *tacho_trace_file_get_readable_path(TachoTraceFile *file);
 gboolean tacho_trace_file_keep(TachoTraceFile *file, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoTraceFile, tacho_trace_file_free)

@@ -1,6 +1,7 @@
 /* TachoRecording, on the real kernel. */
 #include "rig.h"
 
+#include "setup/config.h"
 #include "setup/preset.h"
 #include "target/recording.h"
 
@@ -395,6 +396,28 @@ test_bad_config(Fixture *f, gconstpointer scope)
   g_assert_cmpuint(rig_count_files(f->folder), ==, 1);
 }
 
+/* Like a pipe, a device cannot be read back. */
+static void
+test_pipe_is_checked(Fixture *f, gconstpointer scope)
+{
+  if (skip_without_rights(f))
+    return;
+  g_object_unref(f->request.output);
+  f->request.output = g_file_new_for_path("/dev/null");
+  f->request.duration_ns = 200 * ms;
+  start(f);
+  await_end(f);
+  g_assert_no_error(f->error);
+
+  g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(ProtobufCMessage) config =
+      tacho_config_parse_text("data_sources { config { name: 'linux.system_info' } }", unknown, NULL);
+  g_ptr_array_set_size(f->request.configs, 0);
+  g_ptr_array_add(f->request.configs, tacho_message_pack(config));
+  start(f);
+  await_failure(f, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_EMPTY, "came back empty");
+}
+
 static void
 test_errors_come_before_the_recorder(Fixture *f, gconstpointer scope)
 {
@@ -473,6 +496,7 @@ main(int argc, char **argv)
     { "descendants", test_descendants, true },
     { "background-is-left", test_background_is_left, true },
     { "bad-config", test_bad_config },
+    { "pipe-is-checked", test_pipe_is_checked },
     { "errors-come-before-the-recorder", test_errors_come_before_the_recorder },
     { "broken-recorder", test_broken_recorder },
     { "stop-before-ready", test_stop_before_ready },
