@@ -18,7 +18,9 @@ read_row(const void *source, const void *record, TachoCell *cells)
   const Row *row = record;
   cells[0] = tacho_cell_text(row->target);
   cells[1] = tacho_cell_text(row->fact->key);
-  cells[2] = tacho_cell_text(row->fact->value);
+  cells[2] = row->fact->is_number && row->fact->value != NULL
+                 ? tacho_cell_integer(g_ascii_strtoll(row->fact->value, NULL, 10))
+                 : tacho_cell_text(row->fact->value);
 }
 
 /* The first fact is the name, and the second the state. */

@@ -245,7 +245,15 @@ tacho_adb_connect(const char *address, GCancellable *cancellable, GError **error
   /* The status is 0 either way. A device that has yet to authorise this computer is connected. */
   if (strstr(output, "connected to") != NULL || strstr(output, "failed to authenticate") != NULL)
     return g_steal_pointer(&serial);
-  fail_with_output(error, TACHO_RECORDING_ERROR_UNREACHABLE, output);
+  g_autofree char *line = tacho_output_dup_last_line(output);
+  const char *quote = g_strrstr(line, "': ");
+  if (status != 0 || *line == '\0')
+    fail_with_output(error, TACHO_RECORDING_ERROR_UNREACHABLE, output);
+  else
+    tacho_recording_fail(error, TACHO_RECORDING_ERROR_UNREACHABLE,
+                         _("Cannot connect to %s: %s. Check the address, and that debugging over the network "
+                           "is on. Android’s wireless debugging needs “adb pair” first."),
+                         serial, quote != NULL ? quote + strlen("': ") : line);
   return NULL;
 }
 

@@ -35,6 +35,13 @@ tacho_target_facts_add(GArray *facts, const char *key, const char *label, const 
 }
 
 static void
+add_number(GArray *facts, const char *key, const char *label, const char *digits, const char *text)
+{
+  tacho_target_facts_add(facts, key, label, digits, text);
+  g_array_index(facts, TachoTargetFact, facts->len - 1).is_number = true;
+}
+
+static void
 add_words(GArray *facts, const char *key, const char *label, GStrv words_or_null)
 {
   g_autofree char *value = words_or_null != NULL ? g_strjoinv(" ", words_or_null) : NULL;
@@ -50,7 +57,7 @@ describe_rights(const TachoTargetInfo *info, GArray *facts)
       info->paranoid != TACHO_PARANOID_UNKNOWN ? g_strdup_printf("%d", info->paranoid) : NULL;
   tacho_target_facts_add(facts, "root", _("Root"), info->is_root ? "yes" : "no",
                          info->is_root ? _("Yes") : without_root);
-  tacho_target_facts_add(facts, "perf_event_paranoid", "perf_event_paranoid", paranoid, NULL);
+  add_number(facts, "perf_event_paranoid", "perf_event_paranoid", paranoid, NULL);
 }
 
 static void
@@ -61,8 +68,8 @@ describe_perfetto(const TachoTargetInfo *info, GArray *facts)
   if (info->perfetto == TACHO_PERFETTO_MISSING) {
     tacho_target_facts_add(facts, "perfetto", "Perfetto", "none", C_("program", "None"));
   } else {
-    tacho_target_facts_add(facts, "perfetto", info->tracebox != NULL ? "tracebox" : "Perfetto", version,
-                           version == NULL ? _("Its version is unknown") : NULL);
+    add_number(facts, "perfetto", info->tracebox != NULL ? "tracebox" : "Perfetto", version,
+               version == NULL ? _("Its version is unknown") : NULL);
     add_words(facts, "data_sources", _("Data sources"), info->data_sources);
   }
   if (info->categories != NULL)
@@ -160,7 +167,7 @@ tacho_target_describe(const TachoTargetInfo *info, GArray *facts)
   if (info->api != 0) {
     g_autofree char *api = g_strdup_printf("%u", info->api);
     g_autofree char *text = g_strdup_printf(_("%s, API level %u"), info->android_version, info->api);
-    tacho_target_facts_add(facts, "android_api", "Android", api, text);
+    add_number(facts, "android_api", "Android", api, text);
   }
   tacho_target_facts_add(facts, "kernel", _("Kernel"), info->kernel, NULL);
   tacho_target_facts_add(facts, "architecture", _("Architecture"), info->architecture, NULL);

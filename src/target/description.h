@@ -10,6 +10,7 @@ typedef struct {
   char *value;
   char *label;
   char *text;
+  bool is_number; /* the value is an integer */
 } TachoTargetFact;
 
 /* An empty array of TachoTargetFact, and one more in it. A NULL `text` takes the value, or else "Unknown". */

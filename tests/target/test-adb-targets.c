@@ -131,8 +131,18 @@ test_connect(void)
     assert_cli_refuses(run_cli("targets", "--connect", wrong[i]), 1, "is not an address");
   g_assert_cmpstr(read_text_if_any(scratch_path("adb/calls")), ==, "");
 
-  assert_cli_refuses(run_cli("targets", "--connect", "[::1]:1"), 1, "Connection refused");
+  assert_cli_refuses(run_cli("targets", "--connect", "[::1]:1"), 1,
+                     "Cannot connect to [::1]:1: Connection refused. Check the address");
   assert_contains(run_cli("targets", "--connect", " localhost\r\n").out, "Fake Phone (localhost:5555)");
+}
+
+static void
+test_numbers(void)
+{
+  fake_device_new(SERIAL, ANDROID_14);
+  assert_contains(run_cli("targets", "--format", "csv").out, SERIAL ",perf_event_paranoid,-1\r\n");
+  g_assert_true(g_regex_match_simple("\"android_api\",\\s*\"value\":\\s*34\\b",
+                                     run_cli("targets", "--format", "json").out, 0, 0));
 }
 
 /* A serial or a package that was pasted, or that came from a file with CRLF. */
@@ -183,6 +193,7 @@ main(int argc, char **argv)
   g_test_add_data_func("/adb-targets/service-off/9", GINT_TO_POINTER(ANDROID_9), test_service_off);
   g_test_add_data_func("/adb-targets/service-off/14", GINT_TO_POINTER(ANDROID_14), test_service_off);
   g_test_add_func("/adb-targets/service-stays-off", test_service_stays_off);
+  g_test_add_func("/adb-targets/numbers", test_numbers);
   g_test_add_func("/adb-targets/connect", test_connect);
   g_test_add_func("/adb-targets/blanks-around-names", test_blanks_around_names);
   g_test_add_func("/adb-targets/odd-text-stays-text", test_odd_text_stays_text);
