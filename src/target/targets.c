@@ -240,6 +240,42 @@ tacho_targets_connect_finish(TachoTargets *self, GAsyncResult *result, GError **
 }
 
 static void
+on_reconnected(GObject *source, GAsyncResult *result, gpointer unused)
+{
+  TachoTargets *self = TACHO_TARGETS(source);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *serial = g_task_propagate_pointer(G_TASK(result), &error);
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  tacho_device_watch_refresh(self->watch);
+  if (error == NULL) {
+    /* The list may still be the old one. Should the device not be ready, the probe says why. */
+    self->state = TACHO_DEVICE_READY;
+    probe(self, false);
+    return;
+  }
+  g_clear_object(&self->probing);
+  self->obstacle = g_strdup(error->message);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+void
+tacho_targets_check_again(TachoTargets *self)
+{
+  if (self->serial == NULL || !tacho_serial_is_address(self->serial) ||
+      (self->state != TACHO_DEVICE_ABSENT && self->state != TACHO_DEVICE_OFFLINE)) {
+    tacho_device_watch_refresh(self->watch);
+    tacho_targets_choose(self, self->serial);
+    return;
+  }
+  forget_probe(self);
+  self->probing = g_cancellable_new();
+  tacho_targets_connect_async(self, self->serial, self->probing, on_reconnected, NULL);
+  g_signal_emit(self, chosen_signal, 0);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static void
 find_pending_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   g_task_return_pointer(task, tacho_pending_take_all(NULL), (GDestroyNotify)g_ptr_array_unref);

@@ -19,6 +19,8 @@ TachoDeviceWatch *tacho_targets_get_watch(TachoTargets *self);
 
 /* A NULL serial is this machine. Choosing the same one again probes it again. */
 void tacho_targets_choose(TachoTargets *self, const char *serial);
+/* Probes the chosen one again, after connecting to it if it is away and has an address. */
+void tacho_targets_check_again(TachoTargets *self);
 const char *tacho_targets_get_serial(TachoTargets *self);
 const char *tacho_targets_get_name(TachoTargets *self);
 

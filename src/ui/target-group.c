@@ -8,7 +8,8 @@
 #include <glib/gi18n.h>
 
 enum {
-  FACT_WIDTH_CHARS = 48
+  FACT_WIDTH_CHARS = 48,
+  APP_WIDTH_CHARS = 44,
 };
 
 struct _TachoTargetGroup {
@@ -109,6 +110,11 @@ show_apps(TachoTargetGroup *self, const TachoTargetInfo *info)
   gtk_widget_set_visible(self->app_row, is_android || *setup->app != '\0');
   gtk_widget_set_visible(self->cold_start_row, *setup->app != '\0');
   gtk_switch_set_active(self->cold_start, setup->cold_start);
+  const bool cannot_start = info != NULL && !is_android;
+  set_subtitle(self->cold_start_row,
+               cannot_start ? _("Needs Android") : _("End the app first, and start it once recording runs"));
+  /* It can always be turned off. */
+  gtk_widget_set_sensitive(self->cold_start_row, !cannot_start || setup->cold_start);
 
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_ptr_array_add(names, (gpointer)C_("app", "None"));
@@ -121,6 +127,18 @@ show_apps(TachoTargetGroup *self, const TachoTargetInfo *info)
   }
   tacho_names_show(gtk_drop_down_get_model(self->app), names);
   gtk_drop_down_set_selected(self->app, selected);
+}
+
+static const char *
+explain_pending(const TachoPending *pending)
+{
+  const TachoDevice *device = tacho_devices_find(
+      tacho_device_watch_get_devices(tacho_targets_get_watch(tacho_targets())), pending->serial);
+  if (device != NULL && device->state == TACHO_DEVICE_READY)
+    return _("It can be fetched now");
+  /* adb notices a cable by itself, but soon gives up on an address. */
+  return tacho_serial_is_address(pending->serial) ? _("Fetching it connects to the device again")
+                                                  : _("It is fetched when the device is back");
 }
 
 static void
@@ -136,6 +154,7 @@ show_targets(gpointer widget)
   g_autofree char *title =
       pending != NULL ? g_markup_printf_escaped(_("A recording is still on %s"), pending->device_name) : NULL;
   adw_preferences_row_set_title(self->pending_row, title != NULL ? title : "");
+  set_subtitle(self->pending_row, pending != NULL ? explain_pending(pending) : "");
   gtk_widget_set_visible(GTK_WIDGET(self->pending_row), pending != NULL);
 }
 
@@ -176,8 +195,7 @@ on_probe_again(TachoTargetGroup *self)
 {
   gtk_menu_button_popdown(GTK_MENU_BUTTON(self->facts_button));
   gtk_widget_grab_focus(GTK_WIDGET(self->target));
-  tacho_device_watch_refresh(tacho_targets_get_watch(tacho_targets()));
-  tacho_targets_choose(tacho_targets(), tacho_targets_get_serial(tacho_targets()));
+  tacho_targets_check_again(tacho_targets());
 }
 
 static void
@@ -223,6 +241,107 @@ on_app(TachoTargetGroup *self)
   tacho_workspace_edited(tacho_workspace());
 }
 
+/* The buttons do not use the actions: GTK 4.8 would leave them insensitive once the tab has been reopened. */
+static void
+on_fetch(TachoTargetGroup *self)
+{
+  gtk_widget_activate_action(GTK_WIDGET(self), "record.resume", NULL);
+}
+
+static void
+on_discard_confirmed(TachoTargetGroup *self, const char *response, GObject *dialog)
+{
+  /* It may have been fetched meanwhile, and another be next. */
+  const TachoPending *pending = tacho_targets_get_pending(tacho_targets());
+  if (pending != NULL && strcmp(pending->name, g_object_get_data(dialog, "recording")) == 0)
+    gtk_widget_activate_action(GTK_WIDGET(self), "record.discard-pending", NULL);
+}
+
+static void
+on_discard(TachoTargetGroup *self)
+{
+  const TachoPending *pending = tacho_targets_get_pending(tacho_targets());
+  if (pending == NULL)
+    return;
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+      GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Discard the Recording?"), NULL));
+  adw_message_dialog_format_body(dialog, _("The only copy is on %s. Tacho will not fetch it."),
+                                 pending->device_name);
+  adw_message_dialog_add_responses(dialog, "keep", _("_Keep"), "discard", _("_Discard"), NULL);
+  adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response(dialog, "keep");
+  g_object_set_data_full(G_OBJECT(dialog), "recording", g_strdup(pending->name), g_free);
+  g_signal_connect_object(dialog, "response::discard", G_CALLBACK(on_discard_confirmed), self,
+                          G_CONNECT_SWAPPED);
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+/* A drop-down's list is only as wide as its labels have to be, and these could shrink to an ellipsis. */
+static void
+widen_name(GtkListItemFactory *factory, GtkListItem *item, gpointer least_chars)
+{
+  GtkLabel *label = GTK_LABEL(gtk_list_item_get_child(item));
+  const int length = (int)g_utf8_strlen(gtk_label_get_text(label), -1);
+  const bool is_long = length > gtk_label_get_max_width_chars(label);
+  gtk_label_set_ellipsize(label, is_long ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE);
+  gtk_label_set_width_chars(label,
+                            is_long ? gtk_label_get_max_width_chars(label) : GPOINTER_TO_INT(least_chars));
+}
+
+static void
+set_up_names(GtkDropDown *drop_down, int least_chars)
+{
+  tacho_drop_down_set_up_for_names(drop_down);
+  g_signal_connect_after(gtk_drop_down_get_list_factory(drop_down), "bind", G_CALLBACK(widen_name),
+                         GINT_TO_POINTER(least_chars));
+}
+
+static GtkWidget *
+find_descendant(GtkWidget *widget, GType type)
+{
+  GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE(widget, type) ? widget : NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling(child))
+    found = find_descendant(child, type);
+  return found;
+}
+
+static void
+on_app_search_activated(GtkSearchEntry *search, GtkListView *list)
+{
+  /* The list follows the text only after a delay. */
+  g_signal_emit_by_name(search, "search-changed");
+  GtkSelectionModel *matches = gtk_list_view_get_model(list);
+  if (*gtk_editable_get_text(GTK_EDITABLE(search)) == '\0' ||
+      g_list_model_get_n_items(G_LIST_MODEL(matches)) == 0)
+    return;
+  gtk_selection_model_select_item(matches, 0, TRUE);
+  g_signal_emit_by_name(list, "activate", 0);
+}
+
+static void
+on_app_list_shown(GtkWidget *popover, GtkEditable *search)
+{
+  gtk_editable_set_text(search, "");
+  gtk_widget_grab_focus(GTK_WIDGET(search));
+}
+
+/* A phone has hundreds of apps, so typing searches at once and Enter takes the first match. */
+static void
+set_up_app_search(GtkDropDown *app)
+{
+  GtkWidget *popover = find_descendant(GTK_WIDGET(app), GTK_TYPE_POPOVER);
+  GtkWidget *search = find_descendant(GTK_WIDGET(app), GTK_TYPE_SEARCH_ENTRY);
+  GtkWidget *list = find_descendant(GTK_WIDGET(app), GTK_TYPE_LIST_VIEW);
+  if (popover == NULL || search == NULL || list == NULL)
+    return;
+  /* The button is at the end of its row, and much narrower. */
+  gtk_widget_set_halign(popover, GTK_ALIGN_END);
+  g_signal_connect_after(popover, "show", G_CALLBACK(on_app_list_shown), search);
+  g_signal_connect_swapped(search, "stop-search", G_CALLBACK(gtk_popover_popdown), popover);
+  g_signal_connect(search, "activate", G_CALLBACK(on_app_search_activated), list);
+}
+
 static void
 tacho_target_group_finalize(GObject *object)
 {
@@ -260,6 +379,8 @@ tacho_target_group_class_init(TachoTargetGroupClass *klass)
   gtk_widget_class_bind_template_callback(widget_class, on_choose_tracebox);
   gtk_widget_class_bind_template_callback(widget_class, on_drop_tracebox);
   gtk_widget_class_bind_template_callback(widget_class, on_app);
+  gtk_widget_class_bind_template_callback(widget_class, on_fetch);
+  gtk_widget_class_bind_template_callback(widget_class, on_discard);
 }
 
 static void
@@ -267,7 +388,8 @@ tacho_target_group_init(TachoTargetGroup *self)
 {
   self->serials = g_ptr_array_new_with_free_func(g_free);
   gtk_widget_init_template(GTK_WIDGET(self));
-  tacho_drop_down_set_up_for_names(self->target);
-  tacho_drop_down_set_up_for_names(self->app);
+  set_up_names(self->target, -1);
+  set_up_names(self->app, APP_WIDTH_CHARS);
+  set_up_app_search(self->app);
   tacho_follow_workspace(self, show_targets);
 }

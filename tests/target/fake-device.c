@@ -10,16 +10,29 @@ fake_program(const char *name)
   return g_test_get_filename(G_TEST_DIST, "target", "fake", name, NULL);
 }
 
-void
-fake_test_init(int *argc, char ***argv)
+static void
+prepare_program(void)
 {
   g_autofree char *shell = g_find_program_in_path("mksh");
   if (shell == NULL) {
     g_print("1..1\nok 1 # SKIP It needs Android's shell: install mksh\n");
     exit(EXIT_SUCCESS);
   }
-  test_init(argc, argv);
   g_unsetenv("ANDROID_SERIAL");
+}
+
+void
+fake_test_init(int *argc, char ***argv)
+{
+  prepare_program();
+  test_init(argc, argv);
+}
+
+void
+fake_test_init_for_gtk(int *argc, char ***argv)
+{
+  prepare_program();
+  test_init_for_gtk(argc, argv);
 }
 
 const char *
@@ -62,7 +75,8 @@ assert_calls_name_devices(gpointer path)
 {
   g_autofree char *calls = NULL;
   if (g_file_get_contents(path, &calls, NULL, NULL))
-    g_assert_false(g_regex_match_simple("^(?!-s |devices -l$|connect ).", calls, G_REGEX_MULTILINE, 0));
+    g_assert_false(
+        g_regex_match_simple("^(?!-s |devices -l$|track-devices$|connect ).", calls, G_REGEX_MULTILINE, 0));
   g_free(path);
 }
 

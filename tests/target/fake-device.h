@@ -36,6 +36,7 @@ typedef const char FakeDevice;
 
 /* Like test_init(). Without Android's shell it skips the whole program, and says why. */
 void fake_test_init(int *argc, char ***argv);
+void fake_test_init_for_gtk(int *argc, char ***argv);
 
 /* Points Tacho at a fake adb without devices. When the test ends, each call must have named its device. */
 void fake_adb_use(void);

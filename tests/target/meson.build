@@ -26,6 +26,22 @@ foreach name : ['adb-targets', 'adb-versions', 'adb-failures']
   )
 endforeach
 
+test(
+  'adb-window',
+  find_program('../ui/under-xvfb'),
+  args: executable(
+    'test-adb-window',
+    'test-adb-window.c',
+    '../ui/driver.c',
+    dependencies: [fake_device_dep, ui_dep, dependency('gtk4-x11')],
+  ),
+  depends: tacho_recorder,
+  env: recording_env,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 600,
+)
+
 passes_deps = [rig_dep, support_dep]
 passes_dep = declare_dependency(
   link_with: static_library('passes', 'passes.c', dependencies: passes_deps),

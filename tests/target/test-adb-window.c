@@ -1,0 +1,198 @@
+/* The window's controls for devices, against the fake adb. Each start of the application is a subprocess. */
+#include "target/fake-device.h"
+#include "ui/driver.h"
+#include "ui/editing.h"
+#include "ui/trace-page.h"
+
+#define ADDRESS "localhost:5555"
+#define WAITING "A recording is still on *"
+
+static void
+assert_shown_whole(GtkWidget *root, const char *pattern)
+{
+  wait_until(find_label(root, pattern) != NULL && gtk_widget_get_width(find_label(root, pattern)) > 0);
+  g_assert_false(pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(find_label(root, pattern)))));
+}
+
+static GtkWidget *
+open_list(GtkWindow *window, const char *label)
+{
+  click_label(window, label);
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
+  return find_widget(window, GTK_TYPE_POPOVER);
+}
+
+static GtkWindow *
+open_pane(void)
+{
+  GtkWindow *window = driver_new_window();
+  click_label(window, "Record…");
+  wait_until(tacho_workspace_is_loaded(tacho_workspace()) &&
+             tacho_device_watch_get_devices(tacho_targets_get_watch(tacho_targets()))->len == 1);
+  /* Only Stop ends these recordings. */
+  tacho_current_setup()->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  tacho_workspace_edited(tacho_workspace());
+  return window;
+}
+
+static GtkWindow *
+open_device(void)
+{
+  GtkWindow *window = open_pane();
+  GtkWidget *list = open_list(window, "This Machine");
+  assert_shown_whole(list, "Fake Phone (" SERIAL ")");
+  click_label(list, "Fake Phone*");
+  wait_until(find_label(window, "Android *CPUs") != NULL);
+  return window;
+}
+
+static void
+start_recording(GtkWindow *window)
+{
+  wait_until(tacho_current_fit() != NULL && tacho_current_fit()->configs->len > 0);
+  if (find_label(window, "Start Recording") != NULL)
+    click_label(window, "Start Recording");
+  else
+    send_input("key F5");
+  wait_until(find_label(window, "Recording") != NULL && find_label(window, "Stop") != NULL);
+}
+
+static void
+stop_and_see_trace(GtkWindow *window)
+{
+  click_label(window, "Stop");
+  wait_until(find_widget(window, TACHO_TYPE_TIMELINE_VIEW) != NULL);
+}
+
+static void
+cold_start(void)
+{
+  FakeDevice *device = fake_device_new(SERIAL, ANDROID_10);
+  fake_set(device, "props/init.svc.traced", "stopped");
+  GtkWindow *window = open_device();
+  g_assert_cmpstr(fake_get(device, "events"), ==, "");
+  g_assert_nonnull(find_label(window, "Turn It On"));
+  send_input("key alt+o");
+  wait_until(tacho_targets_get_info(tacho_targets()) != NULL && find_label(window, "Turn It On") == NULL);
+
+  assert_shown_whole(open_list(window, "None"), "com.android.settings");
+  send_input("key Escape");
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) == NULL);
+  open_list(window, "None");
+  type_text("example");
+  send_input("key Return");
+  wait_until(strcmp(tacho_current_setup()->app, APP) == 0);
+  click_label(window, "Cold Start");
+  wait_until(tacho_current_setup()->cold_start);
+  start_recording(window);
+  wait_until(strstr(fake_get(device, "events"), "am start") != NULL);
+  stop_and_see_trace(window);
+  assert_contains(fake_get(device, "events"),
+                  "setprop persist.traced.enable 1\nam force-stop " APP "\nperfetto\nam start -n " APP);
+}
+
+static void
+connect_to_address(void)
+{
+  FakeDevice *device = fake_device_new(ADDRESS, ANDROID_14);
+  GtkWindow *window = open_pane();
+  /* It is the last button in the target's row. */
+  click(gtk_widget_get_last_child(gtk_widget_get_parent(find_widget(window, GTK_TYPE_DROP_DOWN))));
+  wait_until(find_label(window, "Connect to a Device") != NULL);
+  type_text("localhost:1");
+  send_input("key Return");
+  wait_until(find_label(window, "Cannot connect to localhost:1: Connection refused.*") != NULL);
+  send_input("key ctrl+a");
+  type_text("localhost");
+  send_input("key Return");
+  wait_until(find_label(window, "Android *CPUs") != NULL);
+
+  /* Only `adb connect` brings back an address. */
+  fake_set(device, "state", "");
+  click_label(window, "Check Again");
+  wait_until(find_label(window, "Cannot connect to " ADDRESS "*") != NULL);
+}
+
+static GtkWindow *
+find_dialog(void)
+{
+  GListModel *windows = gtk_window_get_toplevels();
+  for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+    g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
+    if (ADW_IS_MESSAGE_DIALOG(window) && gtk_widget_get_mapped(window))
+      return GTK_WINDOW(window);
+  }
+  return NULL;
+}
+
+static void
+answer_discard(GtkWindow *window, const char *answer)
+{
+  click_label(window, "Discard");
+  wait_until(find_dialog() != NULL);
+  click_label(find_dialog(), answer);
+  wait_until(find_dialog() == NULL);
+}
+
+static void
+leave_recording(GtkWindow *window, FakeDevice *device)
+{
+  start_recording(window);
+  fake_set(device, "state", "");
+  click_label(window, "Fetch Later");
+  wait_until(find_label(window, WAITING) != NULL);
+}
+
+static void
+fetch_later(void)
+{
+  FakeDevice *device = fake_device_new(SERIAL, ANDROID_14);
+  GtkWindow *window = open_device();
+  leave_recording(window, device);
+  fake_set(device, "state", "device");
+  stop_and_see_trace(window);
+
+  /* The pane's tab has been closed once now. */
+  leave_recording(window, device);
+  click_label(window, "Fetch");
+  click_label(window, "Fetch Later");
+  answer_discard(window, "Keep");
+  g_assert_nonnull(find_label(window, WAITING));
+  answer_discard(window, "Discard");
+  wait_until(find_label(window, "The recording is discarded.*") != NULL);
+  g_assert_null(find_label(window, WAITING));
+}
+
+static void
+run_application(gconstpointer name)
+{
+  g_autofree char *path = g_strconcat("/adb-window/subprocess/", name, NULL);
+  /* No test gets another's devices, setup or waiting recordings. */
+  static const char *const folders[] = { "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                                         "XDG_STATE_HOME" };
+  for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+    g_setenv(folders[i], scratch_path(name), TRUE);
+  g_test_trap_subprocess(path, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+  g_test_trap_assert_passed();
+}
+
+int
+main(int argc, char **argv)
+{
+  static const struct {
+    const char *name;
+    GTestFunc run;
+  } tests[] = {
+    { "cold-start", cold_start },
+    { "connect", connect_to_address },
+    { "fetch-later", fetch_later },
+  };
+  fake_test_init_for_gtk(&argc, &argv);
+  for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
+    g_autofree char *path = g_strconcat("/adb-window/", tests[i].name, NULL);
+    g_autofree char *inner_path = g_strconcat("/adb-window/subprocess/", tests[i].name, NULL);
+    g_test_add_data_func(path, tests[i].name, run_application);
+    g_test_add_func(inner_path, tests[i].run);
+  }
+  return g_test_subprocess() ? driver_run() : g_test_run();
+}
