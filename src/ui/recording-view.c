@@ -19,6 +19,7 @@ struct _TachoRecordingView {
   GtkLabel *clock;
   GtkProgressBar *progress;
   GtkLabel *detail;
+  GtkButton *cancel_button;
   GtkButton *stop_button;
   TachoLivePanel *live_panel;
 
@@ -110,6 +111,8 @@ show_progress(TachoRecordingView *self)
   tacho_live_panel_refresh(self->live_panel);
 
   const bool is_waiting = progress.state == TACHO_RECORDING_STATE_WAITING;
+  /* “Cancel” would seem to end only the waiting. */
+  gtk_button_set_label(self->cancel_button, is_waiting ? _("_Discard") : _("_Cancel"));
   gtk_button_set_label(self->stop_button, is_waiting ? _("Fetch _Later") : _("_Stop"));
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->stop_button),
                               is_waiting ? _("Leave the Recording on the Device for Now")
@@ -204,6 +207,7 @@ tacho_recording_view_class_init(TachoRecordingViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, clock);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, progress);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, detail);
+  gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, cancel_button);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, stop_button);
   gtk_widget_class_bind_template_child(widget_class, TachoRecordingView, live_panel);
   gtk_widget_class_bind_template_callback(widget_class, on_width_changed);

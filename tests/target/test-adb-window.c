@@ -14,10 +14,21 @@ assert_shown_whole(GtkWidget *root, const char *pattern)
   g_assert_false(pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(find_label(root, pattern)))));
 }
 
+/* GTK 4.8 can lose a click if the pointer jumps straight to a row that has just appeared. */
+static void
+click_in_row(GtkWindow *window, const char *label)
+{
+  wait_until(find_label(window, label) != NULL);
+  move_to(find_label(window, "Preset"), 0, 0);
+  move_to(find_label(window, "Target"), 0, 0);
+  move_to(find_label(window, label), 0, 0);
+  click_label(window, label);
+}
+
 static GtkWidget *
 open_list(GtkWindow *window, const char *label)
 {
-  click_label(window, label);
+  click_in_row(window, label);
   wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
   return find_widget(window, GTK_TYPE_POPOVER);
 }
@@ -72,7 +83,7 @@ cold_start(void)
   GtkWindow *window = open_device();
   g_assert_cmpstr(fake_get(device, "events"), ==, "");
   g_assert_nonnull(find_label(window, "Turn It On"));
-  send_input("key alt+o");
+  send_input("key alt+t");
   wait_until(tacho_targets_get_info(tacho_targets()) != NULL && find_label(window, "Turn It On") == NULL);
 
   assert_shown_whole(open_list(window, "None"), "com.android.settings");
@@ -82,7 +93,7 @@ cold_start(void)
   type_text("example");
   send_input("key Return");
   wait_until(strcmp(tacho_current_setup()->app, APP) == 0);
-  click_label(window, "Cold Start");
+  click_in_row(window, "Cold Start");
   wait_until(tacho_current_setup()->cold_start);
   start_recording(window);
   wait_until(strstr(fake_get(device, "events"), "am start") != NULL);
@@ -109,7 +120,7 @@ connect_to_address(void)
 
   /* Only `adb connect` brings back an address. */
   fake_set(device, "state", "");
-  click_label(window, "Check Again");
+  click_in_row(window, "Check Again");
   wait_until(find_label(window, "Cannot connect to " ADDRESS "*") != NULL);
 }
 
@@ -128,7 +139,8 @@ find_dialog(void)
 static void
 answer_discard(GtkWindow *window, const char *answer)
 {
-  click_label(window, "Discard");
+  wait_until(find_label(window, WAITING) != NULL);
+  click_in_row(window, "Discard");
   wait_until(find_dialog() != NULL);
   click_label(find_dialog(), answer);
   wait_until(find_dialog() == NULL);
@@ -139,6 +151,8 @@ leave_recording(GtkWindow *window, FakeDevice *device)
 {
   start_recording(window);
   fake_set(device, "state", "");
+  wait_until(find_label(window, "Fetch Later") != NULL);
+  g_assert_null(find_label(window, "Cancel"));
   click_label(window, "Fetch Later");
   wait_until(find_label(window, WAITING) != NULL);
 }
@@ -154,7 +168,7 @@ fetch_later(void)
 
   /* The pane's tab has been closed once now. */
   leave_recording(window, device);
-  click_label(window, "Fetch");
+  click_in_row(window, "Fetch");
   click_label(window, "Fetch Later");
   answer_discard(window, "Keep");
   g_assert_nonnull(find_label(window, WAITING));
