@@ -1,5 +1,6 @@
 #include "analysis/compare.h"
 
+#include "analysis/compare-metrics.h"
 #include "analysis/residency.h"
 #include "analysis/usage.h"
 #include "analysis/waits.h"
@@ -153,17 +154,43 @@ TachoReport *
 tacho_compare_report(const TachoScope *before, const TachoScope *after, TachoComparison kinds,
                      GCancellable *cancellable)
 {
+  return tacho_compare_report_with_metrics(before, NULL, after, NULL, kinds & ~(guint)TACHO_COMPARE_METRICS,
+                                           cancellable);
+}
+
+TachoReport *
+tacho_compare_report_with_metrics(const TachoScope *before, const TachoMeters *before_meters,
+                                  const TachoScope *after, const TachoMeters *after_meters,
+                                  TachoComparison kinds, GCancellable *cancellable)
+{
+  static const TachoHeading of_metrics[] = {
+    { "kind" },
+    { "group", N_("Core or Thread") },
+    { "name", N_("Metric") },
+    { "before", N_("Before"), TACHO_LOOK_NUMBER },
+    { "after", N_("After"), TACHO_LOOK_NUMBER },
+    { "change", N_("Change"), TACHO_LOOK_NUMBER },
+    { "change_percent", N_("Of Before"), TACHO_LOOK_PERCENT_CHANGE },
+    { NULL },
+  };
   static const TachoHeading of_threads[] = { HEADINGS(N_("Process"), N_("Thread")) };
   static const TachoHeading of_clusters[] = { HEADINGS(N_("CPUs"), N_("State")) };
   static const double alike = 0.01;
   g_autoptr(TachoReport) report =
-      tacho_report_new(after->trace, kinds == TACHO_COMPARE_RESIDENCY ? of_clusters : of_threads);
+      tacho_report_new(after->trace, kinds == TACHO_COMPARE_METRICS     ? of_metrics
+                                     : kinds == TACHO_COMPARE_RESIDENCY ? of_clusters
+                                                                        : of_threads);
   for (TachoComparison kind = TACHO_COMPARE_CPU_TIME; kind <= TACHO_COMPARE_RESIDENCY; kind <<= 1)
     if (kinds & kind && !add_kind(report, before, after, kind, cancellable))
       return NULL;
+  if (kinds & TACHO_COMPARE_METRICS &&
+      !tacho_compare_add_metrics(report, (const TachoMeters *[]){ before_meters, after_meters },
+                                 (const TachoScope *[]){ before, after }, cancellable))
+    return NULL;
 
   const int64_t before_length = before->end - before->start, after_length = after->end - after->start;
-  if ((double)ABS(after_length - before_length) > alike * (double)before_length)
+  if (kinds != TACHO_COMPARE_METRICS &&
+      (double)ABS(after_length - before_length) > alike * (double)before_length)
     report->note =
         g_strdup_printf(_("The two differ in length: %s before, %s after"),
                         tacho_format_duration(before_length).text, tacho_format_duration(after_length).text);

@@ -1,6 +1,7 @@
 /* Any of the questions that the window's tables ask, answered off the main thread. */
 #pragma once
 
+#include "analysis/meters.h"
 #include "analysis/scope.h"
 #include "analysis/watcher.h"
 
@@ -10,6 +11,7 @@ typedef enum {
   TACHO_TOPIC_WAITS,
   TACHO_TOPIC_RESIDENCY,
   TACHO_TOPIC_SLICES,
+  TACHO_TOPIC_METRICS,
   TACHO_TOPIC_WATCH,
   TACHO_TOPIC_COMPARE,
   TACHO_TOPIC_COUNT,
@@ -17,7 +19,7 @@ typedef enum {
 
 typedef struct {
   const char *name;        /* stable */
-  const char *variants[5]; /* for gettext, then NULL: the ways to cut it, if it has several */
+  const char *variants[6]; /* for gettext, then NULL: the ways to cut it, if it has several */
   const char *when_empty;  /* for gettext */
 } TachoTopicInfo;
 
@@ -27,8 +29,10 @@ typedef struct {
   TachoTopic topic;
   uint32_t variant;
   TachoScope scope;
-  TachoScope before; /* to compare with */
-  TachoWatch watch;  /* its start and end are the scope's */
+  TachoMeters *meters;
+  TachoScope before; /* these two are to compare with */
+  TachoMeters *before_meters;
+  TachoWatch watch; /* its start and end are the scope's */
 } TachoQuestion;
 
 /* Whether the scope's threads limit the answer. */

@@ -2,22 +2,25 @@
 #include "cli/cli.h"
 
 #include "analysis/compare.h"
+#include "cli/meters.h"
 
 #include <glib/gi18n.h>
 
 TachoExit
 tacho_cli_compare(int argc, char **argv)
 {
-  static const char *const kinds[] = { "all", "cpu", "waits", "residency", NULL };
+  static const char *const kinds[] = { "all", "cpu", "waits", "residency", "metrics", NULL };
   g_autofree char *format_name = NULL;
   g_autofree char *kind_name = NULL;
   g_auto(TachoCliRange) range = { 0 };
   g_auto(TachoCliRange) after_range = { 0 };
+  g_auto(TachoCliSpecs) specs = { 0 };
   const GOptionEntry entries[] = {
-    { "kind", 0, 0, G_OPTION_ARG_STRING, &kind_name, N_("all (the default), cpu, waits or residency"),
-      N_("KIND") },
+    { "kind", 0, 0, G_OPTION_ARG_STRING, &kind_name,
+      N_("all (the default), cpu, waits, residency or metrics"), N_("KIND") },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_("table (the default), csv or json"),
       N_("FORMAT") },
+    TACHO_CLI_SPEC_OPTIONS(specs),
     TACHO_CLI_RANGE_OPTIONS(range),
     { "after-from", 0, 0, G_OPTION_ARG_FILENAME, &after_range.from_text, N_("In AFTER, start here instead"),
       N_("TIME") },
@@ -37,6 +40,10 @@ tacho_cli_compare(int argc, char **argv)
   if (argc != 3 && !(argc == 4 && strcmp(argv[1], "--") == 0))
     return tacho_cli_misused(_("Name two traces; see “%s --help”"), g_get_prgname());
 
+  const TachoExit status = tacho_cli_specs_load(&specs);
+  if (status != TACHO_EXIT_DONE)
+    return status;
+
   const char *before_path = argv[argc - 2], *after_path = argv[argc - 1];
   g_autoptr(TachoTrace) before = tacho_cli_load(before_path);
   g_autoptr(TachoTrace) after = before == NULL                         ? NULL
@@ -49,7 +56,10 @@ tacho_cli_compare(int argc, char **argv)
   if (!tacho_cli_range_to_scope(&range, before_path, before, &before_scope) ||
       !tacho_cli_range_to_scope(has_own_range ? &after_range : &range, after_path, after, &after_scope))
     return TACHO_EXIT_USAGE;
-  g_autoptr(TachoReport) report = tacho_compare_report(
-      &before_scope, &after_scope, kind == 0 ? TACHO_COMPARE_ALL : 1U << (kind - 1), NULL);
+  g_autoptr(TachoMeters) before_meters = tacho_cli_specs_new_meters(&specs, before);
+  g_autoptr(TachoMeters) after_meters = tacho_cli_specs_new_meters(&specs, after);
+  g_autoptr(TachoReport) report =
+      tacho_compare_report_with_metrics(&before_scope, before_meters, &after_scope, after_meters,
+                                        kind == 0 ? TACHO_COMPARE_ALL : 1U << (kind - 1), NULL);
   return tacho_cli_print_report(report, format);
 }

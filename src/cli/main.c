@@ -20,6 +20,7 @@ static const struct {
   { "waits", tacho_cli_waits, N_("The longest waits for a CPU, and their causes") },
   { "residency", tacho_cli_residency, N_("Time at each frequency and in each idle state") },
   { "slices", tacho_cli_slices, N_("Time in atrace and track-event slices, by name") },
+  { "metrics", tacho_cli_metrics, N_("Metrics from the hardware counters") },
   { "compare", tacho_cli_compare, N_("The differences between two traces or ranges") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
   { "watch", tacho_cli_watch, N_("Report a thread’s switches and idle stretches, or usage by period") },

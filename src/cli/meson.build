@@ -7,6 +7,8 @@ cli_sources = files(
   'info.c',
   'live-run.c',
   'main.c',
+  'meters.c',
+  'metrics.c',
   'questions.c',
   'record.c',
   'recording-run.c',

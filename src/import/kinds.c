@@ -17,7 +17,7 @@ static const TachoCount kinds[] = {
   [TACHO_KIND_MEMORY] = { "memory_events", N_("Memory events"), .shown = true },
   [TACHO_KIND_OTHER_KERNEL] = { "other_kernel_events", N_("Other kernel events") },
   [TACHO_KIND_TRACK_EVENT] = { "track_events", N_("Track events"), .shown = true },
-  [TACHO_KIND_PERF_SAMPLE] = { "perf_samples", N_("Performance counter samples") },
+  [TACHO_KIND_PERF_SAMPLE] = { "perf_samples", N_("Performance counter samples"), .shown = true },
   [TACHO_KIND_FRAME] = { "frame_events", N_("Frame timeline events"), .shown = true },
   [TACHO_KIND_SYSTEM_STATS] = { "system_stats", N_("System memory samples"), .shown = true },
   [TACHO_KIND_OTHER_STATS] = { "other_system_stats", N_("Other system statistics samples") },

@@ -11,6 +11,7 @@ setup_dep = declare_dependency(
     'cpu-list.c',
     'json-fields.c',
     'message.c',
+    'next-step.c',
     'plan.c',
     'preset.c',
     'setup-json.c',

@@ -72,6 +72,9 @@ build_decision(Builder *builder, const char *name, const char *parent_path, int 
 
   g_autofree char *path = g_strdup_printf("decision_tree.metrics[%s].next_items", name);
   TachoNode *node = new_metric_node(builder, name, parent_path);
+  if (node != NULL)
+    tacho_spec_read_sample_events(builder->spec, tacho_spec_metric(builder->spec, node->metric),
+                                  g_hash_table_lookup(builder->decisions, name));
   /* Without its metric it stays as a heading, so that its children are not lost. */
   if (node == NULL)
     node = new_node(builder,

@@ -143,6 +143,19 @@ read_event_list(TachoSpec *spec, const char *section, const char *name, JsonNode
   }
 }
 
+void
+tacho_spec_read_sample_events(const TachoSpec *spec, const TachoMetric *metric, JsonNode *entry)
+{
+  JsonArray *list =
+      metric->sample_events->len == 0 ? tacho_json_array(tacho_json_member(entry, "sample_events")) : NULL;
+  for (guint i = 0; list != NULL && i < json_array_get_length(list); i++) {
+    const char *name = tacho_json_string(json_array_get_element(list, i));
+    const uint32_t event = name != NULL ? tacho_spec_find_event(spec, name) : TACHO_NOT_FOUND;
+    if (event != TACHO_NOT_FOUND)
+      g_array_append_val(metric->sample_events, event);
+  }
+}
+
 static void
 read_metric(JsonObject *metrics, const char *name, JsonNode *entry, gpointer data)
 {
@@ -169,8 +182,13 @@ read_metric(JsonObject *metrics, const char *name, JsonNode *entry, gpointer dat
     return;
   }
 
-  const TachoMetric metric = { names, read_text(spec, entry, "units", ""), text, g_steal_pointer(&formula),
-                               g_steal_pointer(&events) };
+  const TachoMetric metric = { names,
+                               read_text(spec, entry, "units", ""),
+                               text,
+                               g_steal_pointer(&formula),
+                               g_steal_pointer(&events),
+                               g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
+  tacho_spec_read_sample_events(spec, &metric, entry);
   g_array_append_val(spec->metrics, metric);
   g_hash_table_insert(spec->metric_numbers, (gpointer)names.name, GUINT_TO_POINTER(spec->metrics->len));
 }

@@ -9,5 +9,8 @@ bool tacho_spec_read(TachoSpec *spec, GError **error);
 /* In methodology.c. The metrics are read already. */
 void tacho_spec_read_methodology(TachoSpec *spec, JsonNode *root);
 
+/* Unless the metric has some already. Early files give them in the decision tree. */
+void tacho_spec_read_sample_events(const TachoSpec *spec, const TachoMetric *metric, JsonNode *entry);
+
 void tacho_spec_warn(TachoSpec *spec, const char *format, ...) G_GNUC_PRINTF(2, 3);
 TachoNames tacho_spec_read_names(TachoSpec *spec, const char *name, JsonNode *entry);

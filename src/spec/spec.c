@@ -10,6 +10,7 @@ clear_metric(gpointer data)
   TachoMetric *metric = data;
   tacho_formula_free(metric->formula);
   g_array_unref(metric->events);
+  g_array_unref(metric->sample_events);
 }
 
 static void

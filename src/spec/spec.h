@@ -39,7 +39,8 @@ typedef struct {
   const char *units;
   const char *formula_text;
   TachoFormula *formula;
-  GArray *events; /* uint32_t, ascending and never empty */
+  GArray *events;        /* uint32_t, ascending and never empty */
+  GArray *sample_events; /* uint32_t: those whose samples show where in the code it arises */
 } TachoMetric;
 
 /* A metric, or a group of them. A node can have several parents, but is never its own ancestor. */

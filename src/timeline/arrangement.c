@@ -165,7 +165,9 @@ matches(const TachoTrace *trace, const TachoTrack *track, const char *folded_tex
     g_snprintf(id, sizeof id, "%d", tacho_trace_thread(trace, track->id)->tid);
   else if (track->kind == TACHO_TRACK_PROCESS && track->id < processes)
     g_snprintf(id, sizeof id, "%d", tacho_trace_process(trace, track->id)->pid);
-  return strstr(folded, folded_text) != NULL || strcmp(id, folded_text) == 0;
+  g_autofree char *key = track->gauge != NULL ? tacho_fold(track->gauge->key) : NULL;
+  return strstr(folded, folded_text) != NULL || (key != NULL && strstr(key, folded_text) != NULL) ||
+         strcmp(id, folded_text) == 0;
 }
 
 static void

@@ -10,6 +10,7 @@ timeline_dep = declare_dependency(
     'frequency-layout.c',
     'frequency-track.c',
     'gap-marks.c',
+    'gauge-track.c',
     'gutter.c',
     'hover.c',
     'lane-track.c',

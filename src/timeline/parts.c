@@ -4,6 +4,7 @@
 #include "timeline/flags.h"
 #include "timeline/frequency-track.h"
 #include "timeline/gap-marks.h"
+#include "timeline/gauge-track.h"
 #include "timeline/gutter.h"
 #include "timeline/lane-track.h"
 #include "timeline/overview.h"
@@ -75,6 +76,8 @@ paint_track(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas 
     tacho_process_track_paint(timeline, track, canvas);
   else if (track->kind == TACHO_TRACK_COUNTER)
     tacho_counter_track_paint(timeline, track, canvas);
+  else if (track->kind == TACHO_TRACK_GAUGE)
+    tacho_gauge_track_paint(timeline, track, canvas);
   if (track->has_states)
     tacho_state_track_paint(timeline, track, canvas);
   if (track->slices != NULL)

@@ -28,11 +28,17 @@ add_unless_hidden(TachoTimeline *timeline, TachoTrack *track)
 }
 
 static void
-list_rows(TachoTimeline *timeline)
+forget_rows(TachoTimeline *timeline)
 {
   for (uint32_t row = 0; row < timeline->rows->len; row++)
     tacho_timeline_row(timeline, row)->row = TACHO_NO_ROW;
   g_ptr_array_set_size(timeline->rows, 0);
+}
+
+static void
+list_rows(TachoTimeline *timeline)
+{
+  forget_rows(timeline);
   for (guint i = 0; i < timeline->pinned->len; i++)
     add_row(timeline, g_ptr_array_index(timeline->pinned, i));
 
@@ -100,6 +106,7 @@ new_timeline(TachoTrace *trace, TachoTrack *root)
     .hover.row = TACHO_NO_ROW,
     .marks = g_array_new(FALSE, FALSE, sizeof(TachoSpan)),
     .flags.columns = only_times,
+    .gauge_scales = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
   };
   tacho_viewport_init(&timeline->view, (TachoSpan){ trace->start, trace->end });
   return timeline;
@@ -108,12 +115,60 @@ new_timeline(TachoTrace *trace, TachoTrack *root)
 TachoTimeline *
 tacho_timeline_new(TachoTrace *trace)
 {
-  TachoTimeline *timeline = new_timeline(trace, tacho_track_tree_new(trace));
+  uint32_t next_serial;
+  g_autoptr(TachoMeters) meters = tacho_meters_new(trace, NULL, NULL);
+  TachoTimeline *timeline = new_timeline(trace, tacho_track_tree_new(trace, &next_serial));
+  timeline->next_serial = next_serial;
+  tacho_timeline_set_meters(timeline, meters);
+  return timeline;
+}
+
+static void
+drop_meters(TachoTimeline *timeline)
+{
+  g_hash_table_remove_all(timeline->gauge_scales);
+  for (size_t i = 0; i < G_N_ELEMENTS(timeline->gauges); i++)
+    g_clear_pointer(&timeline->gauges[i], g_ptr_array_unref);
+  g_clear_pointer(&timeline->meters, tacho_meters_unref);
+}
+
+static bool
+is_of_gauges(const TachoTrack *track)
+{
+  return track->gauge != NULL ||
+         (track->kind == TACHO_TRACK_HEADING && tacho_track_child(track, 0)->gauge != NULL);
+}
+
+static void
+remove_gauge_tracks(TachoTimeline *timeline)
+{
+  forget_rows(timeline);
+  timeline->hover = (TachoHover){ .row = TACHO_NO_ROW };
+  g_clear_pointer(&timeline->history, g_array_unref);
+  if (timeline->focus != NULL && is_of_gauges(timeline->focus))
+    timeline->focus = NULL;
+  for (guint i = timeline->pinned->len; i-- > 0;)
+    if (is_of_gauges(g_ptr_array_index(timeline->pinned, i)))
+      g_ptr_array_remove_index(timeline->pinned, i);
+  for (guint i = timeline->root->children->len; i-- > 0;)
+    if (is_of_gauges(tacho_track_child(timeline->root, i)))
+      g_ptr_array_remove_index(timeline->root->children, i);
+}
+
+void
+tacho_timeline_set_meters(TachoTimeline *timeline, TachoMeters *meters)
+{
+  remove_gauge_tracks(timeline);
+  drop_meters(timeline);
+  timeline->meters = tacho_meters_ref(meters);
+  timeline->gauges[0] = tacho_gauges_of_metrics(meters);
+  timeline->gauges[1] = tacho_gauges_of_rates(meters);
+  tacho_track_tree_add_gauges(timeline->root, timeline->gauges[0], timeline->gauges[1],
+                              &timeline->next_serial);
   tacho_timeline_arrange(timeline);
   /* After the first heading. */
-  if (timeline->rows->len > 0)
+  if (timeline->focus == NULL && timeline->rows->len > 0)
     timeline->focus = tacho_timeline_row(timeline, timeline->rows->len > 1);
-  return timeline;
 }
 
 static bool
@@ -155,6 +210,9 @@ tacho_timeline_copy(const TachoTimeline *timeline)
   TachoTimeline *copy = new_timeline(timeline->trace, copy_rows(timeline));
   for (guint i = 0; i < timeline->pinned->len; i++)
     g_ptr_array_add(copy->pinned, tacho_track_child(copy->root, i));
+  copy->meters = tacho_meters_ref(timeline->meters);
+  for (size_t i = 0; i < G_N_ELEMENTS(copy->gauges); i++)
+    copy->gauges[i] = g_ptr_array_ref(timeline->gauges[i]);
   copy->view = timeline->view;
   copy->style = timeline->style;
   copy->width = timeline->width;
@@ -170,6 +228,8 @@ tacho_timeline_copy(const TachoTimeline *timeline)
 void
 tacho_timeline_free(TachoTimeline *timeline)
 {
+  drop_meters(timeline);
+  g_hash_table_unref(timeline->gauge_scales);
   tacho_rows_clear(&timeline->flags);
   g_array_unref(timeline->marks);
   g_clear_pointer(&timeline->history, g_array_unref);

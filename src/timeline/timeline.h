@@ -43,6 +43,11 @@ typedef struct {
   int height;
   int scroll;
 
+  TachoMeters *meters;
+  GPtrArray *gauges[2];     /* TachoGauge: of metrics, and of rates */
+  GHashTable *gauge_scales; /* by key, once they have been painted */
+  uint32_t next_serial;     /* for a new track */
+
   TachoLoad *load;           /* NULL until it is measured */
   const TachoSearch *search; /* whose hits stand out, or NULL */
   uint32_t search_serial;
@@ -76,6 +81,9 @@ void tacho_timeline_set_size(TachoTimeline *timeline, int width, int height);
 void tacho_timeline_set_scroll(TachoTimeline *timeline, int scroll);
 void tacho_timeline_take_load(TachoTimeline *timeline, TachoLoad *load);
 void tacho_timeline_set_search(TachoTimeline *timeline, const TachoSearch *search);
+
+/* Replaces the tracks of metrics and rates. */
+void tacho_timeline_set_meters(TachoTimeline *timeline, TachoMeters *meters);
 
 /* After a change to the tracks' order, flags or heights. */
 void tacho_timeline_arrange(TachoTimeline *timeline);

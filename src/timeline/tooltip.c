@@ -3,6 +3,7 @@
 #include "analysis/details.h"
 #include "analysis/names.h"
 #include "analysis/slice.h"
+#include "timeline/gauge-track.h"
 #include "timeline/hover.h"
 #include "timeline/process-track.h"
 #include "trace/states.h"
@@ -93,6 +94,20 @@ describe_counter(const TachoTimeline *timeline, const TachoCounter *counter)
 }
 
 static char *
+describe_gauge(const TachoTimeline *timeline)
+{
+  const TachoGauge *gauge = timeline->hover.track->gauge;
+  TachoGaugeStep step;
+  if (!tacho_gauge_track_find(timeline, timeline->hover.track, timeline->hover.time, &step))
+    return g_strdup(_("No data"));
+  g_autofree char *basis = g_strdup_printf(ngettext("%s sample over %s", "%s samples over %s", step.samples),
+                                           tacho_format_count(step.samples).text,
+                                           tacho_format_duration(step.span.end - step.span.start).text);
+  return g_strjoin("\n", tacho_gauge_format(gauge, step.reading).text, basis,
+                   tacho_reading_explain(step.reading), NULL);
+}
+
+static char *
 describe_load(const TachoTimeline *timeline)
 {
   if (!timeline->trace->has_sched)
@@ -151,6 +166,8 @@ tacho_timeline_dup_tooltip(const TachoTimeline *timeline)
     return describe_frequency(timeline, track->cpu);
   case TACHO_TRACK_COUNTER:
     return describe_counter(timeline, track->counter);
+  case TACHO_TRACK_GAUGE:
+    return describe_gauge(timeline);
   case TACHO_TRACK_PROCESS:
     return describe_load(timeline);
   default:

@@ -17,7 +17,8 @@ struct TachoTrackNeeds {
 static bool
 is_needed(const TachoTrace *trace, const TachoTrack *track)
 {
-  return track != NULL && track->cpu == NULL && !track->lacks_memory && !tacho_track_is_ready(trace, track);
+  return track != NULL && track->cpu == NULL && track->gauge == NULL && !track->lacks_memory &&
+         !tacho_track_is_ready(trace, track);
 }
 
 static GPtrArray *

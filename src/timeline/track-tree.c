@@ -4,6 +4,10 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  MOST_OPEN_GAUGES = 48
+};
+
 typedef struct {
   const TachoTrace *trace;
   TachoTrack *root;
@@ -206,7 +210,7 @@ open_first_group(const Builder *builder)
 }
 
 TachoTrack *
-tacho_track_tree_new(const TachoTrace *trace)
+tacho_track_tree_new(const TachoTrace *trace, uint32_t *next_serial)
 {
   g_autofree TachoTrack **by_family = g_new0(TachoTrack *, tacho_trace_count_families(trace));
   g_autofree TachoTrack **by_thread = g_new0(TachoTrack *, trace->threads->len);
@@ -225,5 +229,36 @@ tacho_track_tree_new(const TachoTrace *trace)
       g_ptr_array_remove_index(builder.root->children, i);
   if (!trace->has_sched && !trace->has_frequency)
     open_first_group(&builder);
+  *next_serial = builder.count;
   return builder.root;
+}
+
+static void
+add_gauges(Builder *builder, const char *title, const GPtrArray *gauges, bool is_collapsed)
+{
+  if (gauges->len == 0)
+    return;
+  TachoTrack *heading = add_heading(builder, title, is_collapsed || gauges->len > MOST_OPEN_GAUGES);
+  heading->subtitle = g_strdup_printf(ngettext("%u track", "%u tracks", gauges->len), gauges->len);
+  for (guint i = 0; i < gauges->len; i++)
+    add(builder, heading, TACHO_TRACK_GAUGE, i)->gauge = g_ptr_array_index(gauges, i);
+
+  GPtrArray *headings = builder->root->children;
+  guint position = 0;
+  for (guint i = 0; i + 1 < headings->len; i++) {
+    const TachoTrack *first = tacho_track_child(tacho_track_child(builder->root, i), 0);
+    position = first->cpu != NULL || first->gauge != NULL ? i + 1 : position;
+  }
+  heading->is_collapsed &= position > 0;
+  g_ptr_array_insert(headings, (gint)position, g_ptr_array_steal_index(headings, headings->len - 1));
+}
+
+void
+tacho_track_tree_add_gauges(TachoTrack *root, const GPtrArray *metrics, const GPtrArray *rates,
+                            uint32_t *next_serial)
+{
+  Builder builder = { .root = root, .count = *next_serial };
+  add_gauges(&builder, _("Metrics"), metrics, false);
+  add_gauges(&builder, _("Counter Rates"), rates, true);
+  *next_serial = builder.count;
 }

@@ -46,7 +46,7 @@ tacho_track_can_collapse(const TachoTrack *track)
 bool
 tacho_track_has_scale(const TachoTrack *track)
 {
-  return track->kind == TACHO_TRACK_FREQUENCY || track->kind == TACHO_TRACK_COUNTER;
+  return track->kind == TACHO_TRACK_FREQUENCY || track->kind >= TACHO_TRACK_COUNTER;
 }
 
 bool
@@ -59,6 +59,8 @@ tacho_track_is_ready(const TachoTrace *trace, const TachoTrack *track)
     return atomic_load(&track->cpu->frequency_indexed) && atomic_load(&track->cpu->policy->frequency_indexed);
   case TACHO_TRACK_PROCESS:
     return tacho_trace_family_load(trace, track->id) != NULL;
+  case TACHO_TRACK_GAUGE:
+    return atomic_load(&tacho_trace_cpu(trace, track->gauge->cpu)->sched_indexed);
   case TACHO_TRACK_COUNTER:
     return atomic_load(&track->counter->indexed);
   default:
@@ -110,6 +112,9 @@ tacho_track_dup_title(const TachoTrace *trace, const TachoTrack *track)
     return dup_name(trace, tacho_trace_thread(trace, track->id)->name, _("Unnamed thread"));
   case TACHO_TRACK_SLICES:
     return tacho_slice_track_dup_title(trace, track->slices);
+  case TACHO_TRACK_GAUGE:
+    return tacho_printable(track->gauge->metric != NULL ? track->gauge->metric->names.title
+                                                        : track->gauge->key);
   case TACHO_TRACK_COUNTER:
     return tacho_counter_dup_title(trace, track->counter);
   default:
@@ -153,6 +158,11 @@ tacho_track_dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
   }
   if (track->kind == TACHO_TRACK_PROCESS)
     return dup_process_subtitle(trace, track);
+  if (track->gauge != NULL) {
+    g_autofree char *cpu = g_strdup_printf(_("CPU %u"), track->gauge->cpu);
+    const TachoMetric *metric = track->gauge->metric;
+    return g_strjoin(" · ", cpu, metric != NULL && *metric->units != '\0' ? metric->units : NULL, NULL);
+  }
   if (track->cpu != NULL)
     return tacho_cluster_dup_name(trace, track->cpu->cluster);
   return track->is_pinned && process != TACHO_NO_PROCESS ? tacho_process_id_dup_label(trace, process)

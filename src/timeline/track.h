@@ -1,6 +1,7 @@
 /* One row of the timeline. Headings and processes are groups, which hold other tracks. */
 #pragma once
 
+#include "analysis/gauges.h"
 #include "trace/families.h"
 
 /* The line under each track, which is part of its height. */
@@ -14,6 +15,7 @@ typedef enum {
   TACHO_TRACK_THREAD, /* its states, and under them its slices */
   TACHO_TRACK_SLICES,
   TACHO_TRACK_COUNTER,
+  TACHO_TRACK_GAUGE,
 } TachoTrackKind;
 
 typedef struct TachoTrack TachoTrack;
@@ -25,6 +27,7 @@ struct TachoTrack {
   const TachoCpu *cpu;
   const TachoSliceTrack *slices;
   TachoCounter *counter;
+  const TachoGauge *gauge;
   int64_t cpu_time; /* of a process or a thread */
   bool has_states;
   bool is_in_process;

@@ -137,9 +137,22 @@ tacho_trace_seal(TachoTrace *trace)
 }
 
 bool
+tacho_trace_has_samples(const TachoTrace *trace)
+{
+  for (guint i = 0; i < trace->counter_groups->len; i++) {
+    for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
+      const TachoSamples *samples = tacho_counter_group_cpu(g_ptr_array_index(trace->counter_groups, i), cpu);
+      if (samples != NULL && samples->rows.count > 0)
+        return true;
+    }
+  }
+  return false;
+}
+
+bool
 tacho_trace_has_tracks(const TachoTrace *trace)
 {
-  bool has_any = trace->has_sched || trace->has_frequency;
+  bool has_any = trace->has_sched || trace->has_frequency || tacho_trace_has_samples(trace);
   for (guint i = 0; i < trace->slice_tracks->len; i++)
     has_any |= tacho_trace_slice_track(trace, i)->lanes->len > 0;
   for (guint i = 0; i < trace->counters->len; i++)

@@ -151,6 +151,7 @@ void tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning
 void tacho_trace_seal(TachoTrace *trace);
 void tacho_set_out_of_memory_error(GError **error);
 
+bool tacho_trace_has_samples(const TachoTrace *trace);
 /* Whether there is anything to put on a timeline. */
 bool tacho_trace_has_tracks(const TachoTrace *trace);
 

@@ -136,11 +136,12 @@ tacho_compare_options_reset(TachoCompareOptions *self, const TachoTimeline *time
 }
 
 bool
-tacho_compare_options_get(TachoCompareOptions *self, TachoScope *before)
+tacho_compare_options_get(TachoCompareOptions *self, TachoScope *before, TachoMeters **meters)
 {
   const Choice *choice = chosen(self);
   if (choice == NULL || (choice->page != NULL && timeline_of(choice->page) == NULL))
     return false;
+  *meters = (choice->page != NULL ? timeline_of(choice->page) : self->timeline)->meters;
   *before = choice->page != NULL
                 ? tacho_timeline_get_scope(timeline_of(choice->page))
                 : tacho_scope_new(self->timeline->trace, choice->range.start, choice->range.end);

@@ -1,0 +1,126 @@
+#include "analysis/compare-metrics.h"
+
+#include "analysis/metrics.h"
+
+enum {
+  BEFORE,
+  AFTER,
+  LEAST_SAMPLES_OF_THREAD = 10,
+};
+
+typedef struct {
+  char *group;
+  const char *metric;
+  double values[2];
+  TachoPlace place;
+} Change;
+
+static void
+clear_change(gpointer data)
+{
+  g_free(((Change *)data)->group);
+}
+
+static char *
+dup_group(const TachoTrace *trace, const TachoMeasurement *measurement)
+{
+  if (measurement->subject == TACHO_SUBJECT_CORE)
+    return g_strdup(measurement->core);
+  const TachoThread *thread = tacho_trace_thread(trace, measurement->id);
+  const char *process = tacho_cell_process(trace, thread->process).text,
+             *name = tacho_trace_string(trace, thread->name);
+  return g_strjoin(" · ", process != NULL ? process : "", name != NULL ? name : "", measurement->core, NULL);
+}
+
+/* Threads that share both names are added up, and the rest of them left without samples. */
+static void
+merge_namesakes(const TachoTrace *trace, GPtrArray *measurements)
+{
+  g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < measurements->len; i++) {
+    TachoMeasurement *measurement = g_ptr_array_index(measurements, i);
+    g_autofree char *group = dup_group(trace, measurement);
+    g_autofree char *key = g_strjoin("\n", group, measurement->spec->label, NULL);
+    TachoMeasurement *first = g_hash_table_lookup(firsts, key);
+    if (first != NULL)
+      tacho_measurement_absorb(first, measurement);
+    else
+      g_hash_table_insert(firsts, g_steal_pointer(&key), measurement);
+  }
+}
+
+static void
+add_values(GArray *changes, GHashTable *positions, const TachoTrace *trace,
+           const TachoMeasurement *measurement, int side)
+{
+  g_autofree char *group = dup_group(trace, measurement);
+  g_autoptr(GArray) metrics = tacho_measurement_list_metrics(measurement);
+  for (guint i = 0; i < metrics->len; i++) {
+    const uint32_t metric = g_array_index(metrics, uint32_t, i);
+    const char *name = tacho_spec_metric(measurement->spec, metric)->names.name;
+    char *key = g_strjoin("\n", group, name, NULL);
+    if (!g_hash_table_contains(positions, key)) {
+      g_array_append_vals(changes, &(Change){ g_strdup(group), name, { NAN, NAN } }, 1);
+      g_hash_table_insert(positions, g_strdup(key), GUINT_TO_POINTER(changes->len - 1));
+    }
+    Change *change = &g_array_index(changes, Change, GPOINTER_TO_UINT(g_hash_table_lookup(positions, key)));
+    change->values[side] = tacho_measurement_read(measurement, metric, NULL).value;
+    if (side == AFTER && measurement->subject == TACHO_SUBJECT_THREAD)
+      change->place = (TachoPlace){ TACHO_PLACE_THREAD, measurement->id };
+    g_free(key);
+  }
+}
+
+/* Below 0 when one side has no value. */
+static double
+size_of(const Change *change)
+{
+  const double difference = fabs(change->values[AFTER] - change->values[BEFORE]);
+  return isnan(difference) ? -1 : difference > 0 ? difference / fabs(change->values[BEFORE]) : 0;
+}
+
+static int
+compare_sizes(gconstpointer a, gconstpointer b)
+{
+  return (size_of(a) < size_of(b)) - (size_of(a) > size_of(b));
+}
+
+static bool
+add_subject(TachoReport *report, const TachoMeters *const meters[2], const TachoScope *const scopes[2],
+            TachoSubject subject, GCancellable *cancellable)
+{
+  g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
+  g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_array_set_clear_func(changes, clear_change);
+  for (int side = BEFORE; side <= AFTER; side++) {
+    g_autoptr(GPtrArray) measurements = tacho_measure(meters[side], scopes[side], subject, cancellable);
+    if (measurements == NULL)
+      return false;
+    merge_namesakes(scopes[side]->trace, measurements);
+    for (guint i = 0; i < measurements->len; i++) {
+      const TachoMeasurement *measurement = g_ptr_array_index(measurements, i);
+      if (subject == TACHO_SUBJECT_CORE || measurement->samples >= LEAST_SAMPLES_OF_THREAD)
+        add_values(changes, positions, scopes[side]->trace, measurement, side);
+    }
+  }
+  g_array_sort(changes, compare_sizes);
+  for (guint i = 0; i < changes->len; i++) {
+    const Change *change = &g_array_index(changes, Change, i);
+    const double before = change->values[BEFORE], after = change->values[AFTER];
+    if (subject == TACHO_SUBJECT_CORE || size_of(change) >= 0)
+      tacho_report_add(report, change->place,
+                       (TachoCell[]){ tacho_cell_text("metrics"), tacho_cell_text(change->group),
+                                      tacho_cell_text(change->metric), tacho_cell_real(before),
+                                      tacho_cell_real(after), tacho_cell_real(after - before),
+                                      tacho_cell_real(100 * (after - before) / fabs(before)) });
+  }
+  return true;
+}
+
+bool
+tacho_compare_add_metrics(TachoReport *report, const TachoMeters *const meters[2],
+                          const TachoScope *const scopes[2], GCancellable *cancellable)
+{
+  return add_subject(report, meters, scopes, TACHO_SUBJECT_CORE, cancellable) &&
+         add_subject(report, meters, scopes, TACHO_SUBJECT_THREAD, cancellable);
+}

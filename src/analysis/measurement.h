@@ -1,0 +1,54 @@
+/* Sums what the counters rose by, for a CPU, a thread and so on. Formulas are applied to those sums.
+ *
+ * What a group rose by from one sample to the next belongs, whole, to the time and the thread of the later
+ * one. */
+#pragma once
+
+#include "analysis/meters.h"
+#include "analysis/reading.h"
+#include "analysis/scope.h"
+
+typedef enum {
+  TACHO_SUBJECT_CORE, /* all CPUs of one type, or the scope's threads on them */
+  TACHO_SUBJECT_CLUSTER,
+  TACHO_SUBJECT_CPU,
+  TACHO_SUBJECT_PROCESS,
+  TACHO_SUBJECT_THREAD,
+} TachoSubject;
+
+/* Of one subject on one type of core, by one spec. It borrows from the meters. */
+typedef struct {
+  TachoSubject subject;
+  uint32_t id; /* the cluster, CPU, family or thread */
+  const TachoSpec *spec;
+  const char *core;
+  bool is_main;
+  GArray *sums;
+
+  uint64_t samples;
+  uint64_t mixed; /* those that spanned a context switch, or may have, in a gap */
+} TachoMeasurement;
+
+/* An array of TachoMeasurement, by their id. CPUs and clusters ignore the scope's threads. NULL when
+ * cancelled. */
+GPtrArray *tacho_measure(const TachoMeters *meters, const TachoScope *scope, TachoSubject subject,
+                         GCancellable *cancellable);
+void tacho_measurement_free(TachoMeasurement *measurement);
+
+/* Takes over the sums of `other`, which has the same spec. */
+void tacho_measurement_absorb(TachoMeasurement *measurement, TachoMeasurement *other);
+
+/* Whether any of its groups holds all of the metric's events. */
+bool tacho_measurement_has(const TachoMeasurement *measurement, uint32_t metric);
+/* Each group that holds all of the metric's events adds to `counts`, which is by event and may be NULL. */
+TachoReading tacho_measurement_read(const TachoMeasurement *measurement, uint32_t metric_index,
+                                    double *counts);
+
+/* "CPU 2 · Neoverse N2", "RenderThread [71] · Neoverse N2" */
+char *tacho_measurement_dup_label(const TachoMeasurement *measurement, const TachoScope *scope);
+/* How many samples there are, and how far they can be put down to one thread. */
+char *tacho_measurement_dup_trust(const TachoMeasurement *measurement, const TachoScope *scope);
+
+/* Whether the CPU is known to have been idle all the time from one sample to a later one. Needs its index. */
+bool tacho_samples_are_idle(const TachoTrace *trace, const TachoSamples *samples, bool is_read_at_switch,
+                            uint32_t from, uint32_t to);

@@ -1,0 +1,17 @@
+/* Follows a spec's method from the top: what limits the subject most, and what to record to learn more. */
+#pragma once
+
+#include "analysis/measurement.h"
+
+/* The TachoNode that is the largest share at each level, for as long as that can be told. */
+GPtrArray *tacho_top_down_dup_dominant_path(const TachoMeasurement *measurement);
+
+/* Whether any metric among `nodes`, or in a group among them, was not recorded. */
+bool tacho_top_down_lacks_any(const TachoMeasurement *measurement, const GPtrArray *nodes);
+
+/* For a recording that shows what is under the last node of `path`: the metrics of every level down to it,
+ * and those under it. With an empty path, the first level. */
+GArray *tacho_top_down_dup_next_metrics(const TachoSpec *spec, const GPtrArray *path);
+
+/* The recorded metrics that the method has no place for, as uint32_t. */
+GArray *tacho_top_down_dup_other_metrics(const TachoMeasurement *measurement);

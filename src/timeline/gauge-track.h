@@ -1,0 +1,20 @@
+/* The track of a metric or of a counter's rate. Samples that share a bucket are read as one step. */
+#pragma once
+
+#include "timeline/timeline.h"
+
+typedef struct {
+  TachoSpan span;
+  uint32_t samples;
+  TachoReading reading;
+} TachoGaugeStep;
+
+/* A GArray of the TachoGaugeStep that reach into `span`, for buckets of that width. */
+GArray *tacho_gauge_lay_out(const TachoGauge *gauge, const TachoViewport *view, TachoSpan span,
+                            int64_t width);
+
+/* What is drawn at that time. False when there is none. */
+bool tacho_gauge_track_find(const TachoTimeline *timeline, const TachoTrack *track, int64_t time,
+                            TachoGaugeStep *step);
+
+void tacho_gauge_track_paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canvas);
