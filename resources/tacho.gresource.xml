@@ -10,12 +10,15 @@
     <file>counters-view.ui</file>
     <file>details-panel.ui</file>
     <file>live-panel.ui</file>
+    <file>method-tree.ui</file>
+    <file>node-details.ui</file>
     <file>record-page.ui</file>
     <file>recording-view.ui</file>
     <file>report-table.ui</file>
     <file>search-bar.ui</file>
     <file>setup-form.ui</file>
     <file>setup-pane.ui</file>
+    <file>spec-banner.ui</file>
     <file>spec-browser.ui</file>
     <file>specs-view.ui</file>
     <file>start-page.ui</file>
@@ -24,6 +27,7 @@
     <file>tables-panel.ui</file>
     <file>target-group.ui</file>
     <file>timeline-view.ui</file>
+    <file>top-down-view.ui</file>
     <file>trace-page.ui</file>
     <file>watch-options.ui</file>
     <file>window.ui</file>

@@ -5,6 +5,7 @@
 enum {
   EDGE_REACH = 3,
   TALLEST = 2000,
+  FEW_MATCHES = 4,
 };
 
 #define TALL_EXTRA 2.0
@@ -194,9 +195,13 @@ tacho_timeline_set_filter(TachoTimeline *timeline, const char *text)
     if (is_match)
       g_ptr_array_add(found, track);
   }
-  for (guint i = 0; i < found->len; i++)
-    for (TachoTrack *group = ((TachoTrack *)found->pdata[i])->parent; group != NULL; group = group->parent)
+  for (guint i = 0; i < found->len; i++) {
+    TachoTrack *track = g_ptr_array_index(found, i);
+    const bool opens_itself =
+        track->children != NULL && (track->kind == TACHO_TRACK_HEADING || found->len <= FEW_MATCHES);
+    for (TachoTrack *group = opens_itself ? track : track->parent; group != NULL; group = group->parent)
       open_for_filter(group);
+  }
 
   timeline->scroll = 0;
   tacho_timeline_arrange(timeline);

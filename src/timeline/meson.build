@@ -23,6 +23,7 @@ timeline_dep = declare_dependency(
     'ruler.c',
     'sched-track.c',
     'selection.c',
+    'share-bar.c',
     'state-track.c',
     'stepping.c',
     'theme.c',

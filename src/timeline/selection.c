@@ -226,15 +226,17 @@ remember_visit(TachoTimeline *timeline)
   g_array_append_val(timeline->history, visit);
 }
 
-/* A track from far away comes to the top, where most of it and its neighbours show. */
+/* A track from far away comes near the top, where most of it shows, and what is just above it. */
 static void
 lead_to(TachoTimeline *timeline, TachoTrack *track)
 {
   const bool was_hidden = track->row == TACHO_NO_ROW;
   tacho_timeline_unhide(timeline, track);
   const int y = tacho_timeline_track_box(timeline, track).y;
-  if (was_hidden || y >= timeline->height)
-    tacho_timeline_set_scroll(timeline, track->y - timeline->fixed_height);
+  const int room = tacho_timeline_tracks_box(timeline).height - timeline->fixed_height;
+  const int above = track->is_in_process ? MIN(track->y - track->parent->y, room / 3) : 0;
+  if (track->cpu == NULL && (was_hidden || y >= timeline->height))
+    tacho_timeline_set_scroll(timeline, track->y - timeline->fixed_height - above);
   timeline->focus = track;
   timeline->was_led_to_focus = true;
   tacho_timeline_reveal_track(timeline, track);

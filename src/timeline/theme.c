@@ -169,6 +169,13 @@ tacho_theme_frame_color(const TachoTheme *theme, TachoFrameVerdict verdict)
 }
 
 TachoColor
+tacho_theme_level_color(uint32_t part)
+{
+  static const TachoColor colors[] = { 0x99c1f1, 0xffbe6f, 0x8ff0a4, 0xdc8add, 0xf9f06b, 0xcdab8f };
+  return colors[part % G_N_ELEMENTS(colors)];
+}
+
+TachoColor
 tacho_theme_cpu_color(const TachoTheme *theme, uint32_t cpu)
 {
   const double lightness =

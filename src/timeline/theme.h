@@ -34,6 +34,8 @@ TachoColor tacho_theme_name_color(const TachoTheme *theme, const char *name_or_n
 /* From running to uninterruptible. They differ in lightness as well as in hue. */
 TachoColor tacho_theme_doing_color(const TachoTheme *theme, TachoDoing doing);
 TachoColor tacho_theme_frame_color(const TachoTheme *theme, TachoFrameVerdict verdict);
+/* For the parts of the top-down method's first level. */
+TachoColor tacho_theme_level_color(uint32_t part);
 TachoColor tacho_theme_cpu_color(const TachoTheme *theme, uint32_t cpu);
 TachoColor tacho_theme_gap_color(const TachoTheme *theme, TachoGapKind kind);
 

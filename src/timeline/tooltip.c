@@ -89,6 +89,17 @@ describe_counter(const TachoTimeline *timeline, const TachoCounter *counter)
   if (!tacho_timeline_hovered_step(timeline, &step, &value))
     return g_strdup(_("No data"));
   GString *text = g_string_new(tacho_format_value(value, counter->unit).text);
+  const uint32_t row = timeline->hover.row;
+  const double change = row > 0 ? value - counter->value[row - 1] : NAN;
+  if (counter->unit == TACHO_UNIT_BYTES) {
+    g_string_append_c(text, '\n');
+    g_string_append_printf(text, _("%s bytes"), tacho_format_number(value).text);
+  }
+  if (fabs(change) > 0) {
+    g_string_append_c(text, '\n');
+    g_string_append_printf(text, change > 0 ? _("Up by %s") : _("Down by %s"),
+                           tacho_format_value(fabs(change), counter->unit).text);
+  }
   append_length(text, timeline->trace, step);
   return g_string_free(text, FALSE);
 }

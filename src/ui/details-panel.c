@@ -4,7 +4,7 @@
 #include "timeline/selection.h"
 
 enum {
-  WIDEST_VALUE_CHARS = 36
+  WIDEST_VALUE_CHARS = 52
 };
 
 struct _TachoDetailsPanel {
@@ -26,7 +26,7 @@ add_field(TachoDetailsPanel *self, const char *name, const char *text)
 {
   GtkWidget *caption = g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, NULL);
   GtkWidget *value =
-      g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "selectable", TRUE, "focusable", FALSE,
+      g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE,
                    "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", WIDEST_VALUE_CHARS, NULL);
   gtk_widget_set_css_classes(caption, (const char *[]){ "caption", "secondary", NULL });
   gtk_widget_add_css_class(value, "numeric");

@@ -328,6 +328,12 @@ tacho_record_page_close(TachoRecordPage *self)
   g_clear_pointer(&config_window, gtk_window_destroy);
 }
 
+void
+tacho_record_page_show_counters(TachoRecordPage *self)
+{
+  gtk_widget_activate_action(GTK_WIDGET(self->pane), "setup.show", "s", "counters");
+}
+
 gboolean
 tacho_record_page_take_files(TachoRecordPage *self, const GSList *files)
 {

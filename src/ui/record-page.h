@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE(TachoRecordPage, tacho_record_page, TACHO, RECORD_PAGE, Adw
 /* Records the current setup as soon as the target is ready, in the way of the last recording. */
 void tacho_record_page_repeat(TachoRecordPage *self);
 
+void tacho_record_page_show_counters(TachoRecordPage *self);
+
 /* Takes up a recording that waits on a device, unless another is running. */
 void tacho_record_page_resume(TachoRecordPage *self);
 

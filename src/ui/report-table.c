@@ -9,7 +9,7 @@
 enum {
   ROWS_MEASURED = 40,
   CELL_PADDING = 16,
-  SORT_ARROW = 12,
+  SORT_ARROW = 20,
   WIDEST_TEXT_LINES = 11,
   WIDEST_FIRST_TEXT_LINES = 26,
   NARROWEST_BAR_LINES = 5,
@@ -150,8 +150,7 @@ add_column(TachoReportTable *self, uint32_t number)
   g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(answer_probe, column, NULL));
   gtk_column_view_column_set_sorter(column->view, sorter);
   gtk_column_view_column_set_resizable(column->view, TRUE);
-  gtk_column_view_column_set_expand(column->view, self->headings[number].look == TACHO_LOOK_TEXT ||
-                                                      self->headings[number].look == TACHO_LOOK_PERCENT);
+
   gtk_column_view_append_column(self->column_view, column->view);
   if (is_number(&self->headings[number]))
     align_last_title_to_end(self->column_view);
@@ -181,9 +180,11 @@ fit_column(TachoReportTable *self, const Column *column, PangoLayout *layout)
         tacho_report_dup_text(self->report, g_array_index(self->rows, uint32_t, position), column->number);
     width = MAX(width, measure(layout, text));
   }
+  const int widest = (column->number == 0 ? WIDEST_FIRST_TEXT_LINES : WIDEST_TEXT_LINES) * self->line_height;
+  if (heading->look == TACHO_LOOK_PERCENT || (!is_number(heading) && width > widest))
+    gtk_column_view_column_set_expand(column->view, TRUE);
   if (!is_number(heading))
-    width =
-        MIN(width, (column->number == 0 ? WIDEST_FIRST_TEXT_LINES : WIDEST_TEXT_LINES) * self->line_height);
+    width = MIN(width, widest);
   width = MAX(width, measure(layout, _(heading->title)) + SORT_ARROW) + CELL_PADDING;
   if (width > gtk_column_view_column_get_fixed_width(column->view))
     gtk_column_view_column_set_fixed_width(column->view, width);

@@ -3,16 +3,29 @@
 #include "analysis/slice.h"
 #include "timeline/selection.h"
 #include "ui/answer-view.h"
+#include "ui/flame-view.h"
+#include "ui/top-down-view.h"
 
 #include <glib/gi18n.h>
 
-#define TIMELINE_SHARE 0.62
+#define TIMELINE_SHARE 0.6
+
+/* The topics of the tables, and then these. */
+enum {
+  TAB_TOP_DOWN = TACHO_TOPIC_COUNT,
+  TAB_STACKS,
+  TAB_COUNT,
+};
 
 struct _TachoTablesPanel {
   AdwBin parent_instance;
 
   GtkPaned *paned;
+  GtkWidget *body;
   TachoAnswerView *answer;
+  TachoTopDownView *top_down;
+  TachoFlameView *flame;
+  GtkWidget *counter_tabs;
   GtkWidget *bar;
   GtkLabel *range_label;
   GtkWidget *clear_range;
@@ -21,8 +34,8 @@ struct _TachoTablesPanel {
 
   TachoTimelineView *view;
   GSimpleActionGroup *actions;
-  TachoTopic topic; /* the one that is open, or was last */
-  bool was_open;    /* from then on, a new range does not open it */
+  guint tab;     /* the one that is open, or was last */
+  bool was_open; /* from then on, a new range does not open it */
 };
 
 G_DEFINE_FINAL_TYPE(TachoTablesPanel, tacho_tables_panel, ADW_TYPE_BIN)
@@ -37,29 +50,44 @@ find_action(TachoTablesPanel *self, const char *name)
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
 }
 
+static const char *
+name_of(guint tab)
+{
+  return tab == TAB_TOP_DOWN ? "top-down" : tab == TAB_STACKS ? "stacks" : tacho_topic_info(tab)->name;
+}
+
 static bool
 is_open(TachoTablesPanel *self)
 {
-  return gtk_widget_get_visible(GTK_WIDGET(self->answer));
+  return gtk_widget_get_visible(self->body);
 }
 
 static void
-set_open(TachoTablesPanel *self, bool opens, TachoTopic topic)
+update_views(TachoTablesPanel *self)
+{
+  tacho_answer_view_update(self->answer);
+  tacho_top_down_view_update(self->top_down);
+  tacho_flame_view_update(self->flame);
+}
+
+static void
+set_open(TachoTablesPanel *self, bool opens, guint tab)
 {
   if (opens && !self->was_open)
     gtk_paned_set_position(self->paned,
                            (int)(gtk_widget_get_height(GTK_WIDGET(self->paned)) * TIMELINE_SHARE));
-  if (!opens && gtk_widget_get_focus_child(GTK_WIDGET(self->answer)) != NULL)
+  if ((!opens || tab != self->tab) && gtk_widget_get_focus_child(self->body) != NULL)
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
   self->was_open |= opens;
-  self->topic = topic;
-  gtk_widget_set_visible(GTK_WIDGET(self->answer), opens);
-  g_simple_action_set_state(find_action(self, "topic"),
-                            g_variant_new_string(opens ? tacho_topic_info(topic)->name : ""));
-  if (opens)
-    tacho_answer_view_set_topic(self->answer, topic);
-  else
-    tacho_answer_view_update(self->answer);
+  self->tab = tab;
+  gtk_widget_set_visible(self->body, opens);
+  gtk_widget_set_visible(GTK_WIDGET(self->answer), opens && tab < TACHO_TOPIC_COUNT);
+  gtk_widget_set_visible(GTK_WIDGET(self->top_down), opens && tab == TAB_TOP_DOWN);
+  gtk_widget_set_visible(GTK_WIDGET(self->flame), opens && tab == TAB_STACKS);
+  g_simple_action_set_state(find_action(self, "topic"), g_variant_new_string(opens ? name_of(tab) : ""));
+  update_views(self);
+  if (opens && tab < TACHO_TOPIC_COUNT)
+    tacho_answer_view_set_topic(self->answer, tab);
 }
 
 static char *
@@ -98,9 +126,9 @@ tacho_tables_panel_update(TachoTablesPanel *self)
   const TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
   show_scope(self, timeline);
   if (!self->was_open && timeline->range.start < timeline->range.end)
-    set_open(self, true, self->topic);
+    set_open(self, true, self->tab);
   else
-    tacho_answer_view_update(self->answer);
+    update_views(self);
 }
 
 void
@@ -112,11 +140,16 @@ tacho_tables_panel_set_view(TachoTablesPanel *self, TachoTimelineView *view)
   for (char **name = names; *name != NULL; name++)
     g_simple_action_set_enabled(find_action(self, *name), view != NULL);
   tacho_answer_view_set_view(self->answer, view);
+  tacho_top_down_view_set_view(self->top_down, view);
+  tacho_flame_view_set_view(self->flame, view);
   if (view == NULL)
     return;
   const TachoTrace *trace = tacho_timeline_view_get_timeline(view)->trace;
+  gtk_widget_set_visible(self->counter_tabs, tacho_trace_has_samples(trace));
   if (!self->was_open && !trace->has_sched)
-    self->topic = trace->has_frequency ? TACHO_TOPIC_RESIDENCY : TACHO_TOPIC_SLICES;
+    self->tab = tacho_trace_has_samples(trace) ? TAB_STACKS
+                : trace->has_frequency         ? TACHO_TOPIC_RESIDENCY
+                                               : TACHO_TOPIC_SLICES;
   tacho_tables_panel_update(self);
 }
 
@@ -125,24 +158,29 @@ static void
 on_topic(GSimpleAction *action, GVariant *name, gpointer user_data)
 {
   TachoTablesPanel *self = user_data;
-  for (TachoTopic topic = 0; topic < TACHO_TOPIC_COUNT; topic++)
-    if (strcmp(tacho_topic_info(topic)->name, g_variant_get_string(name, NULL)) == 0)
-      set_open(self, !is_open(self) || topic != self->topic, topic);
+  for (guint tab = 0; tab < TAB_COUNT; tab++)
+    if (strcmp(name_of(tab), g_variant_get_string(name, NULL)) == 0)
+      set_open(self, !is_open(self) || tab != self->tab, tab);
 }
 
 static void
 on_open(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TachoTablesPanel *self = user_data;
-  const bool heeds_threads = tacho_question_heeds_threads(&(TachoQuestion){ self->topic });
-  set_open(self, true, heeds_threads && is_open(self) ? self->topic : TACHO_TOPIC_STATES);
+  const bool heeds_threads =
+      self->tab >= TACHO_TOPIC_COUNT || tacho_question_heeds_threads(&(TachoQuestion){ self->tab });
+  const bool has_threads = tacho_timeline_view_get_timeline(self->view)->chosen != NULL;
+  set_open(self, true,
+           heeds_threads && is_open(self) ? self->tab
+           : has_threads                  ? TACHO_TOPIC_STATES
+                                          : TACHO_TOPIC_USAGE);
 }
 
 static void
 on_toggle(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TachoTablesPanel *self = user_data;
-  set_open(self, !is_open(self), self->topic);
+  set_open(self, !is_open(self), self->tab);
 }
 
 static void
@@ -202,9 +240,15 @@ tacho_tables_panel_class_init(TachoTablesPanelClass *klass)
       g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
 
   g_type_ensure(TACHO_TYPE_ANSWER_VIEW);
+  g_type_ensure(TACHO_TYPE_FLAME_VIEW);
+  g_type_ensure(TACHO_TYPE_TOP_DOWN_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/tables-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, paned);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, answer);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, body);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, top_down);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, flame);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, counter_tabs);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, bar);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, range_label);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, clear_range);

@@ -12,5 +12,5 @@ G_DECLARE_FINAL_TYPE(TachoTablesPanel, tacho_tables_panel, TACHO, TABLES_PANEL, 
 /* Its trace has its indexes. NULL, before the trace is dropped, lets go of it. */
 void tacho_tables_panel_set_view(TachoTablesPanel *self, TachoTimelineView *view);
 
-/* After the range or the chosen threads have changed. */
+/* After the range, the chosen threads or the specs have changed. */
 void tacho_tables_panel_update(TachoTablesPanel *self);

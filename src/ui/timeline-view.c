@@ -61,7 +61,7 @@ static void scrollable_init(GtkScrollableInterface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE(TachoTimelineView, tacho_timeline_view, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, scrollable_init))
 
-static guint selection_changed_signal, scope_changed_signal;
+static guint selection_changed_signal, scope_changed_signal, meters_changed_signal;
 
 /* GTK would rasterise a cairo node again for each frame, but keeps a texture. */
 static gpointer
@@ -235,6 +235,15 @@ TachoTimeline *
 tacho_timeline_view_get_timeline(TachoTimelineView *self)
 {
   return self->timeline;
+}
+
+void
+tacho_timeline_view_set_meters(TachoTimelineView *self, TachoMeters *meters)
+{
+  tacho_timeline_set_meters(self->timeline, meters);
+  self->focus = NULL;
+  tacho_timeline_view_changed(self);
+  g_signal_emit(self, meters_changed_signal, 0);
 }
 
 void
@@ -487,6 +496,8 @@ tacho_timeline_view_class_init(TachoTimelineViewClass *klass)
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
   scope_changed_signal = g_signal_new("scope-changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                       NULL, NULL, G_TYPE_NONE, 0);
+  meters_changed_signal = g_signal_new("meters-changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                       NULL, NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name(widget_class, "timeline");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

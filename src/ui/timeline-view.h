@@ -1,7 +1,8 @@
 /* The widget that shows a TachoTimeline. Its input is in timeline-pointer.c and timeline-keys.c.
  *
  * Signal "selection-changed": another place is selected, or none, or more is known about it.
- * Signal "scope-changed": the range or the chosen threads have changed. */
+ * Signal "scope-changed": the range or the chosen threads have changed.
+ * Signal "meters-changed": other specs are in use. */
 #pragma once
 
 #include "timeline/timeline.h"
@@ -17,6 +18,8 @@ void tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace);
 /* NULL without a trace. Whoever changes the timeline then calls tacho_timeline_view_changed(). */
 TachoTimeline *tacho_timeline_view_get_timeline(TachoTimelineView *self);
 void tacho_timeline_view_changed(TachoTimelineView *self);
+
+void tacho_timeline_view_set_meters(TachoTimelineView *self, TachoMeters *meters);
 
 /* Where the pointer is. While it is dragging it hovers nothing. */
 void tacho_timeline_view_set_pointer(TachoTimelineView *self, double x, double y, bool hovers);

@@ -6,6 +6,7 @@
 #include "ui/file-dialogs.h"
 #include "ui/info-page.h"
 #include "ui/search-bar.h"
+#include "ui/spec-banner.h"
 #include "ui/start-page.h"
 #include "ui/tables-panel.h"
 
@@ -32,6 +33,7 @@ struct _TachoTracePage {
   TachoTimelineView *view;
   TachoDetailsPanel *details;
   TachoTablesPanel *tables;
+  TachoSpecBanner *spec_banner;
   AdwBin *info;
 
   GFile *file;
@@ -89,6 +91,7 @@ drop_trace(TachoTracePage *self)
   if (self->trace == NULL)
     return;
   tacho_search_bar_close(self->search_bar);
+  tacho_spec_banner_set_view(self->spec_banner, NULL);
   tacho_tables_panel_set_view(self->tables, NULL);
   tacho_timeline_view_set_trace(self->view, NULL);
   g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
@@ -133,6 +136,7 @@ on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
   end_work(self);
   tacho_timeline_take_load(tacho_timeline_view_get_timeline(self->view), load);
   tacho_timeline_view_changed(self->view);
+  tacho_spec_banner_set_view(self->spec_banner, self->view);
   tacho_tables_panel_set_view(self->tables, self->view);
   self->state = TACHO_PAGE_READY;
   show_state(self);
@@ -339,6 +343,13 @@ on_toggle_tables(GtkWidget *widget, GVariant *arguments, gpointer user_data)
 }
 
 static gboolean
+on_go_back(GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  GtkWidget *view = GTK_WIDGET(TACHO_TRACE_PAGE(widget)->view);
+  return gtk_widget_get_mapped(view) && gtk_widget_activate_action(view, "timeline.go-back", NULL);
+}
+
+static gboolean
 on_escape(GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
   TachoTracePage *self = TACHO_TRACE_PAGE(widget);
@@ -390,10 +401,12 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   state_changed_signal = g_signal_new("state-changed", TACHO_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
                                       NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_add_binding(widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_Left, GDK_ALT_MASK, on_go_back, NULL);
   gtk_widget_class_add_binding(widget_class, GDK_KEY_F9, 0, on_toggle_tables, NULL);
 
   g_type_ensure(TACHO_TYPE_DETAILS_PANEL);
   g_type_ensure(TACHO_TYPE_SEARCH_BAR);
+  g_type_ensure(TACHO_TYPE_SPEC_BANNER);
   g_type_ensure(TACHO_TYPE_TABLES_PANEL);
   g_type_ensure(TACHO_TYPE_TIMELINE_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/trace-page.ui");
@@ -411,6 +424,7 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, details);
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, info);
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, tables);
+  gtk_widget_class_bind_template_child(widget_class, TachoTracePage, spec_banner);
   gtk_widget_class_bind_template_callback(widget_class, on_scope_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_show_info);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss_banner);

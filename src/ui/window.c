@@ -167,6 +167,14 @@ on_record(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 }
 
 static void
+on_record_counters(GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  TachoWindow *self = user_data;
+  on_record(NULL, NULL, self);
+  tacho_record_page_show_counters(TACHO_RECORD_PAGE(self->record_page));
+}
+
+static void
 on_record_again(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TachoWindow *self = user_data;
@@ -324,6 +332,7 @@ tacho_window_init(TachoWindow *self)
     { "open", on_open },
     { "open-uri", on_open_uri, "s" },
     { "record", on_record },
+    { "record-counters", on_record_counters },
     { "close-tab", on_close_tab },
     { "find", on_find },
     { "filter-tracks", on_filter },

@@ -233,7 +233,7 @@ test_going_to_places_and_back(void)
   tacho_timeline_set_filter(timeline, "daemon");
   tacho_timeline_go_to(timeline, inner);
   tacho_timeline_build_tracks(timeline, NULL);
-  assert_rows(timeline, "Processes,app,main,daemon");
+  assert_rows(timeline, "Processes,app,main,daemon,logd");
 
   g_assert_true(tacho_timeline_step_band(timeline, -1));
   g_assert_true(tacho_timeline_step_band(timeline, -1));
