@@ -29,7 +29,11 @@ dup_group(const TachoTrace *trace, const TachoMeasurement *measurement)
   const TachoThread *thread = tacho_trace_thread(trace, measurement->id);
   const char *process = tacho_cell_process(trace, thread->process).text,
              *name = tacho_trace_string(trace, thread->name);
-  return g_strjoin(" · ", process != NULL ? process : "", name != NULL ? name : "", measurement->core, NULL);
+  g_autofree char *names = process != NULL && name != NULL ? g_strjoin(" · ", process, name, NULL)
+                                                           : g_strdup(name != NULL      ? name
+                                                                      : process != NULL ? process
+                                                                                        : "?");
+  return g_strjoin(" · ", names, measurement->core, NULL);
 }
 
 /* Threads that share both names are added up, and the rest of them left without samples. */

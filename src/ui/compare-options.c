@@ -1,7 +1,7 @@
 #include "ui/compare-options.h"
 
 #include "timeline/selection.h"
-#include "ui/editing.h"
+#include "ui/drop-down.h"
 #include "ui/file-dialogs.h"
 #include "ui/trace-page.h"
 
@@ -175,6 +175,6 @@ tacho_compare_options_init(TachoCompareOptions *self)
   self->choices = g_array_new(FALSE, FALSE, sizeof(Choice));
   g_array_set_clear_func(self->choices, clear_choice);
   gtk_widget_init_template(GTK_WIDGET(self));
-  tacho_drop_down_set_up_for_names(self->chooser);
+  tacho_drop_down_set_up_for_names(self->chooser, -1);
   self->names = GTK_STRING_LIST(gtk_drop_down_get_model(self->chooser));
 }

@@ -4,11 +4,6 @@
 
 #include <glib/gi18n.h>
 
-enum {
-  BUTTON_NAME_CHARS = 26,
-  LIST_NAME_CHARS = 56,
-};
-
 static int showing_depth;
 
 TachoWorkspace *
@@ -104,76 +99,6 @@ tacho_editable_show(gpointer editable, const char *text)
 {
   if (strcmp(gtk_editable_get_text(editable), text) != 0)
     gtk_editable_set_text(editable, text);
-}
-
-/* Leaves a list that is right alone, since it may be the one that the user is choosing from. */
-void
-tacho_names_show(GListModel *model, GPtrArray *names)
-{
-  const guint count = g_list_model_get_n_items(model);
-  bool is_same = count == names->len;
-  for (guint i = 0; is_same && i < count; i++)
-    is_same = strcmp(gtk_string_list_get_string(GTK_STRING_LIST(model), i), g_ptr_array_index(names, i)) == 0;
-  g_ptr_array_add(names, NULL);
-  if (!is_same)
-    gtk_string_list_splice(GTK_STRING_LIST(model), 0, count, (const char *const *)names->pdata);
-}
-
-static void
-set_up_name(GtkListItemFactory *factory, GtkListItem *item, gpointer width_chars)
-{
-  gtk_list_item_set_child(item,
-                          g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                       "max-width-chars", GPOINTER_TO_INT(width_chars), NULL));
-}
-
-static void
-bind_name(GtkListItemFactory *factory, GtkListItem *item)
-{
-  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
-                     gtk_string_object_get_string(gtk_list_item_get_item(item)));
-}
-
-static GtkListItemFactory *
-new_name_factory(int width_chars)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-  g_signal_connect(factory, "setup", G_CALLBACK(set_up_name), GINT_TO_POINTER(width_chars));
-  g_signal_connect(factory, "bind", G_CALLBACK(bind_name), NULL);
-  return factory;
-}
-
-static void
-match_anywhere(GtkWidget *widget)
-{
-  GtkSelectionModel *selection =
-      GTK_IS_LIST_VIEW(widget) ? gtk_list_view_get_model(GTK_LIST_VIEW(widget)) : NULL;
-  GListModel *model = GTK_IS_SINGLE_SELECTION(selection)
-                          ? gtk_single_selection_get_model(GTK_SINGLE_SELECTION(selection))
-                          : NULL;
-  GtkFilter *filter =
-      GTK_IS_FILTER_LIST_MODEL(model) ? gtk_filter_list_model_get_filter(GTK_FILTER_LIST_MODEL(model)) : NULL;
-  if (GTK_IS_STRING_FILTER(filter))
-    gtk_string_filter_set_match_mode(GTK_STRING_FILTER(filter), GTK_STRING_FILTER_MATCH_MODE_SUBSTRING);
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
-       child = gtk_widget_get_next_sibling(child))
-    match_anywhere(child);
-}
-
-void
-tacho_drop_down_set_up_for_names(GtkDropDown *drop_down)
-{
-  g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
-  g_autoptr(GtkListItemFactory) on_button = new_name_factory(BUTTON_NAME_CHARS);
-  g_autoptr(GtkListItemFactory) in_list = new_name_factory(LIST_NAME_CHARS);
-  gtk_drop_down_set_model(drop_down, G_LIST_MODEL(names));
-  GtkExpression *string = gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string");
-  gtk_drop_down_set_expression(drop_down, string);
-  gtk_expression_unref(string);
-  gtk_drop_down_set_factory(drop_down, on_button);
-  gtk_drop_down_set_list_factory(drop_down, in_list);
-  /* GTK has a property for this only from 4.12 on. */
-  match_anywhere(GTK_WIDGET(drop_down));
 }
 
 void

@@ -29,12 +29,6 @@ bool tacho_is_showing_setup(void);
 /* Leaves the cursor alone when the text is the same. */
 void tacho_editable_show(gpointer editable, const char *text);
 
-/* Makes a GtkStringList hold the names. */
-void tacho_names_show(GListModel *model, GPtrArray *names);
-
-/* Gives it an empty GtkStringList, whose names may be long, and whose search matches any part of them. */
-void tacho_drop_down_set_up_for_names(GtkDropDown *drop_down);
-
 /* Shows the finding's message in the label's row, or hides that row, and marks `control` if there is one. */
 void tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null);
 

@@ -20,6 +20,7 @@ ui_dep = declare_dependency(
     'connect-popover.c',
     'counters-view.c',
     'details-panel.c',
+    'drop-down.c',
     'editing.c',
     'export-table.c',
     'export-view.c',

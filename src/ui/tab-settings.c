@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "target/detect.h"
+#include "ui/drop-down.h"
 #include "ui/editing.h"
 
 #include <glib/gi18n.h>

@@ -2,6 +2,7 @@
 
 #include "target/description.h"
 #include "ui/connect-popover.h"
+#include "ui/drop-down.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
 
@@ -276,72 +277,6 @@ on_discard(TachoTargetGroup *self)
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
-/* A drop-down's list is only as wide as its labels have to be, and these could shrink to an ellipsis. */
-static void
-widen_name(GtkListItemFactory *factory, GtkListItem *item, gpointer least_chars)
-{
-  GtkLabel *label = GTK_LABEL(gtk_list_item_get_child(item));
-  const int length = (int)g_utf8_strlen(gtk_label_get_text(label), -1);
-  const bool is_long = length > gtk_label_get_max_width_chars(label);
-  gtk_label_set_ellipsize(label, is_long ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE);
-  gtk_label_set_width_chars(label,
-                            is_long ? gtk_label_get_max_width_chars(label) : GPOINTER_TO_INT(least_chars));
-}
-
-static void
-set_up_names(GtkDropDown *drop_down, int least_chars)
-{
-  tacho_drop_down_set_up_for_names(drop_down);
-  g_signal_connect_after(gtk_drop_down_get_list_factory(drop_down), "bind", G_CALLBACK(widen_name),
-                         GINT_TO_POINTER(least_chars));
-}
-
-static GtkWidget *
-find_descendant(GtkWidget *widget, GType type)
-{
-  GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE(widget, type) ? widget : NULL;
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL && found == NULL;
-       child = gtk_widget_get_next_sibling(child))
-    found = find_descendant(child, type);
-  return found;
-}
-
-static void
-on_app_search_activated(GtkSearchEntry *search, GtkListView *list)
-{
-  /* The list follows the text only after a delay. */
-  g_signal_emit_by_name(search, "search-changed");
-  GtkSelectionModel *matches = gtk_list_view_get_model(list);
-  if (*gtk_editable_get_text(GTK_EDITABLE(search)) == '\0' ||
-      g_list_model_get_n_items(G_LIST_MODEL(matches)) == 0)
-    return;
-  gtk_selection_model_select_item(matches, 0, TRUE);
-  g_signal_emit_by_name(list, "activate", 0);
-}
-
-static void
-on_app_list_shown(GtkWidget *popover, GtkEditable *search)
-{
-  gtk_editable_set_text(search, "");
-  gtk_widget_grab_focus(GTK_WIDGET(search));
-}
-
-/* A phone has hundreds of apps, so typing searches at once and Enter takes the first match. */
-static void
-set_up_app_search(GtkDropDown *app)
-{
-  GtkWidget *popover = find_descendant(GTK_WIDGET(app), GTK_TYPE_POPOVER);
-  GtkWidget *search = find_descendant(GTK_WIDGET(app), GTK_TYPE_SEARCH_ENTRY);
-  GtkWidget *list = find_descendant(GTK_WIDGET(app), GTK_TYPE_LIST_VIEW);
-  if (popover == NULL || search == NULL || list == NULL)
-    return;
-  /* The button is at the end of its row, and much narrower. */
-  gtk_widget_set_halign(popover, GTK_ALIGN_END);
-  g_signal_connect_after(popover, "show", G_CALLBACK(on_app_list_shown), search);
-  g_signal_connect_swapped(search, "stop-search", G_CALLBACK(gtk_popover_popdown), popover);
-  g_signal_connect(search, "activate", G_CALLBACK(on_app_search_activated), list);
-}
-
 static void
 tacho_target_group_finalize(GObject *object)
 {
@@ -388,8 +323,8 @@ tacho_target_group_init(TachoTargetGroup *self)
 {
   self->serials = g_ptr_array_new_with_free_func(g_free);
   gtk_widget_init_template(GTK_WIDGET(self));
-  set_up_names(self->target, -1);
-  set_up_names(self->app, APP_WIDTH_CHARS);
-  set_up_app_search(self->app);
+  tacho_drop_down_set_up_for_names(self->target, -1);
+  tacho_drop_down_set_up_for_names(self->app, APP_WIDTH_CHARS);
+  tacho_drop_down_set_up_search(self->app, GTK_ALIGN_END);
   tacho_follow_workspace(self, show_targets);
 }

@@ -3,6 +3,7 @@
 #include "analysis/subjects.h"
 #include "timeline/selection.h"
 #include "timeline/share-bar.h"
+#include "ui/drop-down.h"
 #include "ui/editing.h"
 #include "ui/method-tree.h"
 #include "ui/node-details.h"
@@ -10,7 +11,8 @@
 #include <glib/gi18n.h>
 
 enum {
-  SLOW_MS = 250
+  SLOW_MS = 250,
+  SUBJECT_CHARS = 44,
 };
 
 struct _TachoTopDownView {
@@ -32,8 +34,8 @@ struct _TachoTopDownView {
   guint timer;
   TachoSubjects *subjects;
   const TachoMeasurement *shown;
-  char *wanted;           /* the label of the subject that the user chose */
-  uint32_t chosen_serial; /* of the timeline, when that was */
+  TachoMeasurement wanted; /* only what names the subject that the user chose */
+  uint32_t chosen_serial;  /* of the timeline, when that was */
   bool is_filling;
 };
 
@@ -94,6 +96,16 @@ show_subject(TachoTopDownView *self, guint position, const char *when_none)
   tacho_method_tree_show(self->tree, self->shown);
 }
 
+/* To the one that the user chose. Another spec gives its core another name. */
+static int
+likeness_of(const TachoTopDownView *self, const TachoMeasurement *measurement)
+{
+  const TachoMeasurement *wanted = &self->wanted;
+  return measurement->subject == wanted->subject && measurement->id == wanted->id
+             ? 1 + (measurement->core == wanted->core) + (measurement->is_main == wanted->is_main)
+             : 0;
+}
+
 /* Takes the subjects, which may be NULL. */
 static void
 show(TachoTopDownView *self, TachoSubjects *subjects, const char *when_none)
@@ -101,10 +113,13 @@ show(TachoTopDownView *self, TachoSubjects *subjects, const char *when_none)
   TachoSubjects *old = self->subjects;
   g_autoptr(GPtrArray) labels = g_ptr_array_new();
   guint position = 0;
+  int best = 0;
   self->subjects = subjects;
   for (guint i = 0; subjects != NULL && i < subjects->labels->len; i++) {
     g_ptr_array_add(labels, g_ptr_array_index(subjects->labels, i));
-    position = g_strcmp0(labels->pdata[i], self->wanted) == 0 ? i : position;
+    const int likeness = likeness_of(self, g_ptr_array_index(subjects->measurements, i));
+    position = likeness > best ? i : position;
+    best = MAX(best, likeness);
   }
   self->is_filling = true;
   tacho_names_show(gtk_drop_down_get_model(self->subject), labels);
@@ -147,7 +162,7 @@ tacho_top_down_view_update(TachoTopDownView *self)
   const TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
   const TachoScope scope = tacho_timeline_get_scope(timeline);
   if (timeline->chosen_serial != self->chosen_serial)
-    g_clear_pointer(&self->wanted, g_free);
+    self->wanted = (TachoMeasurement){ .is_main = true };
   self->chosen_serial = timeline->chosen_serial;
   self->work = g_cancellable_new();
   self->timer = g_timeout_add(SLOW_MS, on_slow, self);
@@ -174,8 +189,7 @@ on_subject_chosen(TachoTopDownView *self)
   const guint position = gtk_drop_down_get_selected(self->subject);
   if (self->is_filling || self->subjects == NULL || position >= self->subjects->labels->len)
     return;
-  g_free(self->wanted);
-  self->wanted = g_strdup(g_ptr_array_index(self->subjects->labels, position));
+  self->wanted = *(const TachoMeasurement *)g_ptr_array_index(self->subjects->measurements, position);
   show_subject(self, position, "");
 }
 
@@ -194,6 +208,8 @@ on_spec_chosen(TachoTopDownView *self)
     picked->pdata[g_array_index(cpus, uint32_t, i)] = spec;
   g_autoptr(TachoMeters) changed =
       tacho_meters_new(meters->trace, tacho_workspace_get_registry(tacho_workspace()), picked);
+  self->wanted = *self->shown;
+  self->wanted.core = spec != NULL ? g_intern_string(spec->product) : NULL;
   tacho_timeline_view_set_meters(self->view, changed);
 }
 
@@ -218,17 +234,10 @@ draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user
 }
 
 static void
-tacho_top_down_view_finalize(GObject *object)
-{
-  g_free(TACHO_TOP_DOWN_VIEW(object)->wanted);
-  G_OBJECT_CLASS(tacho_top_down_view_parent_class)->finalize(object);
-}
-
-static void
 tacho_top_down_view_class_init(TachoTopDownViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-  G_OBJECT_CLASS(klass)->finalize = tacho_top_down_view_finalize;
+
   g_type_ensure(TACHO_TYPE_METHOD_TREE);
   g_type_ensure(TACHO_TYPE_NODE_DETAILS);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/top-down-view.ui");
@@ -251,9 +260,11 @@ tacho_top_down_view_class_init(TachoTopDownViewClass *klass)
 static void
 tacho_top_down_view_init(TachoTopDownView *self)
 {
+  self->wanted.is_main = true;
   gtk_widget_init_template(GTK_WIDGET(self));
-  tacho_drop_down_set_up_for_names(self->subject);
-  tacho_drop_down_set_up_for_names(self->spec);
+  tacho_drop_down_set_up_for_names(self->subject, SUBJECT_CHARS);
+  tacho_drop_down_set_up_search(self->subject, GTK_ALIGN_START);
+  tacho_drop_down_set_up_for_names(self->spec, -1);
   gtk_drawing_area_set_draw_func(self->bar, draw_bar, self, NULL);
   g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(gtk_widget_queue_draw),
                           self->bar, G_CONNECT_SWAPPED);

@@ -2,7 +2,7 @@
 
 #include "analysis/slice.h"
 #include "base/duration.h"
-#include "ui/editing.h"
+#include "ui/drop-down.h"
 
 #include <glib/gi18n.h>
 
@@ -162,6 +162,6 @@ tacho_watch_options_init(TachoWatchOptions *self)
 {
   self->watches = g_array_new(FALSE, FALSE, sizeof(TachoWatch));
   gtk_widget_init_template(GTK_WIDGET(self));
-  tacho_drop_down_set_up_for_names(self->chooser);
+  tacho_drop_down_set_up_for_names(self->chooser, -1);
   self->names = GTK_STRING_LIST(gtk_drop_down_get_model(self->chooser));
 }

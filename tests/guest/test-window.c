@@ -2,6 +2,7 @@
 #include "guest/target.h"
 #include "ui/driver.h"
 #include "ui/editing.h"
+#include "ui/report-table.h"
 #include "ui/trace-page.h"
 
 /* Waits for a trace other than `earlier`, which may be NULL. */
@@ -81,6 +82,45 @@ record_twice(void)
   g_assert_cmpuint(wait_for_trace(window, first)->counter_groups->len, ==, 2);
 }
 
+/* With -icount shift=1 an instruction takes 2 ns, and QEMU's cycle 1 ns. */
+static void
+read_ipc(void)
+{
+  GtkWindow *window = driver_new_window();
+  click_label(window, "Record…");
+  choose_guest(window);
+  tacho_setup_set_command(tacho_current_setup(), "taskset -c 0 known-loop 400000000");
+  tacho_workspace_edited(tacho_workspace());
+  detect(window);
+  click_label(window, "Clear");
+  wait_until(tacho_current_tab()->selected_count == 0);
+  click_label(window, "Instructions per Cycle");
+  wait_until(tacho_current_tab()->selected_count == 2);
+  click_label(window, "Start Recording");
+  wait_for_trace(window, NULL);
+
+  click_label(window, "Metrics");
+  TachoReportTable *table;
+  wait_until((table = find_widget(window, TACHO_TYPE_REPORT_TABLE)) != NULL &&
+             find_label(table, "Cortex-A*") != NULL);
+  click_label(window, "By Type of Core");
+  click_label(window, "By Thread");
+  wait_until(find_label(table, "known-loop") != NULL);
+  const TachoReport *report = tacho_report_table_get_report(table);
+  double ipc = 0, most_samples = 0;
+  for (uint32_t row = 0; row < tacho_report_count_rows(report); row++) {
+    const TachoCell *cells = tacho_report_cells(report, row);
+    const double samples = tacho_cell_number(&cells[tacho_report_column(report, "samples")]);
+    if (g_strcmp0(cells[tacho_report_column(report, "thread")].text, "known-loop") == 0 &&
+        samples > most_samples) {
+      most_samples = samples;
+      ipc = tacho_cell_number(&cells[tacho_report_column(report, "value")]);
+    }
+  }
+  g_test_message("IPC %.4f from %.0f samples", ipc, most_samples);
+  g_assert_cmpfloat_with_epsilon(ipc, 0.5, 0.01);
+}
+
 static void
 fetch_at_start(void)
 {
@@ -106,6 +146,12 @@ test_record(void)
 }
 
 static void
+test_ipc(void)
+{
+  run_application("/guest-window/subprocess/read-ipc");
+}
+
+static void
 test_left_recording(void)
 {
   GSubprocess *cli =
@@ -124,6 +170,8 @@ main(int argc, char **argv)
   guest_test_init_for_gtk(&argc, &argv);
   guest_allow_adb();
   g_test_add_func("/guest-window/record", test_record);
+  g_test_add_func("/guest-window/ipc", test_ipc);
+  g_test_add_func("/guest-window/subprocess/read-ipc", read_ipc);
   g_test_add_func("/guest-window/left-recording", test_left_recording);
   g_test_add_func("/guest-window/subprocess/record-twice", record_twice);
   g_test_add_func("/guest-window/subprocess/fetch-at-start", fetch_at_start);

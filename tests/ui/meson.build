@@ -7,13 +7,13 @@ chooser_env = window_env
 chooser_env.set('LSAN_OPTIONS', 'detect_leaks=0')
 chooser_env.set('TACHO_TEST_CHOOSERS', '1')
 
-foreach name : ['window', 'pane', 'tables']
+foreach name : ['window', 'pane', 'tables', 'top-down']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
     'driver.c',
     'traces.c',
-    dependencies: [support_dep, ui_dep, dependency('gtk4-x11')],
+    dependencies: [counts_dep, ui_dep, dependency('gtk4-x11')],
   )
   foreach part : [[name, '/' + name, window_env], [name + '-choosers', '/choosers', chooser_env]]
     test(

@@ -1,0 +1,21 @@
+counts_dep = declare_dependency(
+  link_with: static_library('counts', 'counts.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+
+test(
+  'metrics',
+  executable('test-metrics', 'test-metrics.c', dependencies: [counts_dep, setup_dep, timeline_dep]),
+  depends: tacho_cli,
+  env: test_env,
+  protocol: 'tap',
+  timeout: 300,
+)
+
+test(
+  'metrics-of-shared-specs',
+  find_program('check-shared'),
+  args: [meson.project_source_root() / '..' / 'shared', tacho_cli],
+  env: test_env,
+  timeout: 600,
+)

@@ -1,0 +1,277 @@
+/* From counter samples to metrics, their tracks, the top-down method and the next recording. */
+#include "analysis/top-down.h"
+#include "metrics/counts.h"
+#include "setup/next-step.h"
+#include "support/run-cli.h"
+#include "timeline/gauge-track.h"
+
+static const char *
+save_spec(const char *product, unsigned part, unsigned revision)
+{
+  g_autofree char *name = g_strdup_printf("%x-%u.json", part, revision);
+  g_autofree char *json = counts_dup_spec(product, part, revision);
+  return scratch_write(name, json, strlen(json));
+}
+
+static const char *
+save(GByteArray *bytes)
+{
+  g_autofree char *name = g_strdup_printf("%u.pftrace", bytes->len);
+  const char *path = scratch_write(name, bytes->data, bytes->len);
+  g_byte_array_unref(bytes);
+  return path;
+}
+
+/* With plain line ends. */
+static const char *
+lines_of(CliRun run)
+{
+  g_assert_cmpint(run.status, ==, 0);
+  GString *text = g_string_new(run.out);
+  g_string_replace(text, "\r", "", 0);
+  g_test_queue_free(text->str);
+  return g_string_free(text, FALSE);
+}
+
+#define metrics(path, ...)                                                                                   \
+  lines_of(run_cli("metrics", (path), "--format", "csv", "--spec", save_spec("Little", 0xd0c, 0), "--spec",  \
+                   save_spec("Big", 0xd49, 0), __VA_ARGS__))
+
+static GByteArray *
+one_cpu(const char *names, const char *first, const char *second)
+{
+  GByteArray *bytes = trace_new();
+  put_cores(bytes, (const uint32_t[]){ 0xd0c }, 1);
+  put_counter_names(bytes, 5, names);
+  put_counts(bytes, 5, 0, 0, first);
+  put_counts(bytes, 5, 0, MS, second);
+  return bytes;
+}
+
+static TachoMeters *
+load(GByteArray *bytes)
+{
+  g_autoptr(TachoTrace) trace = trace_load(bytes);
+  g_autoptr(TachoRegistry) registry = tacho_registry_new();
+  g_autofree char *json = counts_dup_spec("Little", 0xd0c, 0);
+  g_autoptr(TachoSpec) spec = tacho_spec_parse(json, NULL);
+  tacho_registry_put(registry, spec);
+  g_byte_array_unref(bytes);
+  return tacho_meters_new(trace, registry, NULL);
+}
+
+static void
+test_formulas_apply_to_sums(void)
+{
+  const char *path = save(counts_trace());
+  /* The mean of thread 7's two samples on CPU 0 would be 2.33. */
+  g_assert_cmpstr(
+      metrics(path, "--by", "thread"), ==,
+      "tid,core,metric,value\n"
+      "7,Little,back,60\n7,Little,front,10\n7,Little,ipc,1\n7,Big,back,10\n7,Big,front,40\n7,Big,ipc,3\n"
+      "8,Little,back,10\n8,Little,front,20\n8,Little,ipc,0.5\n");
+  g_assert_cmpstr(metrics(path, "--from", "10ms", "--to", "30ms"), ==,
+                  "cpu,metric,value\n0,back,40.71428571\n0,front,13.57142857\n0,ipc,0.6071428571\n"
+                  "1,back,\n1,front,\n1,ipc,\n");
+  assert_contains(metrics(path, "--details", "--from", "10ms", "--to", "30ms"),
+                  "1,Big,ipc,IPC,,per cycle,idle,1,");
+  assert_contains(metrics(path, "--details", "--thread", "8"),
+                  "8,worker-8,Little,ipc,IPC,0.5,per cycle,,2,50\n");
+  assert_contains(metrics(path, "--details", "--to", "1ms"), "0,Little,ipc,IPC,,per cycle,no samples,0,\n");
+}
+
+static void
+test_groups_are_never_mixed(void)
+{
+  GByteArray *bytes = one_cpu("CPU_CYCLES FRONT", "0 0", "100 10");
+  put_counter_names(bytes, 6, "INST_RETIRED BACK");
+  put_counts(bytes, 6, 0, 0, "0 0");
+  put_counts(bytes, 6, 0, MS, "50 50");
+  put_counter_names(bytes, 7, "CPU_CYCLES BACK");
+  put_counts(bytes, 7, 0, 2 * MS, "0 0");
+  put_counts(bytes, 7, 0, 3 * MS, "1000 300");
+  g_assert_cmpstr(metrics(save(bytes), "--by", "cpu"), ==, "cpu,metric,value\n0,back,30\n0,front,10\n");
+}
+
+static void
+test_a_counter_that_begins_afresh_is_skipped(void)
+{
+  GByteArray *bytes = one_cpu("CPU_CYCLES INST_RETIRED", "500 500", "600 700");
+  put_counts(bytes, 5, 0, 2 * MS, "10 900");
+  put_counts(bytes, 5, 0, 3 * MS, "110 1100");
+  put_counts(bytes, 5, 0, 4 * MS, "5000");
+  g_assert_cmpstr(metrics(save(bytes), "--by", "cpu"), ==, "cpu,metric,value\n0,ipc,2\n");
+}
+
+static void
+test_suspect_values_are_flagged_and_kept(void)
+{
+  const char *path = save(one_cpu("CPU_CYCLES FRONT BACK MEM L1 MISS", "0 0 0 0 0 0", "100 300 0 5 0 0"));
+  const char *table = metrics(path, "--details");
+  assert_contains(table, "front,Front,300,percent of cycles,impossible,");
+  assert_contains(table, "back,<b>Back</b>,0,percent of cycles,,");
+  assert_contains(table, "memory,Memory,,percent of cycles,division by zero,");
+  assert_contains(table, "miss_ratio,Misses,,per access,all zero,");
+  assert_contains(run_cli("metrics", path, "--spec", save_spec("Little", 0xd0c, 0)).err,
+                  "2 values are impossible");
+}
+
+static void
+test_other_names_of_events(void)
+{
+  static const char *const same[] = { "cpu-cycles instructions", "cpu-cycles:u instructions:u",
+                                      "raw.0x8.0x11.0x0.0x0 raw.0x4.0x8.0x0.0x0" };
+  for (size_t i = 0; i < G_N_ELEMENTS(same); i++)
+    g_assert_cmpstr(metrics(save(one_cpu(same[i], "0 0", "10 20")), "--by", "cpu"), ==,
+                    "cpu,metric,value\n0,ipc,2\n");
+  g_assert_cmpstr(metrics(save(one_cpu("cpu-cycles instructions:u", "0 0", "10 20")), "--by", "cpu"), ==,
+                  "cpu,metric,value\n");
+  g_assert_cmpstr(metrics(save(one_cpu("cpu-clock page-faults", "0 0", "1000000 3")), "--by", "cpu"), ==,
+                  "cpu,metric,value\n0,page_faults_per_second,3000\n");
+}
+
+static void
+test_the_spec_follows_from_the_cpu(void)
+{
+  const char *path = save(counts_trace());
+  const CliRun without = run_cli("metrics", path, "--by", "core", "--format", "csv");
+  assert_contains(without.err, "No specification is loaded for Neoverse N1 r0p2, Neoverse N2 r0p2");
+  g_assert_cmpstr(lines_of(without), ==, "core,metric,value\nNeoverse N1,ipc,0.75\nNeoverse N2,ipc,3\n");
+  assert_contains(metrics(path, "--by", "core", "--spec", save_spec("Older", 0xd0c, 1), "--spec",
+                          save_spec("Newer", 0xd0c, 3)),
+                  "Older,ipc,0.75");
+  assert_contains(metrics(path, "--by", "core", "--assume", " big "), "Big,ipc,1.5");
+  assert_cli_refuses(run_cli("metrics", path, "--assume", "Z80"), 2, "Z80");
+  assert_cli_refuses(run_cli("metrics", path, "--thread", "7", "--by", "cpu"), 2, "--by cpu");
+}
+
+static void
+test_compare(void)
+{
+  const char *before = save(one_cpu("CPU_CYCLES INST_RETIRED FRONT", "0 0 0", "100 100 10"));
+  const char *after = save(one_cpu("CPU_CYCLES INST_RETIRED FRONT BACK", "0 0 0 0", "100 110 20 5"));
+  g_assert_cmpstr(
+      lines_of(run_cli("compare", before, after, "--format", "csv", "--spec", save_spec("Little", 0xd0c, 0))),
+      ==,
+      "kind,group,name,before,after,change,change_percent\nmetrics,Little,front,10,20,10,100\n"
+      "metrics,Little,ipc,1,1.1,0.1,10\nmetrics,Little,back,,5,,\n");
+}
+
+static GPtrArray *
+measure(const TachoMeters *meters, TachoSubject subject)
+{
+  const TachoScope scope = tacho_scope_new(meters->trace, 0, TACHO_TIME_MAX);
+  GPtrArray *measurements = tacho_measure(meters, &scope, subject, NULL);
+  g_test_queue_destroy((GDestroyNotify)g_ptr_array_unref, measurements);
+  return measurements;
+}
+
+static void
+assert_dominant(const char *names, const char *counts, const char *expected)
+{
+  g_autofree char *zeros = g_strcanon(g_strdup(counts), " ", '0');
+  g_autoptr(TachoMeters) meters = load(one_cpu(names, zeros, counts));
+  g_autoptr(GPtrArray) path = tacho_top_down_dup_dominant_path(measure(meters, TACHO_SUBJECT_CPU)->pdata[0]);
+  g_autoptr(GString) found = g_string_new(NULL);
+  for (guint i = 0; i < path->len; i++)
+    g_string_append_printf(found, "/%s", ((const TachoNode *)path->pdata[i])->names.name);
+  g_assert_cmpstr(found->str, ==, expected);
+}
+
+static void
+test_the_dominant_path_stops_where_it_would_be_a_guess(void)
+{
+  assert_dominant("CPU_CYCLES FRONT BACK MEM CORE", "100 10 40 10 30", "/back/core");
+  assert_dominant("CPU_CYCLES FRONT BACK MEM", "100 10 40 10", "/back");
+  assert_dominant("CPU_CYCLES FRONT BACK MEM", "100 10 40 30", "/back/memory");
+  assert_dominant("CPU_CYCLES BACK", "100 40", "");
+  assert_dominant("CPU_CYCLES FRONT BACK", "100 300 40", "");
+}
+
+static void
+assert_selected(const TachoCounterTab *tab, const char *expected)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (uint32_t event = 0; event < tab->spec->events->len; event++)
+    if (tab->selected[event])
+      g_string_append_printf(names, "%s ", tacho_spec_event(tab->spec, event)->names.name);
+  g_assert_cmpstr(names->str, ==, expected);
+}
+
+static void
+test_the_next_recording(void)
+{
+  g_autoptr(TachoMeters) meters = load(counts_trace());
+  const TachoMeasurement *measurement = measure(meters, TACHO_SUBJECT_THREAD)->pdata[0];
+  TachoSpec *spec = (TachoSpec *)measurement->spec;
+  g_autoptr(GPtrArray) path = tacho_top_down_dup_dominant_path(measurement);
+  g_autoptr(GArray) next = tacho_top_down_dup_next_metrics(spec, path);
+  g_autoptr(GArray) cpus = tacho_meters_dup_cpus(meters, spec, measurement->core);
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  g_assert_true(tacho_top_down_lacks_any(measurement, ((const TachoNode *)path->pdata[0])->children));
+  tacho_set_text(&tacho_setup_add_tab(setup, NULL)->target_cpus, "1");
+
+  tacho_setup_count_metrics(setup, spec, cpus, next);
+  const TachoCounterTab *tab = tacho_setup_current_tab(setup);
+  g_assert_cmpstr(tab->target_cpus, ==, "0");
+  assert_selected(tab, "CPU_CYCLES FRONT BACK MEM CORE ");
+
+  tacho_setup_locate_metric(setup, spec, cpus,
+                            tacho_spec_metric(spec, tacho_spec_find_metric(spec, "memory")));
+  g_assert_cmpuint(setup->tabs->len, ==, 2);
+  assert_selected(tab, "MEM MISS ");
+  g_assert_cmpuint(tacho_tab_leader(tab, tab->selected), ==, tacho_spec_find_event(spec, "MEM"));
+  g_assert_true(tab->call_stacks);
+  g_assert_cmpuint(tacho_spec_metric(spec, tacho_spec_find_metric(spec, "back"))->sample_events->len, ==, 1);
+}
+
+/* At any zoom, a rate's steps follow one another and hold all that was counted. */
+static void
+test_steps_add_up(void)
+{
+  GByteArray *bytes = one_cpu("CPU_CYCLES INST_RETIRED", "0 0", "0 0");
+  int64_t at = MS;
+  uint64_t cycles = 0;
+  for (int i = 0; i < 3000; i++) {
+    cycles += (uint64_t)g_test_rand_int_range(1, 1000000);
+    g_autofree char *counts = g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, cycles, 2 * cycles);
+    put_counts(bytes, 5, 0, at += 1 << g_test_rand_int_range(0, 24), counts);
+  }
+  g_autoptr(TachoMeters) meters = load(bytes);
+  g_autoptr(TachoTimeline) timeline = tacho_timeline_new(meters->trace);
+  tacho_timeline_set_meters(timeline, meters);
+  for (int64_t width = 1; width < 4 * at; width *= 8) {
+    g_autoptr(GArray) rates =
+        tacho_gauge_lay_out(timeline->gauges[1]->pdata[0], &timeline->view, timeline->view.bounds, width);
+    g_autoptr(GArray) ipc =
+        tacho_gauge_lay_out(timeline->gauges[0]->pdata[0], &timeline->view, timeline->view.bounds, width);
+    double total = 0;
+    for (guint i = 0; i < rates->len; i++) {
+      const TachoGaugeStep *step = &g_array_index(rates, TachoGaugeStep, i);
+      const TachoReading reading = g_array_index(ipc, TachoGaugeStep, i).reading;
+      g_assert_cmpint(step->span.start, ==, i > 0 ? step[-1].span.end : T0);
+      g_assert_true(step->reading.value > 0 ? reading.value == 2 : reading.state == TACHO_READING_ALL_ZERO);
+      total += step->reading.value * (double)(step->span.end - step->span.start) / SECOND;
+    }
+    g_assert_cmpfloat_with_epsilon(total, (double)cycles, 1);
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init(&argc, &argv);
+  g_test_add_func("/metrics/formulas-apply-to-sums", test_formulas_apply_to_sums);
+  g_test_add_func("/metrics/groups-are-never-mixed", test_groups_are_never_mixed);
+  g_test_add_func("/metrics/a-counter-that-begins-afresh-is-skipped",
+                  test_a_counter_that_begins_afresh_is_skipped);
+  g_test_add_func("/metrics/suspect-values-are-flagged-and-kept", test_suspect_values_are_flagged_and_kept);
+  g_test_add_func("/metrics/other-names-of-events", test_other_names_of_events);
+  g_test_add_func("/metrics/the-spec-follows-from-the-cpu", test_the_spec_follows_from_the_cpu);
+  g_test_add_func("/metrics/compare", test_compare);
+  g_test_add_func("/metrics/the-dominant-path-stops-where-it-would-be-a-guess",
+                  test_the_dominant_path_stops_where_it_would_be_a_guess);
+  g_test_add_func("/metrics/the-next-recording", test_the_next_recording);
+  g_test_add_func("/metrics/steps-add-up", test_steps_add_up);
+  return g_test_run();
+}

@@ -1,0 +1,111 @@
+/* Metrics and the top-down view in the real window. */
+#include "metrics/counts.h"
+#include "ui/driver.h"
+#include "ui/editing.h"
+#include "ui/node-details.h"
+#include "ui/traces.h"
+
+static const char *
+save_spec(void)
+{
+  g_autofree char *json = counts_dup_spec("Little", 0xd0c, 0);
+  return scratch_write("little.json", json, strlen(json));
+}
+
+static TachoTimelineView *
+open_counts(GtkWindow *window)
+{
+  g_autoptr(GByteArray) bytes = counts_trace();
+  open_path(window, trace_save(bytes));
+  TachoTimelineView *view = wait_for_timeline(window);
+  wait_until(find_label(window, "No specification is loaded for *Neoverse N2 r0p2*") != NULL);
+  return view;
+}
+
+static void
+add_spec(void)
+{
+  g_autoptr(GListStore) files = g_list_store_new(G_TYPE_FILE);
+  g_autoptr(GFile) file = g_file_new_for_path(save_spec());
+  g_list_store_append(files, file);
+  tacho_workspace_add_specs(tacho_workspace(), G_LIST_MODEL(files));
+  wait_until(!tacho_workspace_is_busy(tacho_workspace()));
+}
+
+static void
+choose(GtkWindow *window, const char *current, const char *wanted)
+{
+  wait_until(find_label(window, current) != NULL);
+  gtk_widget_grab_focus(gtk_widget_get_ancestor(find_label(window, current), GTK_TYPE_BUTTON));
+  send_input("key space");
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
+  click_label(find_widget(window, GTK_TYPE_POPOVER), wanted);
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) == NULL);
+}
+
+static void
+test_the_banner_loads_a_missing_spec(void)
+{
+  GtkWindow *window = driver_new_window();
+  TachoTimelineView *view = open_counts(window);
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  g_assert_cmpuint(timeline->gauges[0]->len, ==, 2);
+  click_label(window, "Load Specification…");
+  choose_file(save_spec());
+  wait_until(find_label(window, "No specification is loaded for Neoverse N2 r0p2, so*") != NULL);
+  g_assert_cmpuint(timeline->gauges[0]->len, ==, 4);
+  point_at(view, TACHO_TRACK_GAUGE, 0, 15 * MS);
+  wait_until(find_label(view, "57.8%") != NULL);
+  g_assert_cmpstr(find_value(view, "57.8%"), ==, "1 sample over 10 ms");
+}
+
+static void
+test_from_a_thread_to_the_next_recording(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_counts(window);
+  click_label(window, "Top-Down");
+  wait_until(find_label(window, "Everything · Neoverse N1") != NULL);
+  add_spec();
+  choose(window, "Everything · Little", "worker-8 [8] · Little");
+  wait_until(find_label(window, "2 samples; 50.0% spanned a context switch, so do not trust*") != NULL);
+  GtkWidget *details = find_widget(window, TACHO_TYPE_NODE_DETAILS);
+  g_assert_cmpstr(find_value(details, "Front"), ==, "20 percent of cycles");
+
+  choose(window, "worker-8 [8] · Little", "worker-7 [7] · Little");
+  wait_until(find_label(details, "100 * BACK / CPU_CYCLES") != NULL);
+  g_assert_cmpstr(find_value(details, "<b>Back</b>"), ==, "60 percent of cycles");
+  g_assert_cmpstr(find_value(details, "BACK"), ==, "600");
+  g_assert_nonnull(find_label(window, "Not recorded"));
+
+  click_label(window, "Record These Next");
+  wait_until(find_label(window, "4 of 6 counters") != NULL);
+  g_assert_cmpstr(tacho_current_tab()->spec->product, ==, "Little");
+  send_input("key ctrl+w");
+  click_label(window, "Find Where");
+  wait_until(find_label(window, "1 of 6 counters") != NULL);
+  g_assert_true(tacho_current_tab()->call_stacks);
+}
+
+static void
+test_the_user_picks_a_spec(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_counts(window);
+  add_spec();
+  click_label(window, "Top-Down");
+  choose(window, "Everything · Little", "CPU 1 · Neoverse N2");
+  choose(window, "Automatic: Any Armv8 CPU", "Little r0p0");
+  wait_until(find_label(window, "No specification*") == NULL && find_label(window, "CPU 1 · Little") != NULL);
+  wait_until(find_label(window, "40 percent of cycles") != NULL);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init_for_gtk(&argc, &argv);
+  g_test_add_func("/choosers/the-banner-loads-a-missing-spec", test_the_banner_loads_a_missing_spec);
+  g_test_add_func("/top-down/from-a-thread-to-the-next-recording", test_from_a_thread_to_the_next_recording);
+  g_test_add_func("/top-down/the-user-picks-a-spec", test_the_user_picks_a_spec);
+  return driver_run();
+}
