@@ -3,6 +3,7 @@ import_dep = declare_dependency(
     'tacho-import',
     'atrace.c',
     'builder.c',
+    'call-stacks.c',
     'clocks.c',
     'counters.c',
     'cpu-events.c',

@@ -1,5 +1,6 @@
 #include "import/payloads.h"
 
+#include "import/call-stacks.h"
 #include "import/frames.h"
 #include "import/perf.h"
 #include "import/system.h"
@@ -22,6 +23,7 @@ enum {
   PACKAGES_LIST = 47,
   CHROME_METADATA = 51,
   TRACK_DESCRIPTOR = 60,
+  MODULE_SYMBOLS = 61,
   PERF_SAMPLE = 66,
   CPU_INFO = 67,
   SERVICE_EVENT = 69,
@@ -113,6 +115,8 @@ import_payload(TachoBuilder *builder, TachoClocks *clocks, TachoSequenceState *s
     return tacho_stats_add_processes(builder, ts, body);
   case PERF_SAMPLE:
     return tacho_perf_add_sample(builder, state, ts, body);
+  case MODULE_SYMBOLS:
+    return tacho_call_stacks_add_symbols(builder->trace, body);
   case SERVICE_EVENT:
     import_service_event(builder, ts, body);
     return true;

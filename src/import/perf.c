@@ -11,6 +11,8 @@ enum {
   SAMPLE_CPU = 1,
   SAMPLE_PID = 2,
   SAMPLE_TID = 3,
+  SAMPLE_CALLSTACK = 4,
+  SAMPLE_CPU_MODE = 5,
   SAMPLE_TIMEBASE_COUNT = 6,
   SAMPLE_FOLLOWER_COUNTS = 7,
   SAMPLE_RECORDS_LOST = 17,
@@ -159,6 +161,8 @@ typedef struct {
   int32_t pid;
   int32_t tid;
   bool has_tid;
+  bool has_mode;
+  uint64_t stack_iid;
   uint64_t counts[TACHO_MAX_GROUP_COUNTERS];
   uint32_t n_counts;
   TachoField lost;
@@ -175,9 +179,9 @@ add_count(Sample *sample, uint64_t count)
 static bool
 read_sample(TachoWire message, Sample *sample)
 {
-  sample->cpu = sample->counts[0] = 0;
+  sample->cpu = sample->counts[0] = sample->stack_iid = 0;
   sample->pid = sample->tid = 0;
-  sample->has_tid = false;
+  sample->has_tid = sample->has_mode = false;
   sample->n_counts = 1;
   sample->lost = sample->producer_event = (TachoField){ 0 };
   for (TachoField field; tacho_wire_next(&message, &field);) {
@@ -191,6 +195,12 @@ read_sample(TachoWire message, Sample *sample)
     case SAMPLE_TID:
       sample->tid = (int32_t)field.value;
       sample->has_tid = true;
+      break;
+    case SAMPLE_CALLSTACK:
+      sample->stack_iid = field.value;
+      break;
+    case SAMPLE_CPU_MODE:
+      sample->has_mode = field.value != 0;
       break;
     case SAMPLE_TIMEBASE_COUNT:
       sample->counts[0] = field.value;
@@ -232,8 +242,19 @@ take_producer_event(TachoCounterGroup *group, uint32_t cpu, TachoWire body)
   return true;
 }
 
+static TachoStackId
+find_stack(TachoTrace *trace, const TachoSequenceState *state, const Sample *sample)
+{
+  if (sample->stack_iid == 0)
+    return sample->has_tid || sample->has_mode ? TACHO_NO_STACK : TACHO_NOT_SAMPLED;
+  const TachoStackId stack = tacho_sequence_find(state, TACHO_INTERNED_CALLSTACK, sample->stack_iid);
+  state->group->has_stacks = true;
+  trace->stacks.missing += stack == TACHO_NO_STACK;
+  return stack;
+}
+
 static bool
-append_sample(TachoSamples *samples, TachoTaskLog *log, int64_t ts, const Sample *sample)
+append_sample(TachoSamples *samples, TachoTaskLog *log, int64_t ts, const Sample *sample, TachoStackId stack)
 {
   const TachoTaskId task = sample->has_tid ? tacho_task_log_intern_tid(log, sample->tid) : TACHO_NO_TASK;
   if (!tacho_rows_reserve(&samples->rows, 1))
@@ -241,6 +262,7 @@ append_sample(TachoSamples *samples, TachoTaskLog *log, int64_t ts, const Sample
   const uint32_t row = samples->rows.count++;
   samples->rows.ts[row] = ts;
   samples->thread[row] = task;
+  samples->stack[row] = stack;
   for (uint32_t i = 0; i < samples->width; i++)
     samples->counts[(size_t)row * samples->width + i] =
         i < sample->n_counts ? sample->counts[i] : TACHO_NO_COUNT;
@@ -267,7 +289,8 @@ tacho_perf_add_sample(TachoBuilder *builder, TachoSequenceState *state, int64_t 
   tacho_trace_add_cpu(builder->trace, samples->cpu);
   tacho_builder_cover(builder, ts);
   builder->tally.of[TACHO_KIND_PERF_SAMPLE]++;
-  builder->out_of_memory |= !append_sample(samples, builder->processes.log, ts, &sample);
+  const TachoStackId stack = find_stack(builder->trace, state, &sample);
+  builder->out_of_memory |= !append_sample(samples, builder->processes.log, ts, &sample, stack);
   return true;
 }
 
@@ -346,6 +369,12 @@ tacho_perf_report(TachoTrace *trace)
                             ngettext("%s counter sample was lost; sample less often",
                                      "%s counter samples were lost; sample less often", lost),
                             tacho_format_count(lost).text);
+  if (trace->stacks.missing > 0)
+    tacho_trace_add_problem(trace, "stacks_missing", false,
+                            ngettext("%s sample names a call stack that is missing from the trace",
+                                     "%s samples name call stacks that are missing from the trace",
+                                     trace->stacks.missing),
+                            tacho_format_count(trace->stacks.missing).text);
   if (throttled > 0)
     tacho_trace_add_problem(trace, "samples_throttled", true,
                             ngettext("The kernel paused the counters %s time, because samples came too fast",

@@ -1,5 +1,7 @@
 #include "import/sequence.h"
 
+#include "import/call-stacks.h"
+
 /* Field numbers of InternedData, and of each entry in it. */
 enum {
   EVENT_NAMES = 2,
@@ -35,8 +37,8 @@ tacho_sequence_state_unref(TachoSequenceState *state)
   g_rc_box_release_full(state, clear_state);
 }
 
-static void
-remember(TachoSequenceState *state, TachoInterned kind, TachoWire entry, uint32_t id)
+void
+tacho_sequence_remember(TachoSequenceState *state, TachoInterned kind, TachoWire entry, uint32_t id)
 {
   if (state->interned[kind] == NULL)
     state->interned[kind] = g_hash_table_new(NULL, NULL);
@@ -63,8 +65,10 @@ add_text(TachoTrace *trace, TachoWire entry)
 void
 tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, TachoWire interned_data)
 {
+  tacho_call_stacks_read_interned(state, trace, interned_data);
   for (TachoField field; tacho_wire_next(&interned_data, &field);)
     if (field.number == EVENT_NAMES || field.number == KERNEL_SYMBOLS)
-      remember(state, field.number == EVENT_NAMES ? TACHO_INTERNED_EVENT_NAME : TACHO_INTERNED_KERNEL_SYMBOL,
-               field.body, add_text(trace, field.body));
+      tacho_sequence_remember(
+          state, field.number == EVENT_NAMES ? TACHO_INTERNED_EVENT_NAME : TACHO_INTERNED_KERNEL_SYMBOL,
+          field.body, add_text(trace, field.body));
 }

@@ -9,6 +9,12 @@
 typedef enum {
   TACHO_INTERNED_EVENT_NAME,
   TACHO_INTERNED_KERNEL_SYMBOL,
+  TACHO_INTERNED_FUNCTION_NAME,
+  TACHO_INTERNED_PATH_PART,
+  TACHO_INTERNED_BUILD_ID,
+  TACHO_INTERNED_MAPPING,
+  TACHO_INTERNED_FRAME,
+  TACHO_INTERNED_CALLSTACK,
   TACHO_INTERNED_COUNT,
 } TachoInterned;
 
@@ -26,6 +32,9 @@ TachoSequenceState *tacho_sequence_state_ref(TachoSequenceState *state);
 void tacho_sequence_state_unref(TachoSequenceState *state);
 
 void tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, TachoWire interned_data);
+
+/* From now on, the iid of `entry` stands for `id`. */
+void tacho_sequence_remember(TachoSequenceState *state, TachoInterned kind, TachoWire entry, uint32_t id);
 
 /* Its id in the trace, such as that of a string; 0 when it is unknown. */
 uint32_t tacho_sequence_find(const TachoSequenceState *state, TachoInterned kind, uint64_t iid);

@@ -37,7 +37,8 @@ tacho_counter_group_add_cpu(TachoCounterGroup *group, uint32_t cpu)
   *samples = (TachoSamples){
     .rows.columns = samples->columns,
     .columns = { { offsetof(TachoSamples, counts), group->counters->len * sizeof *samples->counts },
-                 TACHO_COLUMN(TachoSamples, thread) },
+                 TACHO_COLUMN(TachoSamples, thread),
+                 TACHO_COLUMN(TachoSamples, stack) },
     .width = group->counters->len,
     .cpu = cpu,
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/cpu-sched.h"
+#include "trace/stacks.h"
 #include "trace/string-pool.h"
 
 /* A sample that lacks this follower. */
@@ -14,7 +15,8 @@ typedef struct {
   TachoRows rows;
   uint64_t *counts;      /* `width` for each row, cumulative */
   TachoThreadId *thread; /* TACHO_NO_THREAD for a reading that names none */
-  TachoColumn columns[3];
+  TachoStackId *stack;
+  TachoColumn columns[4];
   uint32_t width;
   uint32_t cpu;
 
@@ -34,6 +36,7 @@ typedef struct {
 typedef struct {
   GArray *counters; /* TachoGroupCounter, the leader first */
   bool is_read_at_switch;
+  bool has_stacks;
   GPtrArray *cpus; /* TachoSamples by CPU number, or NULL */
 } TachoCounterGroup;
 

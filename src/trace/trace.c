@@ -46,6 +46,7 @@ clear_trace(gpointer data)
   tacho_rows_clear(&trace->pauses.rows);
   g_array_unref(trace->passes);
   g_ptr_array_unref(trace->counter_groups);
+  tacho_stacks_clear(&trace->stacks);
   g_array_unref(trace->counts);
   g_array_unref(trace->problems);
 }
@@ -69,6 +70,7 @@ tacho_trace_new(void)
   tacho_gaps_init(&trace->pauses);
   trace->passes = g_array_new(FALSE, FALSE, sizeof(TachoPass));
   trace->counter_groups = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_counter_group_free);
+  tacho_stacks_init(&trace->stacks);
   trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
   trace->problems = g_array_new(FALSE, FALSE, sizeof(TachoProblem));
   g_array_set_clear_func(trace->problems, clear_problem);

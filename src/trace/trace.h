@@ -113,6 +113,7 @@ typedef struct {
   TachoGaps pauses;          /* of the whole system: suspends, and the time between passes */
   GArray *passes;            /* TachoPass; empty unless the recording had several */
   GPtrArray *counter_groups; /* TachoCounterGroup */
+  TachoStacks stacks;
 
   GPtrArray *slice_tracks; /* TachoSliceTrack */
   GArray *frames;          /* TachoFrame */
