@@ -23,6 +23,9 @@ pango_dep = dependency('pangocairo')
 protobuf_c_dep = dependency('libprotobuf-c')
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
+elfutils_deps = [dependency('libdw'), dependency('libelf')]
+# For __cxa_demangle alone.
+demangler_dep = cc.find_library('stdc++')
 math_dep = cc.find_library('m')
 
 libexecdir = get_option('prefix') / get_option('libexecdir')

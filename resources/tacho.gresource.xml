@@ -9,6 +9,7 @@
     <file>connect-popover.ui</file>
     <file>counters-view.ui</file>
     <file>details-panel.ui</file>
+    <file>flame-view.ui</file>
     <file>live-panel.ui</file>
     <file>method-tree.ui</file>
     <file>node-details.ui</file>

@@ -23,6 +23,7 @@ TachoExit tacho_cli_render(int argc, char **argv);
 TachoExit tacho_cli_residency(int argc, char **argv);
 TachoExit tacho_cli_slices(int argc, char **argv);
 TachoExit tacho_cli_spec(int argc, char **argv);
+TachoExit tacho_cli_stacks(int argc, char **argv);
 TachoExit tacho_cli_states(int argc, char **argv);
 TachoExit tacho_cli_targets(int argc, char **argv);
 TachoExit tacho_cli_usage(int argc, char **argv);

@@ -21,6 +21,7 @@ static const struct {
   { "residency", tacho_cli_residency, N_("Time at each frequency and in each idle state") },
   { "slices", tacho_cli_slices, N_("Time in atrace and track-event slices, by name") },
   { "metrics", tacho_cli_metrics, N_("Metrics from the hardware counters") },
+  { "stacks", tacho_cli_stacks, N_("Sampled call stacks, folded or as the top functions") },
   { "compare", tacho_cli_compare, N_("The differences between two traces or ranges") },
   { "export", tacho_cli_export, N_("Print one table of a trace") },
   { "watch", tacho_cli_watch, N_("Report a thread’s switches and idle stretches, or usage by period") },

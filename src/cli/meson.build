@@ -15,6 +15,7 @@ cli_sources = files(
   'render.c',
   'setup-options.c',
   'spec.c',
+  'stacks.c',
   'targets.c',
   'threads.c',
   'watch-options.c',

@@ -7,6 +7,8 @@ timeline_dep = declare_dependency(
     'canvas.c',
     'counter-track.c',
     'flags.c',
+    'flame-painter.c',
+    'flame.c',
     'frequency-layout.c',
     'frequency-track.c',
     'gap-marks.c',

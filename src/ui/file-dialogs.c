@@ -48,15 +48,17 @@ tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback ca
                               { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto" } },
     [TACHO_CHOOSE_SPECS] = { N_("Add Specifications"), N_("JSON Files"), { "*.json", "*.JSON" } },
     [TACHO_CHOOSE_SPEC_FOLDER] = { N_("Add a Folder of Specifications") },
+    [TACHO_CHOOSE_SYMBOL_FOLDER] = { N_("Add a Folder of Symbols") },
     [TACHO_CHOOSE_TRACEBOX] = { N_("Choose a tracebox for the Device") },
     [TACHO_CHOOSE_SETUP] = { N_("Open Setup"), N_("JSON Files"), { "*.json", "*.JSON" } },
     [TACHO_CHOOSE_TEXT_CONFIG] = { N_("Use a Text Config"),
                                    N_("Text Configs"),
                                    { "*.pbtx*", "*.txtpb", "*.textproto", "*.cfg", "*.txt" } },
   };
-  const GtkFileChooserAction action = choice == TACHO_CHOOSE_SPEC_FOLDER
-                                          ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
-                                          : GTK_FILE_CHOOSER_ACTION_OPEN;
+  const GtkFileChooserAction action =
+      choice == TACHO_CHOOSE_SPEC_FOLDER || choice == TACHO_CHOOSE_SYMBOL_FOLDER
+          ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+          : GTK_FILE_CHOOSER_ACTION_OPEN;
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new(_(choices[choice].title), parent, action, _("_Open"), _("_Cancel"));
   gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser),

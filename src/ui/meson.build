@@ -25,6 +25,7 @@ ui_dep = declare_dependency(
     'export-table.c',
     'export-view.c',
     'file-dialogs.c',
+    'flame-graph.c',
     'flame-view.c',
     'info-page.c',
     'live-panel.c',
