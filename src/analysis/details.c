@@ -177,7 +177,9 @@ describe_state(const TachoTrace *trace, TachoPlace place)
   if (run == row)
     take_field(details, _("CPU"), g_strdup_printf("%u", spell.cpu));
   if (tacho_doing(spell.state, 0) != TACHO_DOING_EXITED && (run != row || row > 0)) {
-    const uint32_t cause = run == row ? row - 1 : is_runnable ? row : row + 1;
+    /* What follows a sleep whose end is missing did not end it. */
+    const uint32_t after_sleep = spell.flags & TACHO_SPELL_BROKEN ? TACHO_NO_ROW : row + 1;
+    const uint32_t cause = run == row ? row - 1 : is_runnable ? row : after_sleep;
     const bool was_preempted =
         cause < states->rows.count && !(states->flags[cause] & TACHO_SPELL_FROM_WAKEUP);
     add_link(details, was_preempted ? _("_Go to Preemptor") : _("_Go to Waker"),

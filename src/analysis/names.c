@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 enum {
-  JANK_OF_SURFACE_FLINGER = 2 | 16 | 32
+  JANK_OF_SURFACE_FLINGER = 2 | 16 | 32,
+  JANK_OF_APP = TACHO_JANK_APP_DEADLINE | 4096,
+  /* Nobody sees these: nothing moved, or the display was off or changing its power mode. */
+  JANK_UNSEEN = 2048 | 8192 | 32768,
 };
 
 static char *
@@ -77,12 +80,13 @@ tacho_place_frame(const TachoTrace *trace, TachoPlace slice)
 TachoFrameVerdict
 tacho_frame_verdict(const TachoFrame *frame)
 {
-  const uint32_t own = frame->layer != TACHO_NO_STRING ? TACHO_JANK_APP_DEADLINE : JANK_OF_SURFACE_FLINGER;
+  const uint32_t own = frame->layer != TACHO_NO_STRING ? JANK_OF_APP : JANK_OF_SURFACE_FLINGER;
   if (frame->presentation == TACHO_PRESENT_DROPPED || frame->jank & TACHO_JANK_DROPPED)
     return TACHO_VERDICT_DROPPED;
-  if (frame->jank <= TACHO_JANK_NONE)
-    return frame->jank == TACHO_JANK_NONE ? TACHO_VERDICT_SMOOTH : TACHO_VERDICT_UNKNOWN;
-  if ((frame->jank & ~(uint32_t)(TACHO_JANK_BUFFER_STUFFING | TACHO_JANK_DISPLAY_STUFFING)) == 0)
+  const uint32_t seen = frame->jank & ~(uint32_t)(TACHO_JANK_NONE | JANK_UNSEEN);
+  if (seen == 0)
+    return frame->jank != 0 ? TACHO_VERDICT_SMOOTH : TACHO_VERDICT_UNKNOWN;
+  if ((seen & ~(uint32_t)(TACHO_JANK_BUFFER_STUFFING | TACHO_JANK_DISPLAY_STUFFING)) == 0)
     return TACHO_VERDICT_DELAYED;
   return frame->jank & own ? TACHO_VERDICT_JANK_HERE : TACHO_VERDICT_JANK_ELSEWHERE;
 }
@@ -111,6 +115,11 @@ tacho_frame_dup_causes(const TachoFrame *frame)
     N_("Android does not know the cause"),
     N_("SurfaceFlinger was still behind from the frame before"),
     N_("A newer frame took its place"),
+    N_("Nothing was animating"),
+    N_("The app shifted its frame’s time to catch up"),
+    N_("The display was not on"),
+    N_("The display was changing its mode"),
+    N_("The display was changing its power mode"),
   };
   GString *text = g_string_new(NULL);
   for (unsigned bit = 0; bit < 32; bit++) {

@@ -24,6 +24,19 @@ tacho_scope_has_thread(const TachoScope *scope, TachoThreadId thread)
   return thread != TACHO_IDLE_THREAD && (scope->threads == NULL || scope->threads[thread]);
 }
 
+/* What begins at the range's end belongs to the next range, unless the trace ends there too. */
+static inline bool
+tacho_scope_is_before_end(const TachoScope *scope, int64_t time)
+{
+  const bool takes_last_instant =
+      scope->end == scope->trace->end && (scope->start < scope->end || scope->start == scope->trace->start);
+  return time < scope->end + takes_last_instant;
+}
+
+/* Fills `blind` with the gaps that reach into the range and in which a thread may have changed its state
+ * unseen: a CPU lost events, or the system paused. */
+void tacho_find_blind_spots(const TachoTrace *trace, int64_t start, int64_t end, TachoGaps *blind);
+
 /* "Whole trace · 2 s", or "1.25 s to 1.5 s · 250 ms". */
 char *tacho_range_dup_label(const TachoTrace *trace, int64_t start, int64_t end);
 

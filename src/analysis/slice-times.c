@@ -26,7 +26,7 @@ add_lane(const TachoScope *scope, const TachoSliceTrack *track, uint32_t number,
                                   ? tacho_slice_track_lane(track, number + 1)
                                   : NULL;
   for (uint32_t row = tacho_lane_first_from(lane, scope->start, trace_end);
-       row < lane->rows.count && lane->rows.ts[row] <= scope->end; row++) {
+       row < lane->rows.count && tacho_scope_is_before_end(scope, lane->rows.ts[row]); row++) {
     const int64_t start = MAX(lane->rows.ts[row], scope->start),
                   end = MIN(tacho_lane_end(lane, row, trace_end), scope->end);
     Times *times = &by_name[lane->name[row]];
@@ -52,6 +52,7 @@ tacho_slice_times_report(const TachoScope *scope, GCancellable *cancellable)
   };
   const TachoTrace *trace = scope->trace;
   const uint32_t names = tacho_string_pool_count(trace->strings);
+  const bool is_empty = !tacho_scope_is_before_end(scope, scope->start);
   g_autofree Times *by_name = g_new0(Times, names);
   for (uint32_t id = 0; id < trace->slice_tracks->len; id++) {
     const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
@@ -59,7 +60,7 @@ tacho_slice_times_report(const TachoScope *scope, GCancellable *cancellable)
                             ? tacho_scope_has_thread(scope, track->thread)
                             : scope->threads == NULL &&
                                   (track->kind == TACHO_SLICES_NESTED || track->kind == TACHO_SLICES_ASYNC);
-    for (uint32_t lane = 0; counts && lane < track->lanes->len; lane++)
+    for (uint32_t lane = 0; counts && !is_empty && lane < track->lanes->len; lane++)
       add_lane(scope, track, lane, by_name);
     if (g_cancellable_is_cancelled(cancellable))
       return NULL;

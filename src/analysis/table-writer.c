@@ -5,9 +5,11 @@
 enum {
   FLUSH_SIZE = 64 * 1024,
   COLUMN_GAP = 2,
+  WIDEST_ALIGNED_CELL = 60,
 };
 
 #define LARGEST_EXACT 9e15
+#define LARGEST_WITH_FRACTION 1e4
 #define FOR_SCRIPTS "%.10g"
 #define FOR_PEOPLE "%.5g"
 
@@ -20,14 +22,19 @@ typedef struct {
   bool *is_numeric;
 } Writer;
 
+static size_t
+width_at(const char *text)
+{
+  const gunichar character = g_utf8_get_char(text);
+  return g_unichar_iszerowidth(character) ? 0 : 1 + (g_unichar_iswide(character) != 0);
+}
+
 size_t
 tacho_text_width(const char *text)
 {
   size_t width = 0;
-  for (; *text != '\0'; text = g_utf8_next_char(text)) {
-    const gunichar character = g_utf8_get_char(text);
-    width += g_unichar_iszerowidth(character) ? 0 : 1 + (g_unichar_iswide(character) != 0);
-  }
+  for (; *text != '\0'; text = g_utf8_next_char(text))
+    width += width_at(text);
   return width;
 }
 
@@ -134,13 +141,32 @@ append_json_row(Writer *writer, const TachoCell *cells, bool is_first)
   g_string_append_c(writer->out, '}');
 }
 
+/* Leaves out the middle, since long names often differ only in their ends. */
+static char *
+dup_shortened(const char *text)
+{
+  g_autofree char *whole = tacho_printable(text);
+  size_t rest = tacho_text_width(whole), head_width = 0;
+  if (rest <= WIDEST_ALIGNED_CELL)
+    return g_steal_pointer(&whole);
+  const char *head_end = whole;
+  for (; head_width + width_at(head_end) <= WIDEST_ALIGNED_CELL / 2; head_end = g_utf8_next_char(head_end))
+    head_width += width_at(head_end);
+  const char *tail = head_end;
+  for (; rest >= WIDEST_ALIGNED_CELL || width_at(tail) == 0; tail = g_utf8_next_char(tail))
+    rest -= width_at(tail);
+  return g_strdup_printf("%.*s…%s", (int)(head_end - whole), whole, tail);
+}
+
 static char *
 dup_plain_text(const TachoCell *cell)
 {
   if (!is_number(cell))
-    return tacho_printable(cell->type == TACHO_CELL_TEXT ? cell->text : "");
+    return dup_shortened(cell->type == TACHO_CELL_TEXT ? cell->text : "");
   GString *digits = g_string_new(NULL);
-  append_number(digits, cell, FOR_PEOPLE);
+  const bool is_large = cell->type == TACHO_CELL_REAL && fabs(cell->real) >= LARGEST_WITH_FRACTION;
+  const TachoCell shown = is_large ? tacho_cell_real(round(cell->real)) : *cell;
+  append_number(digits, &shown, FOR_PEOPLE);
   return g_string_free(digits, FALSE);
 }
 

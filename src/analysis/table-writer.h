@@ -12,7 +12,8 @@ typedef enum {
   TACHO_FORMAT_JSON,
 } TachoTableFormat;
 
-/* Control characters are spelt out, except in CSV that is not `for_terminal`. */
+/* Control characters are spelt out, except in CSV that is not `for_terminal`. Aligned text shortens long
+ * names. */
 gboolean tacho_table_write(const TachoTable *table, TachoTableFormat format, bool for_terminal,
                            GOutputStream *stream, GCancellable *cancellable, GError **error);
 

@@ -90,7 +90,7 @@ measure_cpu(const TachoScope *scope, const TachoCpu *cpu, Use *threads, CpuUse *
     add_use(&total->use, &use);
   }
   for (uint32_t row = tacho_rows_count_before(&switches->rows, scope->start, 0);
-       row < switches->rows.count && switches->rows.ts[row] < scope->end; row++) {
+       row < switches->rows.count && tacho_scope_is_before_end(scope, switches->rows.ts[row]); row++) {
     const bool has_migrated = (switches->ready_cpu[row] & TACHO_MIGRATED) != 0;
     threads[switches->thread[row]].switches++;
     threads[switches->thread[row]].migrations += has_migrated;

@@ -22,6 +22,24 @@ find_holder(const TachoSched *sched, int64_t start, int64_t end, TachoWaitContex
   }
 }
 
+static int64_t
+idle_time(const TachoSched *sched, int64_t start, int64_t end)
+{
+  return end - start - tacho_sched_busy_time(sched, start, end) - tacho_gaps_time(&sched->gaps, start, end);
+}
+
+static int64_t
+idle_while_online(const TachoCpu *cpu, int64_t start, int64_t end)
+{
+  const TachoGaps *gaps = &cpu->frequency_gaps;
+  int64_t idle = idle_time(&cpu->sched, start, end);
+  for (uint32_t gap = tacho_gaps_next(gaps, start, 0); gap < gaps->rows.count && gaps->rows.ts[gap] < end;
+       gap++)
+    if (gaps->kind[gap] == TACHO_GAP_OFFLINE)
+      idle -= idle_time(&cpu->sched, MAX(gaps->rows.ts[gap], start), MIN(gaps->end[gap], end));
+  return idle;
+}
+
 TachoWaitContext
 tacho_wait_explain(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t end)
 {
@@ -32,12 +50,8 @@ tacho_wait_explain(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t
   find_holder(&tacho_trace_cpu(trace, cpu)->sched, start, end, &context);
   for (uint32_t number = 0; number < trace->cpus->len; number++) {
     const TachoCpu *other = tacho_trace_cpu(trace, number);
-    const uint32_t gap = tacho_gaps_find(&other->frequency_gaps, start);
-    if (number == cpu || !atomic_load(&other->sched_indexed) ||
-        (gap != TACHO_NO_ROW && other->frequency_gaps.kind[gap] == TACHO_GAP_OFFLINE))
-      continue;
-    const int64_t idle = end - start - tacho_sched_busy_time(&other->sched, start, end) -
-                         tacho_gaps_time(&other->sched.gaps, start, end);
+    const int64_t idle =
+        number != cpu && atomic_load(&other->sched_indexed) ? idle_while_online(other, start, end) : 0;
     if (idle > context.idle) {
       context.idle_cpu = number;
       context.idle = idle;
@@ -53,34 +67,19 @@ typedef struct {
 
 typedef void (*WaitFunc)(TachoThreadId thread, Wait wait, void *data);
 
-static void
-find_blind_spots(const TachoTrace *trace, TachoGaps *blind)
-{
-  tacho_gaps_init(blind);
-  for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
-    const TachoGaps *gaps = &tacho_trace_cpu(trace, cpu)->sched.gaps;
-    TachoGaps own;
-    tacho_gaps_init(&own);
-    for (uint32_t gap = 0; gap < gaps->rows.count; gap++)
-      if (gaps->kind[gap] != TACHO_GAP_UNKNOWN)
-        tacho_gaps_append(&own, gaps->rows.ts[gap], gaps->end[gap], TACHO_GAP_LOST);
-    if (own.rows.count > 0)
-      tacho_gaps_overlay(blind, &own);
-    tacho_rows_clear(&own.rows);
-  }
-}
-
 /* Returns how many were left out because of gaps. */
 static uint64_t
 for_each_wait(const TachoScope *scope, WaitFunc func, void *data, GCancellable *cancellable)
 {
   const TachoTrace *trace = scope->trace;
   TachoGaps blind;
-  find_blind_spots(trace, &blind);
+  tacho_find_blind_spots(trace, trace->start, scope->end, &blind);
+  /* One that ends where the range starts belongs to the range before. */
+  const int64_t earliest_end = scope->start + (scope->start > trace->start);
   uint64_t left_out = 0;
   for (uint32_t cpu = 0; cpu < trace->cpus->len && !g_cancellable_is_cancelled(cancellable); cpu++) {
     const TachoSwitches *switches = &tacho_trace_cpu(trace, cpu)->sched.switches;
-    for (uint32_t row = tacho_rows_count_before(&switches->rows, scope->start, 0);
+    for (uint32_t row = tacho_rows_count_before(&switches->rows, earliest_end, 0);
          row < switches->rows.count && switches->rows.ts[row] <= scope->end; row++) {
       if (switches->ready_row[row] == TACHO_NO_ROW || !tacho_scope_has_thread(scope, switches->thread[row]))
         continue;

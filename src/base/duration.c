@@ -17,7 +17,11 @@ time_unit(const char *symbol)
     { "µs", 1000 },
     { "μs", 1000 },
     { "ms", 1000000 },
+    { "msec", 1000000 },
     { "s", NS_PER_S },
+    { "sec", NS_PER_S },
+    { "second", NS_PER_S },
+    { "seconds", NS_PER_S },
     { "m", 60 * NS_PER_S },
     { "min", 60 * NS_PER_S },
     { "h", 3600 * NS_PER_S },
@@ -28,6 +32,15 @@ time_unit(const char *symbol)
   return 0;
 }
 
+/* Text copied from a document may have a no-break space. */
+static const char *
+skip_spaces(const char *text)
+{
+  while (g_unichar_isspace(g_utf8_get_char_validated(text, -1)))
+    text = g_utf8_next_char(text);
+  return text;
+}
+
 /* In whole numbers, so that a time days into a trace is still exact. */
 static bool
 read_duration(const char *text, int64_t *ns)
@@ -36,7 +49,7 @@ read_duration(const char *text, int64_t *ns)
   const size_t whole_digits = strspn(text, digits);
   const char *decimals = text + whole_digits + (text[whole_digits] == '.');
   const size_t decimal_digits = strspn(decimals, digits);
-  const char *symbol = decimals + decimal_digits + strspn(decimals + decimal_digits, " ");
+  const char *symbol = skip_spaces(decimals + decimal_digits);
   const guint64 whole = whole_digits > 0 ? g_ascii_strtoull(text, NULL, 10) : 0;
   const int64_t unit = strcmp(text, "0") == 0 ? 1 : time_unit(symbol);
   if (whole_digits + decimal_digits == 0 || unit == 0 || whole >= (guint64)(TOO_LONG / unit))

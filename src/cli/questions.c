@@ -13,6 +13,7 @@
 
 enum {
   DEFAULT_LIMIT = 20,
+  NO_LIMIT_GIVEN = G_MININT,
   MAX_PERIODS = 100000,
 };
 
@@ -55,8 +56,8 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
       N_("What a row stands for; the first is the default"), groupings },
     { "thread", 0, 0, G_OPTION_ARG_FILENAME, &options->thread, N_("Only the threads with this id or name"),
       N_("TID|NAME") },
-    { "every", 0, 0, G_OPTION_ARG_STRING, &options->period, N_("Rows for each period of this length (100ms)"),
-      N_("PERIOD") },
+    { "every", 0, 0, G_OPTION_ARG_FILENAME, &options->period,
+      N_("Rows for each period of this length (100ms)"), N_("PERIOD") },
     { "limit", 0, 0, G_OPTION_ARG_INT, &choices->limit, N_("How many of the longest waits (20)"), "N" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_("table (the default), csv or json"),
       N_("FORMAT") },
@@ -69,24 +70,36 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
     if (!lacks[i])
       entries[count++] = all[i];
   const char *path = tacho_cli_parse_with_trace(_(question->summary), entries, argc, argv);
+  if (options->grouping != NULL)
+    g_strstrip(options->grouping);
   if (path == NULL || !tacho_cli_range_resolve(&options->range, NULL) ||
       !tacho_cli_parse_word("--by", options->grouping, question->groupings, &choices->grouping) ||
       (options->period != NULL && !tacho_cli_parse_duration("--every", options->period, &choices->period)))
     return NULL;
   if (options->period != NULL && choices->period == 0)
     tacho_cli_misused(_("%s must be longer than zero"), "--every");
-  else if (choices->limit < 1)
+  else if (choices->limit < 1 && choices->limit != NO_LIMIT_GIVEN)
     tacho_cli_misused(_("%s must be from %d to %d"), "--limit", 1, G_MAXINT);
   else
     return path;
   return NULL;
 }
 
+/* Blanks around the text count only when a thread's name has them, as one that the kernel cut short may. */
+static bool *
+find_threads(const TachoTrace *trace, char *text)
+{
+  bool is_name = false;
+  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++)
+    is_name |= g_strcmp0(tacho_cell_thread(trace, thread).text, text) == 0;
+  return tacho_cli_find_threads(trace, is_name ? text : g_strstrip(text));
+}
+
 static TachoExit
 ask(const Question *question, int argc, char **argv)
 {
   g_auto(Options) options = { 0 };
-  Choices choices = { .limit = DEFAULT_LIMIT };
+  Choices choices = { .limit = NO_LIMIT_GIVEN };
   TachoTableFormat format = TACHO_FORMAT_ALIGNED;
   const char *path = parse_arguments(question, argc, argv, &options, &choices);
   if (path == NULL || !tacho_cli_parse_format(options.format, &format))
@@ -102,7 +115,7 @@ ask(const Question *question, int argc, char **argv)
         _("--every %s makes more than %s periods; narrow the range with --from and --to"), options.period,
         tacho_format_count(MAX_PERIODS).text);
 
-  g_autofree bool *threads = options.thread != NULL ? tacho_cli_find_threads(trace, options.thread) : NULL;
+  g_autofree bool *threads = options.thread != NULL ? find_threads(trace, options.thread) : NULL;
   if (options.thread != NULL && threads == NULL)
     return TACHO_EXIT_FAILED;
   scope.threads = threads;
@@ -146,8 +159,12 @@ tacho_cli_states(int argc, char **argv)
 static TachoReport *
 answer_waits(const TachoScope *scope, const Choices *choices)
 {
-  return choices->grouping == 0 ? tacho_waits_report_longest(scope, (uint32_t)choices->limit, NULL)
-                                : tacho_waits_report_by_thread(scope, NULL);
+  const bool has_limit = choices->limit != NO_LIMIT_GIVEN;
+  if (choices->grouping == 0)
+    return tacho_waits_report_longest(scope, has_limit ? (uint32_t)choices->limit : DEFAULT_LIMIT, NULL);
+  if (has_limit)
+    tacho_cli_warn(_("--limit does not apply to the rows of threads"));
+  return tacho_waits_report_by_thread(scope, NULL);
 }
 
 TachoExit

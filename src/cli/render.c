@@ -27,7 +27,7 @@ tacho_cli_render(int argc, char **argv)
       N_("FILE") },
     { "width", 0, 0, G_OPTION_ARG_INT, &width, N_("Its width in pixels (1600)"), "N" },
     { "scale", 0, 0, G_OPTION_ARG_INT, &scale, N_("Draw a PNG this many times as large (1)"), "N" },
-    { "tracks", 0, 0, G_OPTION_ARG_STRING, &tracks, N_("Draw the tracks whose name or id holds this text"),
+    { "tracks", 0, 0, G_OPTION_ARG_FILENAME, &tracks, N_("Draw the tracks whose name or id holds this text"),
       N_("TEXT") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Use the dark colours"), NULL },
     { "high-contrast", 0, 0, G_OPTION_ARG_NONE, &high_contrast, N_("Use the high-contrast colours"), NULL },
@@ -45,6 +45,8 @@ tacho_cli_render(int argc, char **argv)
     return tacho_cli_misused(_("Name the image to write with -o FILE"));
   if (!tacho_image_format_for_name(output, &format, &error))
     return tacho_cli_misused("%s: %s", output, error->message);
+  if (tracks != NULL && !g_utf8_validate(tracks, -1, NULL))
+    return tacho_cli_misused(_("%s: “%s” is not UTF-8"), "--tracks", tracks);
   if (width < MIN_WIDTH || width > MAX_WIDTH)
     return tacho_cli_misused(_("%s must be from %d to %d"), "--width", MIN_WIDTH, MAX_WIDTH);
   if (scale < 1 || scale > MAX_SCALE)

@@ -113,16 +113,6 @@ loaded_labels(const TachoRegistry *registry)
   return keep(g_string_free(text, FALSE));
 }
 
-const char *
-shared_path(const char *name)
-{
-  const char *path = keep(g_test_build_filename(G_TEST_DIST, "..", "..", "shared", name, NULL));
-  if (g_file_test(path, G_FILE_TEST_EXISTS))
-    return path;
-  g_test_skip_printf("%s is not in a folder “shared” beside the repository", name);
-  return NULL;
-}
-
 static int
 compare_paths(gconstpointer a, gconstpointer b)
 {

@@ -27,7 +27,5 @@ TachoSpec *load_spec(const char *path);
 /* The labels of the specs that are not built in, with commas. */
 const char *loaded_labels(const TachoRegistry *registry);
 
-/* A path in the shared folder beside the repository. If it is not there, skips the test and is NULL. */
-const char *shared_path(const char *name);
-/* The paths in such a folder, sorted; none if the test is skipped. */
+/* The paths in a folder of shared_path(), sorted; none if the test is skipped. */
 GPtrArray *shared_files(const char *folder);

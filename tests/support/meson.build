@@ -1,6 +1,15 @@
 support_deps = [import_dep, analysis_dep, proto_dep, zlib_dep, zstd_dep, math_dep]
 support_dep = declare_dependency(
-  link_with: static_library('support', 'run-cli.c', 'scratch.c', 'trace-writer.c', include_directories: '..', dependencies: support_deps),
+  link_with: static_library(
+    'support',
+    'fields.c',
+    'answers.c',
+    'run-cli.c',
+    'scratch.c',
+    'trace-writer.c',
+    include_directories: '..',
+    dependencies: support_deps,
+  ),
   include_directories: '..',
   dependencies: support_deps,
 )

@@ -31,6 +31,17 @@ test_init_for_gtk(int *argc, char ***argv)
 }
 
 const char *
+shared_path(const char *name)
+{
+  char *path = g_test_build_filename(G_TEST_DIST, "..", "..", "shared", name, NULL);
+  g_test_queue_free(path);
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    return path;
+  g_test_skip_printf("%s is not in a folder “shared” beside the repository", name);
+  return NULL;
+}
+
+const char *
 scratch_path(const char *name)
 {
   g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);

@@ -13,6 +13,9 @@ void test_init_for_gtk(int *argc, char ***argv);
 const char *scratch_path(const char *name);
 const char *scratch_write(const char *name, const void *data, size_t size);
 
+/* A path in the shared folder beside the repository. If it is not there, skips the test and is NULL. */
+const char *shared_path(const char *name);
+
 GBytes *read_file(const char *path);
 /* These two are empty for what is missing, and valid until the test ends. The names have spaces between. */
 const char *read_text_if_any(const char *path);

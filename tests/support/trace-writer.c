@@ -118,6 +118,13 @@ put_loss(GByteArray *trace, uint32_t cpu)
 }
 
 void
+put_marker(GByteArray *trace, int64_t at, int32_t tid, const char *text)
+{
+  Pftrace__Print print = { MESSAGE(print), .buf = (char *)text };
+  put_event(trace, 0, at, tid, (Pftrace__FtraceEvent){ .print = &print });
+}
+
+void
 put_polled(GByteArray *trace, int64_t at, uint32_t cpu0_khz, uint32_t cpu1_khz)
 {
   Pftrace__SysStats stats = { MESSAGE(sys_stats), .n_cpufreq_khz = 2,

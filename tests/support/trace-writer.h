@@ -40,6 +40,8 @@ void put_frequency(GByteArray *trace, uint32_t cpu, int64_t at, uint32_t khz);
 void put_idle(GByteArray *trace, uint32_t cpu, int64_t at, uint32_t state);
 void put_suspend(GByteArray *trace, int64_t from, int64_t to);
 void put_loss(GByteArray *trace, uint32_t cpu);
+/* A line of atrace, logged by CPU 0. */
+void put_marker(GByteArray *trace, int64_t at, int32_t tid, const char *text);
 void put_polled(GByteArray *trace, int64_t at, uint32_t cpu0_khz, uint32_t cpu1_khz);
 void put_thread(GByteArray *trace, int64_t at, int32_t tid, const char *name, int32_t pid,
                 const char *process);

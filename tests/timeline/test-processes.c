@@ -9,13 +9,6 @@
 #define THREAD TACHO_TRACK_THREAD
 #define BACKGROUND (timeline->style.theme->background)
 
-static void
-put_marker(GByteArray *bytes, int64_t at, int32_t tid, const char *text)
-{
-  Pftrace__Print print = { MESSAGE(print), .buf = (char *)text };
-  put_event(bytes, 0, at, tid, (Pftrace__FtraceEvent){ .print = &print });
-}
-
 /* "app" has the threads 10 and 11; "daemon" runs less. */
 static TachoTimeline *
 two_processes(void)
