@@ -1,4 +1,4 @@
-foreach name : ['slices', 'watches']
+foreach name : ['slices', 'watches', 'tables', 'sums', 'details']
   test(
     'analysis-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),

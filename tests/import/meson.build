@@ -1,4 +1,4 @@
-foreach name : ['files', 'events', 'samples']
+foreach name : ['files', 'events', 'samples', 'tracks']
   test(
     'import-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
