@@ -46,7 +46,7 @@ add_hit(Finder *finder, int64_t ts, TachoHit hit)
 static int64_t *
 weigh_families(const TachoTrace *trace, bool *thread_has_track)
 {
-  int64_t *weights = g_new(int64_t, tacho_trace_count_families(trace));
+  int64_t *weights = g_new0(int64_t, tacho_trace_count_families(trace));
   for (TachoFamilyId family = 0; family < tacho_trace_count_families(trace); family++)
     weights[family] = -1;
   for (uint32_t id = 0; id < trace->slice_tracks->len; id++) {
