@@ -24,8 +24,8 @@ protobuf_c_dep = dependency('libprotobuf-c')
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
 elfutils_deps = [dependency('libdw'), dependency('libelf')]
-# For __cxa_demangle alone.
-demangler_dep = cc.find_library('stdc++')
+# GCC's static C++ runtime, for its demangler alone.
+demangler_dep = cc.find_library('supc++')
 math_dep = cc.find_library('m')
 
 libexecdir = get_option('prefix') / get_option('libexecdir')

@@ -1,19 +1,55 @@
 #include "analysis/cxx-names.h"
 
 #include <glib.h>
+#include <setjmp.h>
 #include <stdbool.h>
 
 #define ANONYMOUS "(anonymous namespace)::"
 
-/* libstdc++'s, whose own header is C++. */
+enum {
+  LONGEST_NAME = 16 * 1024
+};
+
+/* The demangler of GCC's C++ runtime. A name of 300 bytes can spell out to gigabytes, and unlike
+ * __cxa_demangle() this form allocates nothing, so it can be left halfway. 0 is success. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+int __gcclibcxx_demangle_callback(const char *mangled, void (*callback)(const char *, size_t, void *),
+                                  void *data);
+
+typedef struct {
+  GString *text;
+  jmp_buf too_long;
+} Output;
+
+static void
+take_part(const char *part, size_t length, void *data)
+{
+  Output *output = data;
+  if (g_string_append_len(output->text, part, (gssize)length)->len > LONGEST_NAME)
+    longjmp(output->too_long, 1);
+}
+
+static bool
+demangle(const char *name, GString *text)
+{
+  Output output = { g_string_truncate(text, 0) };
+  if (setjmp(output.too_long) != 0)
+    return false;
+  return __gcclibcxx_demangle_callback(name, take_part, &output) == 0;
+}
 
 char *
 tacho_cxx_name_demangle(const char *name)
 {
   /* Without the prefix it would take "f" for the type float. */
-  return g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, &(int){ 0 }) : NULL;
+  if (!g_str_has_prefix(name, "_Z"))
+    return NULL;
+  /* It does not know all that Clang appends, such as "$0a1b" or ".llvm.12". */
+  const char *suffix = strchr(name, '.') != NULL ? strchr(name, '.') : strrchr(name, '$');
+  g_autofree char *stem = suffix != NULL ? g_strndup(name, suffix - name) : NULL;
+  GString *text = g_string_new(NULL);
+  const bool is_read = demangle(name, text) || (stem != NULL && demangle(stem, text));
+  return g_string_free(text, !is_read);
 }
 
 /* The length of what follows "operator", whose brackets and blanks are part of the name. */

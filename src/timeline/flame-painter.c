@@ -3,7 +3,7 @@
 enum {
   ROW_PADDING = 4,
   TEXT_PADDING = 4,
-  NARROWEST_TEXT_LINES = 2,
+  NARROWEST_TEXT_LINES = 3,
   CURSOR_WIDTH = 2,
 };
 
@@ -54,6 +54,23 @@ fill(TachoCanvas *canvas, TachoBox box, TachoColor color)
                     (box.y + box.height) * scale, color);
 }
 
+/* Namespaces and packages go first: it is the end of a name that tells it from its neighbours. */
+static const char *
+fit_name(TachoCanvas *canvas, const char *name, bool is_bold, int width)
+{
+  /* Java's names have several dots and no number after one, unlike a compiler's "f.cold" or "f.isra.0". */
+  const char *dot = strrchr(name, '.');
+  const char *separators = dot != strchr(name, '.') && g_ascii_isalpha(dot[1]) ? "." : ":";
+  while (tacho_typesetter_measure(canvas->typesetter, name, is_bold) > width) {
+    const char *next = name + strcspn(name, separators);
+    next += strspn(next, separators);
+    if (!g_ascii_isalpha(*next) && *next != '_')
+      break;
+    name = next;
+  }
+  return name;
+}
+
 static void
 paint_bar(const TachoFlame *flame, const TachoFlameLook *look, const TachoFlameBar *bar, TachoCanvas *canvas)
 {
@@ -68,13 +85,16 @@ paint_bar(const TachoFlame *flame, const TachoFlameLook *look, const TachoFlameB
 
   const TachoBox room = { box.x + TEXT_PADDING, box.y, box.width - 2 * TEXT_PADDING, box.height };
   const TachoColor ink = tacho_color_for_text_on(color);
-  /* The end of a qualified name, or an offset, is what tells it from its neighbours. */
-  const int used =
-      tacho_canvas_text(canvas, room, tacho_flame_name(flame, bar->node, true), ink,
-                        TACHO_TEXT_KEEP_END | (kind == TACHO_FUNCTION_PROCESS ? TACHO_TEXT_BOLD : 0));
+  const char *name = tacho_flame_name(flame, bar->node, true);
+  const bool is_bold = kind == TACHO_FUNCTION_PROCESS;
+  const char *label =
+      kind == TACHO_FUNCTION_NAMED || is_bold ? fit_name(canvas, name, is_bold, room.width) : name;
+  const int used = tacho_canvas_text(canvas, room, label, ink,
+                                     (is_bold ? TACHO_TEXT_BOLD : 0) |
+                                         (kind == TACHO_FUNCTION_UNNAMED ? TACHO_TEXT_KEEP_END : 0));
   const TachoCallNode *nodes = flame->tree->nodes;
   const TachoBox rest = { room.x + used + room.height, room.y, room.width - used - room.height, room.height };
-  if (rest.width > 0 && bar->node != 0)
+  if (rest.width > 0 && label == name && bar->node != 0)
     tacho_canvas_text(
         canvas, rest,
         tacho_format_percent(100.0 * (double)nodes[bar->node].total / (double)nodes[0].total).text, ink,

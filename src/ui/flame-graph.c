@@ -17,6 +17,7 @@ struct _TachoFlameGraph {
   bool has_pointer;
   graphene_point_t pointer;
   uint32_t hovered;
+  GtkLabel *tip; /* GTK's own would be as wide as the longest word */
 };
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(TachoFlameGraph, tacho_flame_graph, GTK_TYPE_WIDGET,
@@ -27,6 +28,10 @@ enum {
   PROP_VADJUSTMENT,
   PROP_HSCROLL_POLICY,
   PROP_VSCROLL_POLICY,
+};
+
+enum {
+  TIP_CHARS = 70
 };
 
 static guint moved_signal;
@@ -212,7 +217,8 @@ tacho_flame_graph_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_key
   GdkRectangle area = area_of(self, &bar);
   gdk_rectangle_intersect(&area, &(GdkRectangle){ x - 3 * area.height, area.y, 6 * area.height, area.height },
                           &area);
-  gtk_tooltip_set_text(tooltip, text);
+  gtk_label_set_text(self->tip, text);
+  gtk_tooltip_set_custom(tooltip, GTK_WIDGET(self->tip));
   gtk_tooltip_set_tip_area(tooltip, &area);
   return TRUE;
 }
@@ -287,6 +293,7 @@ tacho_flame_graph_finalize(GObject *object)
   TachoFlameGraph *self = TACHO_FLAME_GRAPH(object);
   set_adjustment(self, GTK_ORIENTATION_HORIZONTAL, NULL);
   set_adjustment(self, GTK_ORIENTATION_VERTICAL, NULL);
+  g_object_unref(self->tip);
   tacho_flame_clear(&self->flame);
   g_clear_pointer(&self->typesetter, tacho_typesetter_free);
   G_OBJECT_CLASS(tacho_flame_graph_parent_class)->finalize(object);
@@ -344,6 +351,8 @@ tacho_flame_graph_init(TachoFlameGraph *self)
   GtkGesture *click = gtk_gesture_click_new();
   GtkEventController *motion = gtk_event_controller_motion_new();
   self->hovered = TACHO_NO_NODE;
+  self->tip = g_object_ref_sink(g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                             "max-width-chars", TIP_CHARS, "xalign", 0.0, NULL));
   g_signal_connect_swapped(click, "released", G_CALLBACK(on_click), self);
   g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
   g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);

@@ -7,3 +7,12 @@ foreach name : ['slices', 'watches', 'tables', 'sums', 'details']
     timeout: 300,
   )
 endforeach
+
+test(
+  'analysis-stacks',
+  executable('test-stacks', 'test-stacks.c', dependencies: [support_dep, timeline_dep]),
+  depends: tacho_cli,
+  env: test_env,
+  protocol: 'tap',
+  timeout: 300,
+)

@@ -39,3 +39,13 @@ foreach name : ['background', 'callstacks', 'counters', 'events', 'memory', 'pro
     timeout: 120,
   )
 endforeach
+
+test(
+  'recorder-hot-function',
+  executable('test-hot-function', 'test-hot-function.c', dependencies: [rig_dep, support_dep]),
+  depends: [tacho_cli, tacho_recorder, known_calls],
+  env: recording_env,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 120,
+)

@@ -6,6 +6,7 @@ support_dep = declare_dependency(
     'answers.c',
     'run-cli.c',
     'scratch.c',
+    'stack-writer.c',
     'trace-writer.c',
     include_directories: '..',
     dependencies: support_deps,

@@ -1,0 +1,164 @@
+/* The flame graph in the real window, driven with the pointer and the keyboard. */
+#include "support/stack-writer.h"
+#include "ui/driver.h"
+#include "ui/flame-graph.h"
+#include "ui/flame-view.h"
+#include "ui/report-table.h"
+#include "ui/traces.h"
+
+#include <glib/gstdio.h>
+
+/* Of ten samples, six are in hot(), three in a function named with markup, and one has no stack. */
+static GByteArray *
+ten_samples(void)
+{
+  GByteArray *bytes = trace_new();
+  put_thread(bytes, 0, 7, "app", 7, "app");
+  put_slice(bytes, 0, 0, 100 * MS, 7);
+  put_counter_names(bytes, 5, "cycles");
+  put_counts(bytes, 5, 0, 0, "0");
+  for (int i = 1; i <= 10; i++)
+    put_stack(bytes, 5, 0, 9 * MS * i, 7, (uint64_t)i * i,
+              i <= 6   ? "main;_Z3hotv"
+              : i <= 9 ? "main;<b>cold"
+                       : NULL);
+  return bytes;
+}
+
+static TachoTimelineView *
+open_stacks(GtkWindow *window, GByteArray *bytes)
+{
+  open_path(window, scratch_write("a.pftrace", bytes->data, bytes->len));
+  g_byte_array_unref(bytes);
+  TachoTimelineView *view = wait_for_timeline(window);
+  click_label(window, "Stacks");
+  return view;
+}
+
+static TachoFlameGraph *
+wait_for_graph(GtkWindow *window)
+{
+  TachoFlameGraph *graph;
+  wait_until((graph = find_widget(window, TACHO_TYPE_FLAME_GRAPH)) != NULL &&
+             gtk_widget_get_width(GTK_WIDGET(graph)) > 0);
+  return graph;
+}
+
+static bool
+is_named(const TachoFlame *flame, uint32_t node, const char *name)
+{
+  return strcmp(tacho_flame_name(flame, node, false), name) == 0;
+}
+
+static void
+test_zoom(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_stacks(window, ten_samples());
+  TachoFlameGraph *graph = wait_for_graph(window);
+  const TachoFlame *flame = tacho_flame_graph_get_flame(graph);
+  wait_until(find_label(window, "10 samples · 1 sample has no call stack") != NULL);
+
+  const GdkRectangle hot = tacho_flame_graph_get_area(graph, 3);
+  move_to(graph, hot.x + hot.width / 2.0, hot.y + hot.height / 2.0);
+  send_input("click 1");
+  wait_until(is_named(flame, flame->zoom, "hot()"));
+  send_input("key BackSpace");
+  wait_until(is_named(flame, flame->zoom, "main"));
+  send_input("key Down Right Return");
+  wait_until(is_named(flame, flame->zoom, "<b>cold"));
+  wait_until(find_label(window, "3 samples · 30*% · <b>cold") != NULL);
+  click(find_button(window, "Show All Samples"));
+  wait_until(flame->zoom == 0);
+}
+
+static void
+test_search_invert_and_table(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_stacks(window, ten_samples());
+  TachoFlameGraph *graph = wait_for_graph(window);
+  const TachoFlame *flame = tacho_flame_graph_get_flame(graph);
+  click(find_widget(find_widget(window, TACHO_TYPE_FLAME_VIEW), GTK_TYPE_SEARCH_ENTRY));
+  type_text("COLD");
+  wait_until(find_label(window, "30*% matched") != NULL);
+  click_label(window, "Inverted");
+  wait_until(flame->tree->is_inverted && is_named(flame, 1, "hot()"));
+  click_label(window, "Functions");
+  wait_until(find_label(window, "<b>cold") != NULL && find_label(window, "hot()") == NULL);
+}
+
+static void
+test_range_and_weight(void)
+{
+  GtkWindow *window = driver_new_window();
+  TachoTimelineView *view = open_stacks(window, ten_samples());
+  wait_for_graph(window);
+  point_at(view, TACHO_TRACK_SCHED, 0, 13 * MS);
+  send_input("mousedown 1");
+  point_at(view, TACHO_TRACK_SCHED, 0, 40 * MS);
+  send_input("mouseup 1");
+  wait_until(find_label(window, "3 samples") != NULL);
+  gtk_drop_down_set_selected(find_widget(find_widget(window, TACHO_TYPE_FLAME_VIEW), GTK_TYPE_DROP_DOWN), 1);
+  wait_until(find_label(window, "15 cycles · 3 samples") != NULL);
+}
+
+static void
+test_without_stacks(void)
+{
+  GtkWindow *window = driver_new_window();
+  GByteArray *bytes = trace_new();
+  put_slice(bytes, 0, 0, 100 * MS, 7);
+  put_counter_names(bytes, 5, "cycles");
+  put_stack(bytes, 5, 0, MS, 7, 1, NULL);
+  put_stack(bytes, 5, 0, 2 * MS, 7, 2, NULL);
+  open_stacks(window, bytes);
+  wait_until(find_label(window, "*switch on “Call stacks”*") != NULL);
+}
+
+/* The counts are those of Perfetto's trace_processor. */
+static void
+test_traced_perf(void)
+{
+  g_autofree char *path =
+      g_build_filename(g_getenv("TACHO_SHARED"), "traces", "emulator-perf-cpu-clock.pftrace", NULL);
+  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    g_test_skip("The shared traces are not beside the project");
+    return;
+  }
+  GtkWindow *window = driver_new_window();
+  open_path(window, path);
+  wait_for_timeline(window);
+  click_label(window, "Stacks");
+  wait_until(find_label(window, "742 samples · 58 samples have no call stack") != NULL);
+  click_label(window, "Inverted");
+  const TachoFlame *flame = tacho_flame_graph_get_flame(wait_for_graph(window));
+  wait_until(flame->tree->is_inverted && is_named(flame, 1, "transfer_max_buffers"));
+  g_assert_cmpuint(flame->tree->nodes[1].total, ==, 179);
+}
+
+static void
+test_add_a_folder(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_stacks(window, ten_samples());
+  wait_for_graph(window);
+  g_assert_no_errno(g_mkdir(scratch_path("symbols"), 0700));
+  click(find_button(window, "Add a Folder of Symbols…"));
+  choose_file(scratch_path("symbols"));
+  wait_until(find_label(window, "That folder has no further symbols*") != NULL);
+  wait_for_graph(window);
+}
+
+int
+main(int argc, char **argv)
+{
+  test_init_for_gtk(&argc, &argv);
+  g_test_add_func("/flame/zoom", test_zoom);
+  g_test_add_func("/flame/search-invert-and-table", test_search_invert_and_table);
+  g_test_add_func("/flame/range-and-weight", test_range_and_weight);
+  g_test_add_func("/flame/without-stacks", test_without_stacks);
+  g_test_add_func("/flame/traced-perf", test_traced_perf);
+  g_test_add_func("/choosers/add-a-folder", test_add_a_folder);
+  return driver_run();
+}
