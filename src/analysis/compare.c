@@ -188,11 +188,16 @@ tacho_compare_report_with_metrics(const TachoScope *before, const TachoMeters *b
                                  (const TachoScope *[]){ before, after }, cancellable))
     return NULL;
 
+  if (kinds == TACHO_COMPARE_WAITS && !(before->trace->has_wakeups && after->trace->has_wakeups))
+    report->note = g_strdup(_("Without wakeups in a trace, only the waits after a preemption are known"));
   const int64_t before_length = before->end - before->start, after_length = after->end - after->start;
   if (kinds != TACHO_COMPARE_METRICS &&
-      (double)ABS(after_length - before_length) > alike * (double)before_length)
-    report->note =
+      (double)ABS(after_length - before_length) > alike * (double)before_length) {
+    g_autofree char *other = report->note;
+    g_autofree char *lengths =
         g_strdup_printf(_("The two differ in length: %s before, %s after"),
                         tacho_format_duration(before_length).text, tacho_format_duration(after_length).text);
+    report->note = g_strjoin(" · ", lengths, other, NULL);
+  }
   return g_steal_pointer(&report);
 }

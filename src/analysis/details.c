@@ -1,5 +1,6 @@
 #include "analysis/details.h"
 
+#include "analysis/frames.h"
 #include "analysis/names.h"
 #include "analysis/slice-times.h"
 #include "analysis/slice.h"
@@ -170,6 +171,9 @@ describe_state(const TachoTrace *trace, TachoPlace place)
   add_instant(details, _("Start"), trace, spell.start);
   take_field(details, _("Duration"), tacho_state_dup_duration(states, row));
 
+  if (tacho_doing(spell.state, 0) == TACHO_DOING_UNINTERRUPTIBLE && states->function[row] == TACHO_NO_STRING)
+    take_field(details, _("Blocked in"), g_strdup(_("Unknown: the trace names no function")));
+
   const bool is_runnable = tacho_task_state_is_runnable(spell.state);
   const uint32_t run = row + (spell.state != TACHO_STATE_RUNNING);
   const bool runs =
@@ -234,8 +238,13 @@ add_thread_times(TachoDetails *details, const TachoTrace *trace, const TachoStat
 }
 
 static void
-add_frame(TachoDetails *details, const TachoTrace *trace, const TachoFrame *frame)
+add_frame(TachoDetails *details, const TachoTrace *trace, TachoPlace place, int64_t end)
 {
+  const TachoFrame *frame = tacho_place_frame(trace, place);
+  int64_t deadline;
+  if (end < trace->end && tacho_frame_get_deadline(trace, place, &deadline))
+    add_duration(details, end > deadline ? _("Past its deadline") : _("Before its deadline"),
+                 ABS(end - deadline));
   take_field(details, _("Shown"), g_strdup(tacho_frame_describe_presentation(frame)));
   take_field(details, _("Cause"), tacho_frame_dup_causes(frame));
   if (frame->layer != TACHO_NO_STRING)
@@ -276,9 +285,14 @@ describe_lane_slice(const TachoTrace *trace, TachoPlace place)
   if (in_children > 0)
     add_duration(details, _("Self time"), end - start - in_children);
   if (tacho_place_frame(trace, place) != NULL)
-    add_frame(details, trace, tacho_place_frame(trace, place));
-  if (tacho_slice_track_has_frames(track))
-    add_link(details, _("Go to Main _Thread"), find_main_thread(trace, process, start));
+    add_frame(details, trace, place, end);
+  if (tacho_slice_track_has_frames(track)) {
+    const TachoPlace work = tacho_frame_find_slice(trace, place);
+    if (work.kind != TACHO_PLACE_NONE)
+      add_link(details, _("Go to I_ts Slice"), work);
+    else
+      add_link(details, _("Go to Main _Thread"), find_main_thread(trace, process, start));
+  }
 
   const TachoStates *states =
       track->thread != TACHO_NO_THREAD ? tacho_trace_states(trace, track->thread) : NULL;

@@ -1,7 +1,6 @@
 #include "analysis/measurement.h"
 
 #include "analysis/slice.h"
-#include "trace/clusters.h"
 #include "trace/families.h"
 
 #include <glib/gi18n.h>
@@ -187,7 +186,8 @@ tacho_measure(const TachoMeters *meters, const TachoScope *scope, TachoSubject s
   g_autoptr(GHashTable) known = g_hash_table_new(hash_measurement, measurements_equal);
   Summer summer = { scope, subject, measurements, known };
   for (guint i = 0; i < meters->meters->len; i++)
-    add_meter(&summer, tacho_meters_get(meters, i), cancellable);
+    if (tacho_scope_has_cpu(scope, tacho_meters_get(meters, i)->samples->cpu))
+      add_meter(&summer, tacho_meters_get(meters, i), cancellable);
   g_ptr_array_sort(measurements, compare_ids);
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&measurements);
 }
@@ -240,13 +240,15 @@ dup_subject_label(const TachoMeasurement *measurement, const TachoScope *scope)
   const TachoTrace *trace = scope->trace;
   const uint32_t id = measurement->id, processes = trace->processes->len;
   g_autoptr(GArray) cpus =
-      measurement->subject == TACHO_SUBJECT_CLUSTER ? tacho_cluster_dup_cpus(trace, id) : NULL;
+      measurement->subject == TACHO_SUBJECT_CLUSTER ? tacho_scope_dup_cpus(scope, id) : NULL;
   g_autofree char *process = measurement->subject == TACHO_SUBJECT_PROCESS && id < processes
                                  ? tacho_process_id_dup_label(trace, id)
                                  : NULL;
   switch (measurement->subject) {
   case TACHO_SUBJECT_CORE:
-    return g_strdup(scope->threads != NULL ? _("The chosen threads") : _("Everything"));
+    return g_strdup(scope->threads != NULL   ? _("The chosen threads")
+                    : scope->cpus.is_partial ? _("The chosen CPUs")
+                                             : _("Everything"));
   case TACHO_SUBJECT_CLUSTER:
     return tacho_cpus_dup_label(cpus);
   case TACHO_SUBJECT_CPU:

@@ -10,6 +10,7 @@ analysis_dep = declare_dependency(
     'elf-symbols.c',
     'export-tracks.c',
     'export.c',
+    'frames.c',
     'gauges.c',
     'load.c',
     'measurement.c',

@@ -1,7 +1,5 @@
 #include "analysis/metrics.h"
 
-#include "trace/clusters.h"
-
 #include <glib/gi18n.h>
 
 #define PLAIN                                                                                                \
@@ -110,12 +108,12 @@ name_subject(const TachoTrace *trace, const TachoMeasurement *measurement, const
 
 /* Returns how many of its values are suspect. */
 static uint32_t
-add_rows(TachoReport *report, const TachoMeasurement *measurement, bool details)
+add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *measurement, bool details)
 {
   const TachoTrace *trace = report->trace;
   g_autoptr(GArray) metrics = tacho_measurement_list_metrics(measurement);
   g_autoptr(GArray) cpus =
-      measurement->subject == TACHO_SUBJECT_CLUSTER ? tacho_cluster_dup_cpus(trace, measurement->id) : NULL;
+      measurement->subject == TACHO_SUBJECT_CLUSTER ? tacho_scope_dup_cpus(scope, measurement->id) : NULL;
   g_autofree char *cpu_list = cpus != NULL ? tacho_cpus_dup_list(cpus) : NULL;
   TachoCell cells[TACHO_TABLE_MAX_COLUMNS];
   const size_t first = name_subject(trace, measurement, cpu_list, details, cells);
@@ -170,7 +168,7 @@ tacho_metrics_report(const TachoMeters *meters, const TachoScope *scope, TachoSu
       tacho_report_new(scope->trace, details ? detailed_headings[subject] : plain_headings[subject]);
   uint32_t suspect = 0;
   for (guint i = 0; i < measurements->len; i++)
-    suspect += add_rows(report, g_ptr_array_index(measurements, i), details);
+    suspect += add_rows(report, scope, g_ptr_array_index(measurements, i), details);
   if (subject >= TACHO_SUBJECT_PROCESS)
     tacho_report_sort(report, 0, false);
   report->note = dup_note(meters, report, suspect);

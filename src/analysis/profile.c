@@ -95,7 +95,8 @@ tacho_profile_new(const TachoScope *scope, TachoWeight weight, GCancellable *can
       const TachoCounterGroup *group = g_ptr_array_index(trace->counter_groups, i);
       const TachoSamples *samples = tacho_counter_group_cpu(group, cpu);
       uint32_t counter;
-      if (samples != NULL && tacho_weight_find_counter(weight, group, &counter))
+      if (samples != NULL && tacho_scope_has_cpu(scope, cpu) &&
+          tacho_weight_find_counter(weight, group, &counter))
         add_samples(&adder, samples, counter);
     }
   }

@@ -1,6 +1,7 @@
 #include "analysis/question.h"
 
 #include "analysis/compare.h"
+#include "analysis/frames.h"
 #include "analysis/metrics.h"
 #include "analysis/residency.h"
 #include "analysis/slice-times.h"
@@ -12,7 +13,7 @@
 #include <glib/gi18n.h>
 
 enum {
-  LONGEST_WAITS = 1000
+  LONGEST_WAITS = 10000
 };
 
 const TachoTopicInfo *
@@ -29,14 +30,14 @@ tacho_topic_info(TachoTopic topic)
     [TACHO_TOPIC_RESIDENCY] = { "residency",
                                 { N_("By Cluster"), N_("By CPU") },
                                 N_("The trace has no frequencies or idle states") },
-    [TACHO_TOPIC_SLICES] = { "slices", { NULL }, N_("No atrace or track-event slices here") },
+    [TACHO_TOPIC_SLICES] = { "slices", { N_("By Name"), N_("Frames") }, N_("No such slices here") },
     [TACHO_TOPIC_METRICS] = { "metrics",
                               { N_("By Type of Core"), N_("By Cluster"), N_("By CPU"), N_("By Process"),
                                 N_("By Thread") },
                               N_("No counter samples here") },
     [TACHO_TOPIC_WATCH] = { "watches", { NULL }, N_("This watch has nothing to report here") },
     [TACHO_TOPIC_COMPARE] = { "compare",
-                              { N_("CPU Time"), N_("Waits"), N_("Residency"), N_("Metrics") },
+                              { N_("CPU Time"), N_("Total Waits"), N_("Residency"), N_("Metrics") },
                               N_("Neither side has anything to compare") },
   };
   return &topics[topic];
@@ -69,7 +70,8 @@ answer(const TachoQuestion *question, GCancellable *cancellable)
   case TACHO_TOPIC_RESIDENCY:
     return tacho_residency_report(scope, question->variant == 0, cancellable);
   case TACHO_TOPIC_SLICES:
-    return tacho_slice_times_report(scope, cancellable);
+    return question->variant == 0 ? tacho_slice_times_report(scope, cancellable)
+                                  : tacho_frames_report(scope, cancellable);
   case TACHO_TOPIC_METRICS:
     return tacho_metrics_report(question->meters, scope, question->variant, true, cancellable);
   case TACHO_TOPIC_WATCH:
@@ -82,15 +84,73 @@ answer(const TachoQuestion *question, GCancellable *cancellable)
   }
 }
 
+bool
+tacho_topic_heeds_cpus(TachoTopic topic)
+{
+  return topic == TACHO_TOPIC_USAGE || topic == TACHO_TOPIC_WAITS || topic == TACHO_TOPIC_RESIDENCY ||
+         topic == TACHO_TOPIC_METRICS;
+}
+
+static void
+add_remark(TachoReport *report, const char *remark)
+{
+  g_autofree char *before = report->note;
+  report->note = g_strjoin(" · ", remark, before, NULL);
+}
+
+static double
+unseen_percent(const TachoScope *scope)
+{
+  g_autoptr(GArray) cpus = tacho_scope_dup_cpus(scope, TACHO_ANY_CLUSTER);
+  double unseen = 0;
+  for (guint i = 0; i < cpus->len; i++)
+    unseen +=
+        (double)tacho_gaps_time(&tacho_trace_cpu(scope->trace, g_array_index(cpus, uint32_t, i))->sched.gaps,
+                                scope->start, scope->end);
+  return 100 * unseen / cpus->len / (double)(scope->end - scope->start);
+}
+
+/* What the command line leaves to its manual. */
+static void
+add_remarks(const TachoQuestion *question, TachoReport *report)
+{
+  if (tacho_report_count_rows(report) == 0)
+    return;
+  const double unseen = question->topic == TACHO_TOPIC_USAGE ? unseen_percent(&question->scope) : 0;
+  if (unseen >= 1) {
+    g_autofree char *remark = g_strdup_printf(_("%s of the range is unknown, lost or suspended"),
+                                              tacho_format_percent(unseen).text);
+    add_remark(report, remark);
+  }
+  if (question->topic == TACHO_TOPIC_WAITS && question->variant == 0 &&
+      tacho_report_count_rows(report) == LONGEST_WAITS) {
+    g_autofree char *remark =
+        g_strdup_printf(_("Only the longest %s"), tacho_format_count(LONGEST_WAITS).text);
+    add_remark(report, remark);
+  }
+  if (question->topic == TACHO_TOPIC_RESIDENCY)
+    add_remark(report, _("Time at the cap is a part of the active time"));
+}
+
 static void
 answer_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   TachoQuestion *question = data;
+  g_autofree const bool *threads = question->scope.threads;
+  const bool ignores_threads = threads != NULL && !tacho_question_heeds_threads(question);
+  const bool ignores_cpus = question->scope.cpus.is_partial && !tacho_topic_heeds_cpus(question->topic);
+  question->scope.threads = ignores_threads ? NULL : threads;
+  question->scope.cpus = ignores_cpus ? (TachoCpuChoice){ .is_partial = false } : question->scope.cpus;
   TachoReport *report = answer(question, cancellable);
+  if (report != NULL)
+    add_remarks(question, report);
+  if (report != NULL && tacho_report_count_rows(report) > 0 && (ignores_threads || ignores_cpus))
+    add_remark(report, ignores_threads ? _("Not limited to the chosen threads")
+                                       : _("Not limited to the chosen CPUs"));
   /* Here, in case its trace was closed meanwhile: giving gigabytes back would drop frames. */
   g_clear_pointer(&question->before_meters, tacho_meters_unref);
   tacho_meters_unref(question->meters);
-  g_free((bool *)question->scope.threads);
+
   g_task_return_pointer(task, report, report != NULL ? (GDestroyNotify)tacho_report_unref : NULL);
 }
 
@@ -103,10 +163,8 @@ tacho_question_ask_async(const TachoQuestion *question, GCancellable *cancellabl
   tacho_meters_ref(kept->meters);
   if (kept->before_meters != NULL)
     tacho_meters_ref(kept->before_meters);
-  kept->scope.threads = tacho_question_heeds_threads(question)
-                            ? g_memdup2(question->scope.threads, question->scope.trace->threads->len)
-                            : NULL;
-  kept->before.threads = NULL;
+  kept->scope.threads = g_memdup2(question->scope.threads, question->scope.trace->threads->len);
+  kept->before = (TachoScope){ question->before.trace, question->before.start, question->before.end };
   g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);
   g_task_set_task_data(task, kept, g_free);
   g_task_run_in_thread(task, answer_in_thread);

@@ -35,7 +35,8 @@ typedef struct {
   TachoWatch watch; /* its start and end are the scope's */
 } TachoQuestion;
 
-/* Whether the scope's threads limit the answer. */
+/* Whether the scope's threads, or its CPUs, limit the answer. */
+bool tacho_topic_heeds_cpus(TachoTopic topic);
 bool tacho_question_heeds_threads(const TachoQuestion *question);
 
 /* Keeps what the question points to for as long as it needs it. */

@@ -191,10 +191,10 @@ tacho_residency_report(const TachoScope *scope, bool by_cluster, GCancellable *c
   Job job = { scope, residencies, cancellable };
   tacho_parallel_for(trace->cpus->len, measure_cpu, &job);
   for (uint32_t cpu = 0; !by_cluster && cpu < trace->cpus->len; cpu++)
-    if (tacho_trace_cpu(trace, cpu)->present)
+    if (tacho_scope_has_cpu(scope, cpu))
       add_rows(report, &job, &cpu, 1, tacho_cell_integer(cpu));
   for (uint32_t i = 0; by_cluster && i <= trace->cluster_count; i++) {
-    g_autoptr(GArray) cpus = tacho_cluster_dup_cpus(trace, tacho_cluster_at(trace, i));
+    g_autoptr(GArray) cpus = tacho_scope_dup_cpus(scope, tacho_cluster_at(trace, i));
     g_autofree char *list = tacho_cpus_dup_list(cpus);
     if (cpus->len > 0)
       add_rows(report, &job, &g_array_index(cpus, uint32_t, 0), cpus->len, tacho_cell_text(list));

@@ -3,12 +3,28 @@
 
 #include "analysis/report.h"
 
+/* Zeroed, it has all CPUs. */
+typedef struct {
+  uint64_t left_out[TACHO_MAX_CPUS / 64];
+  bool is_partial;
+} TachoCpuChoice;
+
+/* From an array of uint32_t. All of the trace's CPUs, or none, give all. */
+TachoCpuChoice tacho_cpu_choice_new(const TachoTrace *trace, const GArray *cpus);
+
+static inline bool
+tacho_cpu_choice_has(const TachoCpuChoice *choice, uint32_t cpu)
+{
+  return !(choice->left_out[cpu / 64] >> cpu % 64 & 1);
+}
+
 /* The trace has its indexes, and the range lies within it. */
 typedef struct {
   const TachoTrace *trace;
   int64_t start;
   int64_t end;
   const bool *threads; /* by thread, or NULL for all */
+  TachoCpuChoice cpus;
 } TachoScope;
 
 static inline TachoScope
@@ -24,6 +40,16 @@ tacho_scope_has_thread(const TachoScope *scope, TachoThreadId thread)
   return thread != TACHO_IDLE_THREAD && (scope->threads == NULL || scope->threads[thread]);
 }
 
+static inline bool
+tacho_scope_has_cpu(const TachoScope *scope, uint32_t cpu)
+{
+  return tacho_trace_cpu(scope->trace, cpu)->present && tacho_cpu_choice_has(&scope->cpus, cpu);
+}
+
+/* As uint32_t; those of one cluster, or with TACHO_ANY_CLUSTER all. */
+#define TACHO_ANY_CLUSTER (TACHO_NO_CLUSTER - 1)
+GArray *tacho_scope_dup_cpus(const TachoScope *scope, uint32_t cluster);
+
 /* What begins at the range's end belongs to the next range, unless the trace ends there too. */
 static inline bool
 tacho_scope_is_before_end(const TachoScope *scope, int64_t time)
@@ -37,7 +63,7 @@ tacho_scope_is_before_end(const TachoScope *scope, int64_t time)
  * unseen: a CPU lost events, or the system paused. */
 void tacho_find_blind_spots(const TachoTrace *trace, int64_t start, int64_t end, TachoGaps *blind);
 
-/* "Whole trace · 2 s", or "1.25 s to 1.5 s · 250 ms". */
+/* "Whole trace · 2 s", or "250 ms · 1.25 s to 1.5 s". */
 char *tacho_range_dup_label(const TachoTrace *trace, int64_t start, int64_t end);
 
 static inline TachoCell

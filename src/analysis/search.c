@@ -1,5 +1,6 @@
 #include "analysis/search.h"
 
+#include "analysis/names.h"
 #include "base/format.h"
 #include "trace/families.h"
 
@@ -107,12 +108,22 @@ find_on_cpu(Finder *finder, const TachoCpu *cpu)
       add_hit(finder, switches->rows.ts[row], (TachoHit){ cpu->number, row, .kind = TACHO_PLACE_CPU_SLICE });
 }
 
+/* As it is shown, so that "jank" finds those frames. */
+static bool
+is_frame_match(const Finder *finder, TachoPlace frame)
+{
+  g_autofree char *name = tacho_lane_slice_dup_name(finder->trace, frame);
+  g_autofree char *folded = tacho_fold(name);
+  return strstr(folded, finder->folded_text) != NULL;
+}
+
 static void
 find_named_slices(Finder *finder, GCancellable *cancellable)
 {
   const TachoTrace *trace = finder->trace;
   const uint32_t hits_before = finder->search->rows.count;
   g_autofree bool *names = g_new0(bool, tacho_string_pool_count(trace->strings));
+  g_autofree bool *frames = g_new0(bool, tacho_string_pool_count(trace->strings));
   g_autofree bool *is_judged = g_new0(bool, tacho_string_pool_count(trace->strings));
   for (uint32_t id = 0; id < trace->slice_tracks->len && !g_cancellable_is_cancelled(cancellable); id++) {
     const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
@@ -122,12 +133,17 @@ find_named_slices(Finder *finder, GCancellable *cancellable)
         const TachoStringId name = lane->name[row];
         names[name] = is_judged[name] ? names[name] : is_match(finder, name);
         is_judged[name] = true;
-        if (names[name])
+        const bool is_frame = track->kind == TACHO_SLICES_ACTUAL_FRAMES &&
+                              is_frame_match(finder, (TachoPlace){ TACHO_PLACE_LANE_SLICE, id, row, number });
+        frames[name] |= is_frame;
+        if (names[name] || is_frame)
           add_hit(finder, lane->rows.ts[row],
                   (TachoHit){ id, row, (uint16_t)number, TACHO_PLACE_LANE_SLICE });
       }
     }
   }
+  for (TachoStringId name = 0; name < tacho_string_pool_count(trace->strings); name++)
+    names[name] |= frames[name];
   if (finder->search->rows.count > hits_before)
     finder->search->names = g_steal_pointer(&names);
 }

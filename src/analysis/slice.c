@@ -148,7 +148,7 @@ const char *
 tacho_slice_cause_title(const TachoSlice *slice)
 {
   if (slice->cause == TACHO_READY_PREEMPTED)
-    return _("Preempted by");
+    return _("Earlier preempted by");
   return slice->cause == TACHO_READY_CREATED ? _("Created by") : _("Woken by");
 }
 

@@ -113,7 +113,8 @@ measure_share(uint32_t share, void *data)
   usage->threads[share] = g_new0(Use, trace->threads->len);
   for (uint32_t cpu = share; cpu < trace->cpus->len && !g_cancellable_is_cancelled(usage->cancellable);
        cpu += usage->shares)
-    measure_cpu(&usage->scope, tacho_trace_cpu(trace, cpu), usage->threads[share], &usage->cpus[cpu]);
+    if (tacho_scope_has_cpu(&usage->scope, cpu))
+      measure_cpu(&usage->scope, tacho_trace_cpu(trace, cpu), usage->threads[share], &usage->cpus[cpu]);
 }
 
 /* The shares do not depend on the number of threads, and so neither does the rounding of the sums. */
@@ -277,10 +278,10 @@ add_rows(TachoReport *report, const Usage *usage, TachoGrouping grouping)
   if (grouping == TACHO_BY_PROCESS)
     add_processes(report, usage);
   for (uint32_t cpu = 0; grouping == TACHO_BY_CPU && cpu < trace->cpus->len; cpu++)
-    if (tacho_trace_cpu(trace, cpu)->present)
+    if (tacho_scope_has_cpu(&usage->scope, cpu))
       add_cpus(report, usage, &cpu, 1, tacho_cell_integer(cpu));
   for (uint32_t i = 0; grouping == TACHO_BY_CLUSTER && i <= trace->cluster_count; i++) {
-    g_autoptr(GArray) cpus = tacho_cluster_dup_cpus(trace, tacho_cluster_at(trace, i));
+    g_autoptr(GArray) cpus = tacho_scope_dup_cpus(&usage->scope, tacho_cluster_at(trace, i));
     g_autofree char *list = tacho_cpus_dup_list(cpus);
     if (cpus->len > 0)
       add_cpus(report, usage, &g_array_index(cpus, uint32_t, 0), cpus->len, tacho_cell_text(list));

@@ -80,7 +80,9 @@ for_each_wait(const TachoScope *scope, WaitFunc func, void *data, GCancellable *
   for (uint32_t cpu = 0; cpu < trace->cpus->len && !g_cancellable_is_cancelled(cancellable); cpu++) {
     const TachoSwitches *switches = &tacho_trace_cpu(trace, cpu)->sched.switches;
     for (uint32_t row = tacho_rows_count_before(&switches->rows, earliest_end, 0);
-         row < switches->rows.count && switches->rows.ts[row] <= scope->end; row++) {
+         row < switches->rows.count && switches->rows.ts[row] <= scope->end &&
+         tacho_scope_has_cpu(scope, cpu);
+         row++) {
       if (switches->ready_row[row] == TACHO_NO_ROW || !tacho_scope_has_thread(scope, switches->thread[row]))
         continue;
       const TachoSched *cause =

@@ -9,7 +9,7 @@ static const TachoHeading usage_headings[] = {
   { "thread", N_("Thread"), TACHO_LOOK_TEXT },
   { "cpu_ns", N_("CPU Time"), TACHO_LOOK_DURATION },
   { "percent", N_("Share of One CPU"), TACHO_LOOK_PERCENT },
-  { "unseen_ns", N_("CPU Time Not Recorded"), TACHO_LOOK_DURATION },
+  { "unseen_ns", N_("Not Recorded, Summed over CPUs"), TACHO_LOOK_DURATION },
   { NULL },
 };
 

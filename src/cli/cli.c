@@ -86,8 +86,9 @@ tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
 bool
 tacho_cli_parse_word(const char *option, const char *text, const char *const *words, guint *position)
 {
-  for (guint i = 0; text != NULL && words[i] != NULL; i++) {
-    if (g_ascii_strcasecmp(words[i], text) == 0) {
+  g_autofree char *word = text != NULL ? g_strstrip(g_strdup(text)) : NULL;
+  for (guint i = 0; word != NULL && words[i] != NULL; i++) {
+    if (g_ascii_strcasecmp(words[i], word) == 0) {
       *position = i;
       return true;
     }

@@ -16,6 +16,7 @@ TachoExit tacho_cli_compare(int argc, char **argv);
 TachoExit tacho_cli_config(int argc, char **argv);
 TachoExit tacho_cli_export(int argc, char **argv);
 TachoExit tacho_cli_fetch(int argc, char **argv);
+TachoExit tacho_cli_frames(int argc, char **argv);
 TachoExit tacho_cli_info(int argc, char **argv);
 TachoExit tacho_cli_metrics(int argc, char **argv);
 TachoExit tacho_cli_record(int argc, char **argv);

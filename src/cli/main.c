@@ -20,6 +20,7 @@ static const struct {
   { "waits", tacho_cli_waits, N_("The longest waits for a CPU, and their causes") },
   { "residency", tacho_cli_residency, N_("Time at each frequency and in each idle state") },
   { "slices", tacho_cli_slices, N_("Time in atrace and track-event slices, by name") },
+  { "frames", tacho_cli_frames, N_("Android’s frames, and why they were late") },
   { "metrics", tacho_cli_metrics, N_("Metrics from the hardware counters") },
   { "stacks", tacho_cli_stacks, N_("Sampled call stacks, folded or as the top functions") },
   { "compare", tacho_cli_compare, N_("The differences between two traces or ranges") },

@@ -1,6 +1,7 @@
-/* tacho-cli usage, states, waits, residency and slices */
+/* tacho-cli usage, states, waits, residency, slices and frames */
 #include "cli/cli.h"
 
+#include "analysis/frames.h"
 #include "analysis/residency.h"
 #include "analysis/slice-times.h"
 #include "analysis/state-times.h"
@@ -8,6 +9,7 @@
 #include "analysis/waits.h"
 #include "base/format.h"
 #include "cli/threads.h"
+#include "setup/cpu-list.h"
 
 #include <glib/gi18n.h>
 
@@ -26,12 +28,12 @@ typedef struct {
 typedef struct {
   const char *summary;
   const char *groupings[5]; /* the words for --by, the default first */
-  bool takes_threads, takes_period, takes_limit;
+  bool takes_threads, takes_cpus, takes_period, takes_limit;
   TachoReport *(*answer)(const TachoScope *scope, const Choices *choices);
 } Question;
 
 typedef struct {
-  char *format, *grouping, *thread, *period;
+  char *format, *grouping, *thread, *cpus, *period;
   TachoCliRange range;
 } Options;
 
@@ -41,6 +43,7 @@ clear_options(Options *options)
   g_free(options->format);
   g_free(options->grouping);
   g_free(options->thread);
+  g_free(options->cpus);
   g_free(options->period);
   tacho_cli_range_clear(&options->range);
 }
@@ -56,6 +59,7 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
       N_("What a row stands for; the first is the default"), groupings },
     { "thread", 0, 0, G_OPTION_ARG_FILENAME, &options->thread, N_("Only the threads with this id or name"),
       N_("TID|NAME") },
+    { "cpu", 0, 0, G_OPTION_ARG_FILENAME, &options->cpus, N_("Only these CPUs (0,4-7)"), N_("LIST") },
     { "every", 0, 0, G_OPTION_ARG_FILENAME, &options->period,
       N_("Rows for each period of this length (100ms)"), N_("PERIOD") },
     { "limit", 0, 0, G_OPTION_ARG_INT, &choices->limit, N_("How many of the longest waits (20)"), "N" },
@@ -63,15 +67,14 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
       N_("FORMAT") },
     TACHO_CLI_RANGE_OPTIONS(options->range),
   };
-  const bool lacks[G_N_ELEMENTS(all)] = { *groupings == '\0', !question->takes_threads,
+  const bool lacks[G_N_ELEMENTS(all)] = { *groupings == '\0', !question->takes_threads, !question->takes_cpus,
                                           !question->takes_period, !question->takes_limit };
   GOptionEntry entries[G_N_ELEMENTS(all) + 1] = { G_OPTION_ENTRY_NULL };
   for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
     if (!lacks[i])
       entries[count++] = all[i];
   const char *path = tacho_cli_parse_with_trace(_(question->summary), entries, argc, argv);
-  if (options->grouping != NULL)
-    g_strstrip(options->grouping);
+
   if (path == NULL || !tacho_cli_range_resolve(&options->range, NULL) ||
       !tacho_cli_parse_word("--by", options->grouping, question->groupings, &choices->grouping) ||
       (options->period != NULL && !tacho_cli_parse_duration("--every", options->period, &choices->period)))
@@ -85,14 +88,19 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
   return NULL;
 }
 
-/* Blanks around the text count only when a thread's name has them, as one that the kernel cut short may. */
-static bool *
-find_threads(const TachoTrace *trace, char *text)
+static bool
+choose_cpus(const char *text, TachoScope *scope)
 {
-  bool is_name = false;
-  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++)
-    is_name |= g_strcmp0(tacho_cell_thread(trace, thread).text, text) == 0;
-  return tacho_cli_find_threads(trace, is_name ? text : g_strstrip(text));
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) cpus = tacho_cpu_list_parse(text, &error);
+  if (cpus != NULL)
+    scope->cpus = tacho_cpu_choice_new(scope->trace, cpus);
+  g_autoptr(GArray) found = tacho_scope_dup_cpus(scope, TACHO_ANY_CLUSTER);
+  if (cpus == NULL)
+    tacho_cli_misused("--cpu: %s", error->message);
+  else if (found->len == 0 || cpus->len == 0)
+    tacho_cli_misused(_("--cpu: the trace has none of the CPUs “%s”"), text);
+  return cpus != NULL && cpus->len > 0 && found->len > 0;
 }
 
 static TachoExit
@@ -108,14 +116,15 @@ ask(const Question *question, int argc, char **argv)
   TachoScope scope;
   if (trace == NULL)
     return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_to_scope(&options.range, path, trace, &scope))
+  if (!tacho_cli_range_to_scope(&options.range, path, trace, &scope) ||
+      (options.cpus != NULL && !choose_cpus(options.cpus, &scope)))
     return TACHO_EXIT_USAGE;
   if (choices.period > 0 && (scope.end - scope.start) / choices.period > MAX_PERIODS)
     return tacho_cli_misused(
         _("--every %s makes more than %s periods; narrow the range with --from and --to"), options.period,
         tacho_format_count(MAX_PERIODS).text);
 
-  g_autofree bool *threads = options.thread != NULL ? find_threads(trace, options.thread) : NULL;
+  g_autofree bool *threads = options.thread != NULL ? tacho_cli_find_threads(trace, options.thread) : NULL;
   if (options.thread != NULL && threads == NULL)
     return TACHO_EXIT_FAILED;
   scope.threads = threads;
@@ -138,6 +147,7 @@ tacho_cli_usage(int argc, char **argv)
                                      { "thread", "process", "cpu", "cluster" },
                                      .takes_threads = true,
                                      .takes_period = true,
+                                     .takes_cpus = true,
                                      .answer = answer_usage };
   return ask(&question, argc, argv);
 }
@@ -175,6 +185,7 @@ tacho_cli_waits(int argc, char **argv)
     { "wait", "thread" },
     .takes_threads = true,
     .takes_limit = true,
+    .takes_cpus = true,
     .answer = answer_waits
   };
   return ask(&question, argc, argv);
@@ -192,6 +203,7 @@ tacho_cli_residency(int argc, char **argv)
   static const Question question = {
     N_("Print the time at each frequency while active, and in each idle state."),
     { "cpu", "cluster" },
+    .takes_cpus = true,
     .answer = answer_residency
   };
   return ask(&question, argc, argv);
@@ -208,5 +220,19 @@ tacho_cli_slices(int argc, char **argv)
 {
   static const Question question = { N_("Print the time in atrace and track-event slices, by their name."),
                                      .takes_threads = true, .answer = answer_slices };
+  return ask(&question, argc, argv);
+}
+
+static TachoReport *
+answer_frames(const TachoScope *scope, const Choices *choices)
+{
+  return tacho_frames_report(scope, NULL);
+}
+
+TachoExit
+tacho_cli_frames(int argc, char **argv)
+{
+  static const Question question = { N_("Print Android’s frames, the janky ones first."),
+                                     .takes_threads = true, .answer = answer_frames };
   return ask(&question, argc, argv);
 }

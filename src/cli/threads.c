@@ -25,8 +25,13 @@ find_similar_name(const TachoTrace *trace, const char *text)
 }
 
 bool *
-tacho_cli_find_threads(const TachoTrace *trace, const char *text)
+tacho_cli_find_threads(const TachoTrace *trace, const char *typed)
 {
+  /* Blanks around it count only when a thread's name has them, as one that the kernel cut short may. */
+  bool is_name = false;
+  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++)
+    is_name |= g_strcmp0(tacho_trace_string(trace, tacho_trace_thread(trace, thread)->name), typed) == 0;
+  g_autofree char *text = is_name ? g_strdup(typed) : g_strstrip(g_strdup(typed));
   g_autofree bool *flags = g_new0(bool, trace->threads->len + 1);
   const int32_t tid = tacho_thread_parse_tid(text);
   bool has_tid = false, has_name = false;

@@ -30,10 +30,12 @@ static const TachoCount kinds[] = {
 void
 tacho_tally_report(const TachoTally *tally, TachoTrace *trace)
 {
-  for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-    const TachoCount count = { kinds[kind].key, _(kinds[kind].label), tally->of[kind], kinds[kind].shown };
-    if (count.count > 0)
-      g_array_append_val(trace->counts, count);
+  for (int shown = true; shown >= false; shown--) {
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+      const TachoCount count = { kinds[kind].key, _(kinds[kind].label), tally->of[kind], kinds[kind].shown };
+      if (count.count > 0 && count.shown == shown)
+        g_array_append_val(trace->counts, count);
+    }
   }
 
   uint64_t count;

@@ -5,6 +5,7 @@ timeline_dep = declare_dependency(
     'arrangement.c',
     'bars.c',
     'canvas.c',
+    'choice.c',
     'counter-track.c',
     'flags.c',
     'flame-painter.c',

@@ -1,6 +1,7 @@
 #include "timeline/overlay.h"
 
 #include "analysis/slice.h"
+#include "timeline/choice.h"
 #include "timeline/counter-track.h"
 #include "timeline/frequency-layout.h"
 #include "timeline/hover.h"

@@ -2,6 +2,7 @@
 
 #include "analysis/slice.h"
 #include "timeline/arrangement.h"
+#include "timeline/choice.h"
 
 /* In pixels. */
 #define MARK_REACH 4.0
@@ -66,76 +67,6 @@ tacho_timeline_get_selection(const TachoTimeline *timeline, TachoSpan *span)
     return true;
   *span = timeline->range;
   return span->start < span->end;
-}
-
-TachoScope
-tacho_timeline_get_scope(const TachoTimeline *timeline)
-{
-  const TachoSpan span = timeline->range.start < timeline->range.end
-                             ? timeline->range
-                             : (TachoSpan){ timeline->trace->start, timeline->trace->end };
-  TachoScope scope = tacho_scope_new(timeline->trace, span.start, span.end);
-  scope.threads = timeline->chosen;
-  return scope;
-}
-
-static void
-take_chosen(TachoTimeline *timeline, bool *chosen)
-{
-  const bool is_same = chosen != NULL && timeline->chosen != NULL
-                           ? memcmp(chosen, timeline->chosen, timeline->trace->threads->len) == 0
-                           : chosen == timeline->chosen;
-  g_free(timeline->chosen);
-  timeline->chosen = chosen;
-  timeline->chosen_serial += !is_same;
-}
-
-static bool
-choose_if_thread(bool *chosen, const TachoTrack *track)
-{
-  if (track->kind == TACHO_TRACK_THREAD)
-    chosen[track->id] = true;
-  return track->kind == TACHO_TRACK_THREAD;
-}
-
-void
-tacho_timeline_choose_rows(TachoTimeline *timeline, const TachoTrack *one, const TachoTrack *other)
-{
-  g_autofree bool *chosen = g_new0(bool, timeline->trace->threads->len);
-  bool has_any = false, has_cpu = false;
-  for (uint32_t row = MIN(one->row, other->row);
-       row <= MAX(one->row, other->row) && row < timeline->rows->len; row++) {
-    const TachoTrack *track = tacho_timeline_row(timeline, row);
-    const bool is_whole = track->kind == TACHO_TRACK_PROCESS && (track->is_collapsed || one == other);
-    has_cpu |= track->cpu != NULL;
-    has_any |= choose_if_thread(chosen, track);
-    for (guint i = 0; is_whole && i < track->children->len; i++)
-      has_any |= choose_if_thread(chosen, tacho_track_child(track, i));
-  }
-  take_chosen(timeline, has_any && !has_cpu ? g_steal_pointer(&chosen) : NULL);
-}
-
-void
-tacho_timeline_choose_thread(TachoTimeline *timeline, TachoThreadId thread)
-{
-  bool *chosen = thread != TACHO_NO_THREAD ? g_new0(bool, timeline->trace->threads->len) : NULL;
-  if (chosen != NULL)
-    chosen[thread] = true;
-  take_chosen(timeline, chosen);
-}
-
-bool
-tacho_timeline_is_chosen(const TachoTimeline *timeline, const TachoTrack *track)
-{
-  if (timeline->chosen == NULL)
-    return false;
-  for (guint i = 0; track->kind == TACHO_TRACK_PROCESS && track->is_collapsed && i < track->children->len;
-       i++) {
-    const TachoTrack *child = tacho_track_child(track, i);
-    if (child->kind == TACHO_TRACK_THREAD && timeline->chosen[child->id])
-      return true;
-  }
-  return track->kind == TACHO_TRACK_THREAD && timeline->chosen[track->id];
 }
 
 const TachoTrack *

@@ -1,9 +1,8 @@
-/* Selecting places, ranges and threads, going from place to place, and marking. A range stays while places
+/* Selecting places and ranges, going from place to place, and marking. A range stays while places
  * are selected, since the tables that lead to them are about it. Those that return bool tell whether there
  * was anything to act on. */
 #pragma once
 
-#include "analysis/scope.h"
 #include "timeline/timeline.h"
 
 /* The place is selectable, or nowhere. */
@@ -16,15 +15,6 @@ bool tacho_timeline_range_from_selected(TachoTimeline *timeline);
 void tacho_timeline_clear_selection(TachoTimeline *timeline);
 /* Of the place if there is one, or else the range. */
 bool tacho_timeline_get_selection(const TachoTimeline *timeline, TachoSpan *span);
-
-/* The range, or else the whole trace, with the chosen threads. */
-TachoScope tacho_timeline_get_scope(const TachoTimeline *timeline);
-
-/* The threads and collapsed processes from one row to the other. With none among them, all are chosen. */
-void tacho_timeline_choose_rows(TachoTimeline *timeline, const TachoTrack *one, const TachoTrack *other);
-/* TACHO_NO_THREAD chooses all. */
-void tacho_timeline_choose_thread(TachoTimeline *timeline, TachoThreadId thread);
-bool tacho_timeline_is_chosen(const TachoTimeline *timeline, const TachoTrack *track);
 
 /* Where the selected place is drawn, as a track and its band. NULL when it is hidden, or there is none. */
 const TachoTrack *tacho_timeline_locate_selected(const TachoTimeline *timeline, uint32_t *band);

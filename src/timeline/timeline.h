@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/load.h"
+#include "analysis/scope.h"
 #include "analysis/search.h"
 #include "timeline/canvas.h"
 #include "timeline/track.h"
@@ -60,8 +61,9 @@ typedef struct {
   TachoPlace selected;
   TachoSpan range; /* none when it is empty */
   bool *chosen;    /* by thread: those that the tables are about, or NULL for all */
-  uint32_t chosen_serial;
-  GArray *history; /* see selection.c */
+  TachoCpuChoice chosen_cpus;
+  uint32_t chosen_serial; /* of both */
+  GArray *history;        /* see selection.c */
 
   GArray *marks;   /* TachoSpan; an empty one marks an instant */
   TachoRows flags; /* when a watch reported */

@@ -146,7 +146,9 @@ describe_lane_slice(const TachoTrace *trace, TachoPlace place)
   g_autofree char *name = tacho_lane_slice_dup_name(trace, place);
   g_autofree char *duration = tacho_lane_slice_dup_duration(trace, place);
   g_autofree char *causes = frame != NULL ? tacho_frame_dup_causes(frame) : NULL;
-  return g_strjoin("\n", name, duration, causes, NULL);
+  g_autoptr(GString) lines = g_string_new(causes);
+  g_string_replace(lines, "; ", "\n", 0);
+  return g_strjoin("\n", name, duration, causes != NULL ? lines->str : NULL, NULL);
 }
 
 char *

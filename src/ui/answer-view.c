@@ -1,7 +1,7 @@
 #include "ui/answer-view.h"
 
+#include "timeline/choice.h"
 #include "timeline/flags.h"
-#include "timeline/selection.h"
 #include "ui/compare-options.h"
 #include "ui/export-table.h"
 #include "ui/watch-options.h"

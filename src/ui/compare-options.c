@@ -1,6 +1,6 @@
 #include "ui/compare-options.h"
 
-#include "timeline/selection.h"
+#include "timeline/choice.h"
 #include "ui/drop-down.h"
 #include "ui/file-dialogs.h"
 #include "ui/trace-page.h"

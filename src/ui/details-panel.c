@@ -4,7 +4,7 @@
 #include "timeline/selection.h"
 
 enum {
-  WIDEST_VALUE_CHARS = 52
+  WIDEST_VALUE_CHARS = 48
 };
 
 struct _TachoDetailsPanel {
@@ -30,8 +30,12 @@ add_field(TachoDetailsPanel *self, const char *name, const char *text)
                    "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", WIDEST_VALUE_CHARS, NULL);
   gtk_widget_set_css_classes(caption, (const char *[]){ "caption", "secondary", NULL });
   gtk_widget_add_css_class(value, "numeric");
-  if (g_utf8_strlen(text, -1) > WIDEST_VALUE_CHARS)
+  if (g_utf8_strlen(text, -1) > WIDEST_VALUE_CHARS) {
     gtk_widget_set_tooltip_text(value, text);
+    /* A sentence wraps; a name keeps both its ends. */
+    if (strstr(text, "; ") != NULL)
+      g_object_set(value, "wrap", TRUE, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  }
 
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
   gtk_box_append(GTK_BOX(box), caption);

@@ -1,7 +1,7 @@
 #include "ui/flame-view.h"
 
 #include "analysis/stack-question.h"
-#include "timeline/selection.h"
+#include "timeline/choice.h"
 #include "ui/export-table.h"
 #include "ui/file-dialogs.h"
 #include "ui/flame-graph.h"

@@ -1,7 +1,8 @@
 #include "ui/tables-panel.h"
 
 #include "analysis/slice.h"
-#include "timeline/selection.h"
+#include "base/format.h"
+#include "timeline/choice.h"
 #include "ui/answer-view.h"
 #include "ui/flame-view.h"
 #include "ui/top-down-view.h"
@@ -93,6 +94,9 @@ set_open(TachoTablesPanel *self, bool opens, guint tab)
 static char *
 dup_chosen_label(const TachoScope *scope)
 {
+  g_autoptr(GArray) cpus = tacho_scope_dup_cpus(scope, TACHO_ANY_CLUSTER);
+  if (scope->threads == NULL)
+    return scope->cpus.is_partial ? tacho_cpus_dup_label(cpus) : NULL;
   uint32_t count = 0;
   TachoThreadId last = TACHO_NO_THREAD;
   for (TachoThreadId thread = 0; thread < scope->trace->threads->len; thread++) {
@@ -108,7 +112,7 @@ show_scope(TachoTablesPanel *self, const TachoTimeline *timeline)
 {
   const TachoScope scope = tacho_timeline_get_scope(timeline);
   g_autofree char *range = tacho_range_dup_label(scope.trace, scope.start, scope.end);
-  g_autofree char *threads = scope.threads != NULL ? dup_chosen_label(&scope) : NULL;
+  g_autofree char *threads = dup_chosen_label(&scope);
   g_autofree char *exact =
       g_strdup_printf("@%" G_GINT64_FORMAT " – @%" G_GINT64_FORMAT, scope.start, scope.end);
   gtk_label_set_text(self->range_label, range);
@@ -167,13 +171,14 @@ static void
 on_open(GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   TachoTablesPanel *self = user_data;
-  const bool heeds_threads =
-      self->tab >= TACHO_TOPIC_COUNT || tacho_question_heeds_threads(&(TachoQuestion){ self->tab });
   const bool has_threads = tacho_timeline_view_get_timeline(self->view)->chosen != NULL;
+  const bool heeds_choice = self->tab >= TACHO_TOPIC_COUNT ||
+                            (has_threads ? tacho_question_heeds_threads(&(TachoQuestion){ self->tab })
+                                         : tacho_topic_heeds_cpus(self->tab));
   set_open(self, true,
-           heeds_threads && is_open(self) ? self->tab
-           : has_threads                  ? TACHO_TOPIC_STATES
-                                          : TACHO_TOPIC_USAGE);
+           heeds_choice && is_open(self) ? self->tab
+           : has_threads                 ? TACHO_TOPIC_STATES
+                                         : TACHO_TOPIC_USAGE);
 }
 
 static void

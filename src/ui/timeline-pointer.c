@@ -1,6 +1,7 @@
 #include "ui/timeline-pointer.h"
 
 #include "timeline/arrangement.h"
+#include "timeline/choice.h"
 #include "timeline/gutter.h"
 #include "timeline/hover.h"
 #include "timeline/overview.h"

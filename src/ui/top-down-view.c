@@ -1,7 +1,7 @@
 #include "ui/top-down-view.h"
 
 #include "analysis/subjects.h"
-#include "timeline/selection.h"
+#include "timeline/choice.h"
 #include "timeline/share-bar.h"
 #include "ui/drop-down.h"
 #include "ui/editing.h"

@@ -1,7 +1,7 @@
 #include "ui/track-actions.h"
 
 #include "timeline/arrangement.h"
-#include "timeline/selection.h"
+#include "timeline/choice.h"
 
 typedef enum {
   PINNED,
@@ -91,11 +91,19 @@ add_option(GActionMap *actions, const Option *option, TachoTimelineView *view)
   g_action_map_add_action(actions, G_ACTION(action));
 }
 
+static bool
+can_choose(const TachoTrack *track)
+{
+  if (track->kind == TACHO_TRACK_HEADING)
+    return tacho_track_child(track, 0)->kind == TACHO_TRACK_FREQUENCY;
+  return track->kind != TACHO_TRACK_SLICES && track->kind != TACHO_TRACK_COUNTER;
+}
+
 static void
 on_choose(GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
-  tacho_timeline_choose_rows(timeline, timeline->focus, timeline->focus);
+  tacho_timeline_choose_track(timeline, timeline->focus);
   tacho_timeline_view_changed(view);
   gtk_widget_activate_action(view, "tables.open", NULL);
 }
@@ -128,8 +136,7 @@ tacho_track_actions_new(TachoTimelineView *view)
     add_option(actions, option, view);
   g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), view);
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "choose")),
-                              timeline->focus->kind == TACHO_TRACK_THREAD ||
-                                  timeline->focus->kind == TACHO_TRACK_PROCESS);
+                              can_choose(timeline->focus));
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "watch")),
                               thread_to_watch(timeline) != TACHO_NO_THREAD);
   return group;

@@ -2,6 +2,7 @@
 #include "analysis/details.h"
 #include "analysis/search.h"
 #include "support/fields.h"
+#include "support/run-cli.h"
 #include "support/trace-writer.h"
 #include "trace/states.h"
 
@@ -121,7 +122,7 @@ test_from_a_slice_to_its_waker_and_cpu(void)
   assert_contains(describe(trace, follow(trace, run, "_Go to Waker")), "worker-11 [11] on CPU 1\n");
 
   const TachoPlace preempted = state_at(trace, 12, 55 * MS);
-  assert_contains(describe(trace, preempted), "Preempted by: main [10] on CPU 0");
+  assert_contains(describe(trace, preempted), "Earlier preempted by: main [10] on CPU 0");
   g_assert_true(
       tacho_place_equal(follow(trace, preempted, "_Go to Preemptor"), state_at(trace, 10, 50 * MS)));
 }
@@ -158,6 +159,31 @@ test_a_reason_may_come_before_the_switch(void)
   g_autoptr(TachoTrace) trace = load_with_states(bytes);
   assert_contains(describe(trace, state_at(trace, 7, 2 * MS)), "Sleeping\n");
   assert_contains(describe(trace, state_at(trace, 7, 15 * MS)), "Uninterruptible sleep in lock_page\n");
+}
+
+static void
+test_a_frame_has_its_deadline_and_its_slice(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_thread(bytes, 0, 10, "main", 10, "app");
+  put_fields(bytes, 5 * MS, "76{3{1:1 2:77 4:10}}");
+  put_fields(bytes, 21 * MS, "76{5{1:1}}");
+  put_fields(bytes, 5 * MS, "76{4{1:2 2:77 4:10 5:'Main' 6:2 9:64}}");
+  put_fields(bytes, 30 * MS, "76{5{1:2}}");
+  put_fields(bytes, 31 * MS, "76{4{1:3 2:177 4:10 5:'Main' 6:1 9:1}}");
+  put_fields(bytes, 90 * MS, "76{5{1:3}}");
+  put_marker(bytes, 6 * MS, 10, "I|10|doFrame 177");
+  put_marker(bytes, 8 * MS, 10, "I|10|doFrame 77");
+  g_autoptr(TachoTrace) trace = load_with_states(bytes);
+  g_autoptr(TachoSearch) search = tacho_search_run(trace, "JANK", NULL, NULL);
+  g_assert_cmpuint(search->rows.count, ==, 1);
+  const TachoPlace frame = tacho_search_place(search, 0);
+  assert_contains(describe(trace, frame), "Past its deadline: 9 ms");
+  assert_contains(describe(trace, follow(trace, frame, "Go to I_ts Slice")), "doFrame 77\n");
+  g_assert_cmpstr(run_cli("frames", trace_save(bytes), "--format=csv").out, ==,
+                  "ts,dur,overrun_ns,frame,pid,process,is_jank,verdict,cause\r\n"
+                  "86400005000123,25000000,9000000,77,10,app,1,jank,The app missed its deadline\r\n"
+                  "86400031000123,59000000,,177,10,app,0,smooth,No jank\r\n");
 }
 
 static void
@@ -215,6 +241,8 @@ main(int argc, char **argv)
   g_test_add_func("/details/from-a-slice-to-its-waker-and-cpu", test_from_a_slice_to_its_waker_and_cpu);
   g_test_add_func("/details/what-is-not-known", test_what_is_not_known);
   g_test_add_func("/details/a-reason-may-come-before-the-switch", test_a_reason_may_come_before_the_switch);
+  g_test_add_func("/details/a-frame-has-its-deadline-and-its-slice",
+                  test_a_frame_has_its_deadline_and_its_slice);
   g_test_add_func("/details/a-frame-leads-to-the-main-thread", test_a_frame_leads_to_the_main_thread);
   g_test_add_func("/details/search-finds-slices-in-time-order", test_search_finds_slices_in_time_order);
   g_test_add_func("/details/every-state-can-be-described", test_every_state_can_be_described);

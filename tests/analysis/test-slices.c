@@ -49,7 +49,7 @@ test_causes(void)
   g_autoptr(TachoTrace) trace = trace_load(bytes);
   assert_cause(trace, 0, 4 * MS, "Woken by: worker-8 [8] on CPU 1; 3 ms");
   assert_cause(trace, 0, 10 * MS, "Woken by: Unknown; Unknown");
-  assert_cause(trace, 0, 15 * MS, "Preempted by: worker-9 [9] on CPU 0; 5 ms");
+  assert_cause(trace, 0, 15 * MS, "Earlier preempted by: worker-9 [9] on CPU 0; 5 ms");
   assert_cause(trace, 0, 20 * MS, "Created by: worker-9 [9] on CPU 0; 9 ms");
   assert_cause(trace, 0, 31 * MS, "Woken by: An interrupt on CPU 0; 5 µs");
 

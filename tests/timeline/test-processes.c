@@ -1,5 +1,6 @@
 /* The tracks of processes, threads, slices and counters, and what users do to tracks. */
 #include "timeline/arrangement.h"
+#include "timeline/choice.h"
 #include "timeline/lane-track.h"
 #include "timeline/scene.h"
 #include "timeline/selection.h"

@@ -79,6 +79,42 @@ test_a_drag_tells_who_used_the_cpu(void)
 }
 
 static void
+test_chosen_cpus_limit_the_tables(void)
+{
+  GtkWindow *window = driver_new_window();
+  GByteArray *bytes = three_threads();
+  put_slice(bytes, 2, 0, 100 * MS, 12);
+  TachoTimelineView *view = open_bytes(window, "a.pftrace", bytes);
+  drag_range(view, 15 * MS, 35 * MS);
+  wait_until(column_begins(window, "tid", "7|9|$") && find_label(window, "CPUs 0–1") != NULL);
+  click(find_button(window, "Include All Threads and CPUs"));
+  wait_until(column_begins(window, "tid", "12|7|9|$"));
+  assert_contains(run_cli("usage", scratch_path("a.pftrace"), "--cpu", " 1 ", "--format=csv").out,
+                  "from_ts\r\n8,worker-8,20000000,,,20,66.6");
+  assert_cli_refuses(run_cli("usage", scratch_path("a.pftrace"), "--cpu", "9"), 2, "none of the CPUs");
+}
+
+static void
+test_tab_reaches_the_details_and_the_tables(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_bytes(window, "a.pftrace", three_threads());
+  send_input("key period F9");
+  wait_until(column_begins(window, "tid", "7|") && find_label(window, "Go to Thread") != NULL);
+  bool passed_link = false;
+  for (int presses = 0;
+       !gtk_widget_is_ancestor(gtk_window_get_focus(window), find_widget(window, TACHO_TYPE_REPORT_TABLE));
+       presses++) {
+    const GtkWidget *before = gtk_window_get_focus(window);
+    g_assert_cmpint(presses, <, 30);
+    send_input("key Tab");
+    wait_until(gtk_window_get_focus(window) != before);
+    passed_link |= find_label(gtk_window_get_focus(window), "Go to Thread") != NULL;
+  }
+  g_assert_true(passed_link);
+}
+
+static void
 on_pasted(GObject *clipboard, GAsyncResult *result, gpointer text)
 {
   *(char **)text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
@@ -249,6 +285,9 @@ main(int argc, char **argv)
 {
   test_init_for_gtk(&argc, &argv);
   g_test_add_func("/tables/a-drag-tells-who-used-the-cpu", test_a_drag_tells_who_used_the_cpu);
+  g_test_add_func("/tables/chosen-cpus-limit-the-tables", test_chosen_cpus_limit_the_tables);
+  g_test_add_func("/tables/tab-reaches-the-details-and-the-tables",
+                  test_tab_reaches_the_details_and_the_tables);
   g_test_add_func("/tables/a-copy-is-the-command-lines-csv", test_a_copy_is_the_command_lines_csv);
   g_test_add_func("/tables/a-threads-menu-starts-a-watch", test_a_threads_menu_starts_a_watch);
   g_test_add_func("/tables/compare-traces-and-ranges", test_compare_traces_and_ranges);

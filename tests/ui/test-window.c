@@ -113,7 +113,7 @@ test_dragging(void)
   send_input("mousedown 1");
   point_at(view, TACHO_TRACK_SCHED, 1, 40 * MS);
   send_input("mouseup 1");
-  wait_until(find_label(window, "* to * · *") != NULL);
+  wait_until(find_label(window, "* · * to *") != NULL);
   g_assert_cmpint(ABS(timeline->range.end - timeline->range.start - 20 * MS), <, MS);
 
   send_input("key f");
