@@ -7,12 +7,14 @@ intern(TachoNotes *notes, TachoWire text)
 }
 
 /* Takes the text up to the next bar, and the bar. */
-static TachoWire
+static inline TachoWire
 take_field(TachoWire *rest)
 {
-  const uint8_t *bar = !tacho_wire_done(*rest) ? memchr(rest->at, '|', tacho_wire_size(*rest)) : NULL;
-  const TachoWire field = { rest->at, bar != NULL ? bar : rest->end };
-  rest->at = bar != NULL ? bar + 1 : rest->end;
+  TachoWire field = { rest->at, rest->at };
+  /* Most are shorter than a call of memchr() takes. */
+  while (field.end < rest->end && *field.end != '|')
+    field.end++;
+  rest->at = field.end < rest->end ? field.end + 1 : rest->end;
   return field;
 }
 
@@ -25,14 +27,14 @@ take_last_field(TachoWire *rest)
   return field;
 }
 
-static bool
+static inline bool
 read_number(TachoWire text, int64_t *number)
 {
   const bool is_negative = !tacho_wire_done(text) && *text.at == '-';
   text.at += is_negative;
   uint64_t size = 0;
   for (const uint8_t *digit = text.at; digit < text.end; digit++) {
-    if (!g_ascii_isdigit(*digit))
+    if (*digit < '0' || *digit > '9')
       return false;
     size = size * 10 + (uint64_t)(*digit - '0');
   }
@@ -87,7 +89,7 @@ read_async(TachoNotes *notes, int64_t ts, int32_t pid, uint8_t letter, TachoWire
   return true;
 }
 
-TachoAtraceLine
+bool
 tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
 {
   while (!tacho_wire_done(line) && (line.end[-1] == '\n' || line.end[-1] == '\0'))
@@ -97,30 +99,30 @@ tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
   int64_t pid = 0;
   if (!read_number(take_field(&line), &pid) || pid < 0 || pid > INT32_MAX) {
     if (letter != 'E')
-      return (TachoAtraceLine){ false };
+      return false;
     pid = 0;
   }
 
   switch (letter) {
   case 'B':
   case 'I':
-    tacho_notes_add(
-        notes, ts,
-        (TachoNote){ letter == 'B' ? TACHO_NOTE_BEGIN : TACHO_NOTE_INSTANT, writer, intern(notes, line) });
+    tacho_notes_add(notes, ts,
+                    (TachoNote){ letter == 'B' ? TACHO_NOTE_BEGIN : TACHO_NOTE_INSTANT, writer,
+                                 intern(notes, line), (uint32_t)pid });
     notice_kill(notes, ts, line);
-    return (TachoAtraceLine){ true, (int32_t)pid, true };
+    return true;
   case 'E':
-    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_END, writer });
-    return (TachoAtraceLine){ true, (int32_t)pid, true };
+    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_END, writer, .detail = (uint32_t)pid });
+    return true;
   case 'C':
-    return (TachoAtraceLine){ read_counter(notes, ts, (int32_t)pid, line), (int32_t)pid };
+    return read_counter(notes, ts, (int32_t)pid, line);
   case 'S':
   case 'F':
   case 'G':
   case 'H':
   case 'N':
-    return (TachoAtraceLine){ read_async(notes, ts, (int32_t)pid, letter, line), (int32_t)pid };
+    return read_async(notes, ts, (int32_t)pid, letter, line);
   default:
-    return (TachoAtraceLine){ false };
+    return false;
   }
 }

@@ -4,10 +4,5 @@
 #include "import/notes.h"
 #include "import/wire.h"
 
-typedef struct {
-  bool is_atrace;
-  int32_t pid; /* that the line names, or 0 */
-  bool writer_is_in_it;
-} TachoAtraceLine;
-
-TachoAtraceLine tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line);
+/* Returns whether it was such a line. */
+bool tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line);

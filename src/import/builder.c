@@ -107,14 +107,25 @@ decode_queue(uint32_t item, void *data)
   g_array_set_size(queue, 0);
 }
 
+/* So that the threads finish together. */
+static int
+longer_queue_first(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const GPtrArray *queues = data;
+  const GArray *first = queues->pdata[*(const uint32_t *)a], *second = queues->pdata[*(const uint32_t *)b];
+  return (first->len < second->len) - (first->len > second->len);
+}
+
 void
 tacho_builder_flush(TachoBuilder *builder)
 {
-  if (builder->queued_bytes >= WORTH_THREADS_BYTES)
+  if (builder->queued_bytes >= WORTH_THREADS_BYTES) {
+    g_array_sort_with_data(builder->busy_cpus, longer_queue_first, builder->queues);
     tacho_parallel_for(builder->busy_cpus->len, decode_queue, builder);
-  else
+  } else {
     for (uint32_t item = 0; item < builder->busy_cpus->len; item++)
       decode_queue(item, builder);
+  }
 
   for (guint item = 0; item < builder->busy_cpus->len; item++) {
     const TachoCpuEvents *events =

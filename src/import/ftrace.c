@@ -62,8 +62,6 @@ typedef struct {
   int64_t tracing_start;
   int64_t first_ts;
   int64_t last_ts;
-  int32_t last_writer; /* of an atrace event, with the process that it named */
-  int32_t last_writer_pid;
 } Decoder;
 
 bool
@@ -128,7 +126,7 @@ take_time(Decoder *decoder, uint64_t ns, int64_t *ts)
   return true;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 add_switch(Decoder *decoder, int64_t ts, TachoTaskId prev, uint64_t prev_state, TachoTaskId next,
            uint64_t priority)
 {
@@ -143,7 +141,6 @@ add_switch(Decoder *decoder, int64_t ts, TachoTaskId prev, uint64_t prev_state, 
   switches->prev_state[row] = (uint16_t)prev_state;
   switches->priority[row] = (int16_t)priority;
   switches->ready_row[row] = prev;
-  count(decoder, TACHO_KIND_SWITCH);
 }
 
 static inline void
@@ -167,10 +164,9 @@ add_waking(Decoder *decoder, int64_t ts, uint64_t flags, TachoTaskId task, Tacho
   add_wakeup(decoder, ts, flags & INTERRUPT_FLAGS ? TACHO_WAKEUP_INTERRUPT : TACHO_WAKEUP_WAKING, task,
              waker);
   decoder->events->has_waking = true;
-  count(decoder, TACHO_KIND_WAKEUP);
 }
 
-static void
+static inline void
 add_signal(Decoder *decoder, int64_t ts, TachoSignal signal, uint64_t cpu, uint64_t value)
 {
   TachoCpuEvents *events = decoder->events;
@@ -182,7 +178,7 @@ add_signal(Decoder *decoder, int64_t ts, TachoSignal signal, uint64_t cpu, uint6
     check_memory(decoder, tacho_signals_append(&events->signals, ts, signal, (uint32_t)cpu, (uint32_t)value));
 }
 
-static inline TachoTaskId
+G_ALWAYS_INLINE static inline TachoTaskId
 named_task(Decoder *decoder, uint64_t tid, TachoWire name)
 {
   return tacho_task_log_intern(decoder->events->tasks, (int32_t)tid, name);
@@ -214,23 +210,6 @@ decode_new_task(Decoder *decoder, const TachoKernelEvent *event)
   add_wakeup(decoder, event->ts, TACHO_WAKEUP_NEW_TASK, task, unnamed_task(decoder, event->pid));
 }
 
-/* An atrace event tells of a process, and some tell that the writer is in it. */
-static TachoKind
-decode_atrace(Decoder *decoder, const TachoKernelEvent *event)
-{
-  const TachoAtraceLine line =
-      tacho_atrace_read(&decoder->events->tasks->notes, event->ts, event->pid, event->text[2]);
-  const int32_t tid = line.writer_is_in_it ? event->pid : line.pid;
-  if (line.pid != 0 && event->pid != 0 &&
-      (tid != decoder->last_writer || line.pid != decoder->last_writer_pid)) {
-    decoder->last_writer = tid;
-    decoder->last_writer_pid = line.pid;
-    add_task_change(decoder, event, line.writer_is_in_it ? TACHO_TASK_IN_PROCESS : TACHO_PROCESS_LISTED,
-                    unnamed_task(decoder, tid), line.pid);
-  }
-  return line.is_atrace ? TACHO_KIND_ATRACE : TACHO_KIND_OTHER_KERNEL;
-}
-
 /* The steps in which the system sleeps. After suspend to RAM the boot clock catches up in the last. */
 static bool
 is_sleeping_step(TachoWire action)
@@ -240,14 +219,26 @@ is_sleeping_step(TachoWire action)
 }
 
 /* The fields' numbers are those of each event's message in proto/trace.proto. */
-static TachoKind
-decode_rare_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event)
+G_ALWAYS_INLINE static inline TachoKind
+decode_payload(Decoder *decoder, uint32_t type, const TachoKernelEvent *event)
 {
   const uint64_t *number = event->number;
   TachoNotes *notes = &decoder->events->tasks->notes;
   switch (type) {
+  case EVENT_SCHED_SWITCH: {
+    const TachoTaskId prev = named_task(decoder, number[2], event->text[1]);
+    add_switch(decoder, event->ts, prev, number[4], named_task(decoder, number[6], event->text[5]),
+               number[SWITCH_NEXT_PRIO]);
+    return TACHO_KIND_SWITCH;
+  }
+  case EVENT_SCHED_WAKING: {
+    const TachoTaskId task = named_task(decoder, number[2], event->text[1]);
+    add_waking(decoder, event->ts, event->flags, task, unnamed_task(decoder, event->pid));
+    return TACHO_KIND_WAKEUP;
+  }
   case EVENT_PRINT:
-    return decode_atrace(decoder, event);
+    return tacho_atrace_read(notes, event->ts, event->pid, event->text[2]) ? TACHO_KIND_ATRACE
+                                                                           : TACHO_KIND_OTHER_KERNEL;
   case EVENT_SCHED_BLOCKED_REASON:
     tacho_notes_add(notes, event->ts,
                     (TachoNote){ TACHO_NOTE_BLOCKED, (int32_t)number[1], .detail = number[3] != 0,
@@ -296,7 +287,7 @@ decode_rare_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event
   }
 }
 
-static inline bool
+static bool
 read_arguments(TachoWire body, TachoKernelEvent *event)
 {
   memset(event->number, 0, sizeof event->number);
@@ -311,12 +302,21 @@ read_arguments(TachoWire body, TachoKernelEvent *event)
   return tacho_wire_done(body);
 }
 
-static void
-decode_event(Decoder *decoder, TachoWire message)
+static inline bool
+take_event_time(Decoder *decoder, uint64_t ns, int64_t *ts)
 {
-  TachoKernelEvent event;
-  event.pid = 0;
-  event.flags = 0;
+  if (!take_time(decoder, ns, ts))
+    return false;
+  if (*ts >= decoder->tracing_start)
+    decoder->events->first_plain_ts = MIN(decoder->events->first_plain_ts, *ts);
+  return true;
+}
+
+/* Takes its fields in any order. */
+G_GNUC_NO_INLINE static void
+decode_any_event(Decoder *decoder, TachoWire message)
+{
+  TachoKernelEvent event = { 0 };
   TachoField payload = { 0 };
   uint64_t ns = 0;
   bool has_time = false, has_pid = false;
@@ -337,25 +337,63 @@ decode_event(Decoder *decoder, TachoWire message)
     count(decoder, TACHO_KIND_MALFORMED);
     return;
   }
-  if (payload.number == 0 || !take_time(decoder, ns, &event.ts))
+  if (payload.number == 0 || !take_event_time(decoder, ns, &event.ts))
     return;
-  if (event.ts >= decoder->tracing_start)
-    decoder->events->first_plain_ts = MIN(decoder->events->first_plain_ts, event.ts);
-
   /* Only a hypervisor's events come without a pid. */
-  if (!has_pid) {
+  if (has_pid)
+    count(decoder, decode_payload(decoder, payload.number, &event));
+  else
     count(decoder,
           payload.number <= EVENT_SCHED_PROCESS_FREE ? TACHO_KIND_MALFORMED : TACHO_KIND_OTHER_KERNEL);
-  } else if (payload.number == EVENT_SCHED_SWITCH) {
-    const TachoTaskId prev = named_task(decoder, event.number[2], event.text[1]);
-    add_switch(decoder, event.ts, prev, event.number[4], named_task(decoder, event.number[6], event.text[5]),
-               event.number[SWITCH_NEXT_PRIO]);
-  } else if (payload.number == EVENT_SCHED_WAKING) {
-    const TachoTaskId task = named_task(decoder, event.number[2], event.text[1]);
-    add_waking(decoder, event.ts, event.flags, task, unnamed_task(decoder, event.pid));
-  } else {
-    count(decoder, decode_rare_event(decoder, payload.number, &event));
+}
+
+/* An event of that type whose fields 1 to `last` come in order, if at all; `texts` has a bit for each that is
+ * text. All three are constants, so that each type gets straight code of its own. */
+G_ALWAYS_INLINE static inline bool
+decode_in_order(Decoder *decoder, TachoWire body, uint64_t ns, TachoKernelEvent *event, uint32_t type,
+                uint32_t last, uint32_t texts)
+{
+#pragma GCC unroll 8
+  for (uint32_t field = 1; field <= last; field++) {
+    event->number[field] = field == SWITCH_NEXT_PRIO ? (uint16_t)TACHO_NO_PRIORITY : 0;
+    event->text[field] = (TachoWire){ NULL, NULL };
+    if (texts >> field & 1)
+      tacho_wire_take_bytes(&body, field, &event->text[field]);
+    else
+      tacho_wire_take_number(&body, field, &event->number[field]);
   }
+  if (!tacho_wire_done(body))
+    return false;
+  if (take_event_time(decoder, ns, &event->ts))
+    count(decoder, decode_payload(decoder, type, event));
+  return true;
+}
+
+/* The events that come by the million, as Perfetto writes them: twice as fast as the general way. False, with
+ * nothing done, for any other. */
+G_ALWAYS_INLINE static inline bool
+decode_common_event(Decoder *decoder, TachoWire message)
+{
+  TachoKernelEvent event;
+  TachoWire body;
+  uint64_t ns, pid;
+  event.flags = 0;
+  if (!tacho_wire_take_number(&message, EVENT_TIMESTAMP, &ns) ||
+      !tacho_wire_take_number(&message, EVENT_PID, &pid))
+    return false;
+  event.pid = (int32_t)pid;
+  tacho_wire_take_number(&message, EVENT_COMMON_FLAGS, &event.flags);
+  if (tacho_wire_take_bytes(&message, EVENT_SCHED_SWITCH, &body))
+    return tacho_wire_done(message) &&
+           decode_in_order(decoder, body, ns, &event, EVENT_SCHED_SWITCH, 7, 1 << 1 | 1 << 5);
+  if (tacho_wire_take_bytes(&message, EVENT_CPU_IDLE, &body))
+    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_CPU_IDLE, 2, 0);
+  if (tacho_wire_take_bytes(&message, EVENT_PRINT, &body))
+    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_PRINT, 2, 1 << 2);
+  if (tacho_wire_take_bytes(&message, EVENT_CPU_FREQUENCY, &body))
+    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_CPU_FREQUENCY, 2, 0);
+  return tacho_wire_take_bytes(&message, EVENT_SCHED_WAKING, &body) && tacho_wire_done(message) &&
+         decode_in_order(decoder, body, ns, &event, EVENT_SCHED_WAKING, 5, 1 << 1);
 }
 
 /* These two return false when the parallel arrays do not fit together. */
@@ -371,9 +409,11 @@ decode_compact_switches(Decoder *decoder, const TachoWire *arrays, const GArray 
       return false;
     int64_t ts;
     ns += delta;
-    if (take_time(decoder, ns, &ts))
-      add_switch(decoder, ts, TACHO_NO_TASK, state,
-                 named_task(decoder, pid, g_array_index(names, TachoWire, comm)), priority);
+    if (!take_time(decoder, ns, &ts))
+      continue;
+    add_switch(decoder, ts, TACHO_NO_TASK, state,
+               named_task(decoder, pid, g_array_index(names, TachoWire, comm)), priority);
+    count(decoder, TACHO_KIND_SWITCH);
   }
   return tacho_wire_done(times) && tacho_wire_done(pids);
 }
@@ -390,8 +430,10 @@ decode_compact_wakings(Decoder *decoder, const TachoWire *arrays)
     tacho_wire_varint(&all_flags, &flags);
     int64_t ts;
     ns += delta;
-    if (take_time(decoder, ns, &ts))
-      add_waking(decoder, ts, flags, unnamed_task(decoder, pid), TACHO_NO_TASK);
+    if (!take_time(decoder, ns, &ts))
+      continue;
+    add_waking(decoder, ts, flags, unnamed_task(decoder, pid), TACHO_NO_TASK);
+    count(decoder, TACHO_KIND_WAKEUP);
   }
   return tacho_wire_done(times) && tacho_wire_done(pids);
 }
@@ -438,8 +480,8 @@ tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t t
   };
   TachoWire body = bundle->body;
   for (TachoField field; tacho_wire_next(&body, &field);) {
-    if (field.number == BUNDLE_EVENT)
-      decode_event(&decoder, field.body);
+    if (field.number == BUNDLE_EVENT && !decode_common_event(&decoder, field.body))
+      decode_any_event(&decoder, field.body);
     else if (field.number == BUNDLE_COMPACT_SCHED)
       decode_compact(&decoder, field.body);
   }

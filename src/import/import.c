@@ -3,6 +3,7 @@
 #include "import/importer.h"
 #include "import/sniff.h"
 #include "import/source.h"
+#include "trace/parallel.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,7 @@ enum {
   /* Large enough to share out among threads, and small enough to stay in the processor's cache. */
   PIECE_SIZE = 4 * 1024 * 1024,
   HEAD_SIZE = 4096,
+  USUAL_LEFT_OVER = 512 * 1024,
   /* A file with no packet this early is not a damaged trace, but something else. */
   FIRST_PACKET_WITHIN = 512 * 1024 * 1024,
 };
@@ -40,41 +42,88 @@ report_progress(const Request *request, const TachoSource *source)
                       request->progress_data);
 }
 
+/* A piece is read behind room for what the piece before it leaves over: an incomplete packet. */
+typedef struct {
+  uint8_t *memory;
+  size_t room;
+  size_t size;
+} Piece;
+
+static void
+clear_piece(Piece *piece)
+{
+  g_free(piece->memory);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Piece, clear_piece)
+
+static bool
+make_room(Piece *piece, size_t room)
+{
+  if (room <= piece->room)
+    return true;
+  uint8_t *larger = g_try_realloc(piece->memory, 2 * room + PIECE_SIZE);
+  if (larger == NULL)
+    return false;
+  memmove(larger + 2 * room, larger + piece->room, piece->size);
+  piece->memory = larger;
+  piece->room = 2 * room;
+  return true;
+}
+
+/* One piece is decoded while the next is read, and perhaps decompressed. */
+typedef struct {
+  TachoSource *source;
+  TachoImporter *importer;
+  GCancellable *cancellable;
+  TachoWire bytes;
+  bool at_end;
+  Piece *next;
+  size_t used;
+  GError *error;
+} Step;
+
+static void
+feed_or_read(uint32_t item, void *data)
+{
+  Step *step = data;
+  if (item == 0)
+    tacho_importer_feed(step->importer, step->bytes, step->at_end, &step->used, &step->error);
+  else
+    step->next->size =
+        tacho_source_read(step->source, step->next->memory + step->next->room, PIECE_SIZE, step->cancellable);
+}
+
 static gboolean
 read_packets(const Request *request, TachoSource *source, TachoWire head, TachoImporter *importer,
              GCancellable *cancellable, GError **error)
 {
-  size_t filled = tacho_wire_size(head), capacity = filled;
-  g_autofree uint8_t *buffer = g_memdup2(head.at, filled);
-  bool at_end = filled < HEAD_SIZE;
-  for (uint64_t total = 0;;) {
-    if (!at_end) {
-      /* What is left over is an incomplete packet, which may be larger than a piece. */
-      if (capacity < filled + PIECE_SIZE) {
-        capacity = filled + (size_t)2 * PIECE_SIZE;
-        uint8_t *larger = g_try_realloc(buffer, capacity);
-        if (larger == NULL) {
-          tacho_set_out_of_memory_error(error);
-          return FALSE;
-        }
-        buffer = larger;
-      }
-      const size_t size = tacho_source_read(source, buffer + filled, PIECE_SIZE, cancellable);
-      filled += size;
-      total += size;
-      at_end = size < PIECE_SIZE;
-    }
-
-    size_t used;
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !tacho_importer_feed(importer, (TachoWire){ buffer, buffer + filled }, at_end, &used, error))
+  g_auto(Piece) first = { 0 };
+  g_auto(Piece) second = { 0 };
+  Step step = { source, importer, cancellable, head, tacho_wire_size(head) < HEAD_SIZE, &first };
+  bool has_memory = make_room(&first, USUAL_LEFT_OVER) && make_room(&second, USUAL_LEFT_OVER);
+  for (uint64_t total = 0; has_memory; step.next = step.next == &first ? &second : &first) {
+    tacho_parallel_for(step.at_end ? 1 : 2, feed_or_read, &step);
+    if (step.error != NULL)
+      g_propagate_error(error, step.error);
+    if (step.error != NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
     report_progress(request, source);
-    if (at_end || (total > FIRST_PACKET_WITHIN && !tacho_importer_has_packets(importer)))
+    total += step.used;
+    if (step.at_end || (total > FIRST_PACKET_WITHIN && !tacho_importer_has_packets(importer)))
       return TRUE;
-    filled -= used;
-    memmove(buffer, buffer + used, filled);
+
+    const size_t left_over = tacho_wire_size(step.bytes) - step.used;
+    has_memory = make_room(step.next, left_over);
+    if (has_memory) {
+      uint8_t *start = step.next->memory + step.next->room;
+      memcpy(start - left_over, step.bytes.at + step.used, left_over);
+      step.bytes = (TachoWire){ start - left_over, start + step.next->size };
+      step.at_end = step.next->size < PIECE_SIZE;
+    }
   }
+  tacho_set_out_of_memory_error(error);
+  return FALSE;
 }
 
 TachoTrace *

@@ -1,5 +1,5 @@
 /* Slices, counters and the like as they are read, before it is known which thread or process an id means. The
- * replay hands them to note-reader.h in time order. */
+ * replay hands them to note-resolver.h in time order. */
 #pragma once
 
 #include "trace/rows.h"
@@ -7,7 +7,7 @@
 
 /* Each with what its members hold, besides the name. */
 typedef enum {
-  TACHO_NOTE_BEGIN, /* id: the tid, as in the next two */
+  TACHO_NOTE_BEGIN, /* id: the tid; detail: its pid, or 0; as in the next two */
   TACHO_NOTE_END,
   TACHO_NOTE_INSTANT,
   TACHO_NOTE_ASYNC_BEGIN, /* id: the pid; detail: the track's name; value: the cookie */

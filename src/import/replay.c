@@ -1,9 +1,11 @@
 #include "import/replay.h"
 
+#include "import/merge.h"
 #include "import/note-reader.h"
+#include "trace/parallel.h"
 
 enum {
-  EVENTS_BETWEEN_CANCEL_CHECKS = 1 << 18
+  EVENTS_IN_ROUND = 1 << 16
 };
 
 /* On equal timestamps, in this order: a thread exists before it is woken, and is woken before it runs. */
@@ -31,12 +33,13 @@ typedef struct {
   Source *source;
   const TachoRows *rows;
   uint32_t next;
+  uint32_t given_back;
   uint32_t *ids; /* of a referrer */
 } Stream;
 
 typedef struct {
   TachoThreads threads;
-  TachoNoteReader notes;
+  TachoNoteResolver resolver;
   TachoStateNumbering numbering;
   int64_t data_start;
   int64_t first_ts;
@@ -135,65 +138,92 @@ replay_wakeup(Replay *replay, Source *source, uint32_t row)
   notes->ready_cpu = (uint16_t)source->cpu->number;
 }
 
-static inline void
-replay_event(Replay *replay, Stream *stream)
+typedef struct {
+  uint32_t count;
+  uint32_t streams[EVENTS_IN_ROUND];
+} Order;
+
+typedef struct {
+  uint32_t count;
+  TachoResolvedNote notes[EVENTS_IN_ROUND];
+} NoteBatch;
+
+static void
+replay_events(Replay *replay, Stream *streams, const Order *order, NoteBatch *batch)
 {
-  Source *source = stream->source;
-  const uint32_t row = stream->next++;
-  if (stream->kind == STREAM_SWITCHES)
-    replay_switch(replay, source, row);
-  else if (stream->kind == STREAM_WAKEUPS)
-    replay_wakeup(replay, source, row);
-  else if (stream->kind == STREAM_TASKS)
-    tacho_threads_apply(&replay->threads, stream->rows->ts[row], source->log->change[row],
-                        source->tasks[source->log->task[row]], source->log->other[row]);
-  else if (stream->kind == STREAM_NOTES)
-    tacho_note_reader_apply(&replay->notes, &source->log->notes, source->names, row);
-  else if (stream->ids[row] != TACHO_NO_TASK)
-    stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
+  uint32_t notes = 0;
+  for (uint32_t i = 0; i < order->count; i++) {
+    Stream *stream = &streams[order->streams[i]];
+    Source *source = stream->source;
+    const uint32_t row = stream->next++;
+    if (stream->kind == STREAM_SWITCHES)
+      replay_switch(replay, source, row);
+    else if (stream->kind == STREAM_WAKEUPS)
+      replay_wakeup(replay, source, row);
+    else if (stream->kind == STREAM_NOTES)
+      tacho_note_resolve(&replay->resolver, &source->log->notes, source->names, row, &batch->notes[notes++]);
+    else if (stream->kind == STREAM_TASKS)
+      tacho_threads_apply(&replay->threads, stream->rows->ts[row], source->log->change[row],
+                          source->tasks[source->log->task[row]], source->log->other[row]);
+    else if (stream->ids[row] != TACHO_NO_TASK)
+      stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
+  }
+  batch->count = notes;
 }
 
-/* A tournament: each node holds the earlier of its two children, and the leaves are the streams. */
-typedef struct {
-  int64_t ts;
-  uint32_t stream;
-} Contender;
+/* In each round, three stages run side by side, each on what the stage before it made in the round before. */
+typedef enum {
+  STAGE_REPLAY, /* mostly the longest, so it starts first */
+  STAGE_SLICES,
+  STAGE_MERGE,
+  STAGE_COUNT,
+} Stage;
 
-static inline void
-enter(Contender *tree, size_t leaves, const Stream *streams, uint32_t index)
+typedef struct {
+  Replay *replay;
+  TachoNoteReader *reader;
+  TachoMerge *merge;
+  Stream *streams;
+  unsigned turn; /* which of the two below is being filled */
+  Order orders[2];
+  NoteBatch batches[2];
+} Pipeline;
+
+static void
+run_stage(uint32_t stage, void *data)
 {
-  const Stream *stream = &streams[index];
-  Contender winner = { stream->next < stream->rows->count ? stream->rows->ts[stream->next] : INT64_MAX,
-                       index };
-  size_t node = leaves + index;
-  tree[node] = winner;
-  for (; node > 1; node /= 2) {
-    const Contender rival = tree[node ^ 1];
-    /* The left one wins a tie. No branch, since the outcome is as good as random. */
-    const bool rival_wins = rival.ts - (int64_t)(node & 1) < winner.ts;
-    winner.stream ^= (winner.stream ^ rival.stream) & -(uint32_t)rival_wins;
-    winner.ts = MIN(winner.ts, rival.ts);
-    tree[node / 2] = winner;
-  }
+  Pipeline *pipeline = data;
+  const unsigned turn = pipeline->turn;
+  if (stage == STAGE_MERGE)
+    pipeline->orders[turn].count =
+        tacho_merge_next(pipeline->merge, pipeline->orders[turn].streams, EVENTS_IN_ROUND);
+  else if (stage == STAGE_REPLAY)
+    replay_events(pipeline->replay, pipeline->streams, &pipeline->orders[!turn], &pipeline->batches[turn]);
+  else
+    tacho_note_reader_apply(pipeline->reader, pipeline->batches[!turn].notes, pipeline->batches[!turn].count);
 }
 
 static void
-merge_streams(Replay *replay, Stream *streams, uint32_t count, GCancellable *cancellable)
+replay_streams(Replay *replay, TachoNoteReader *reader, Stream *streams, uint32_t count,
+               GCancellable *cancellable)
 {
-  const size_t leaves = (size_t)1 << g_bit_storage(count);
-  g_autofree Contender *tree = g_new(Contender, 2 * leaves);
-  for (size_t node = 0; node < 2 * leaves; node++)
-    tree[node] = (Contender){ INT64_MAX, 0 };
-  for (uint32_t index = 0; index < count; index++)
-    enter(tree, leaves, streams, index);
-
-  for (uint64_t done = 0; tree[1].ts != INT64_MAX; done++) {
-    if (done % EVENTS_BETWEEN_CANCEL_CHECKS == 0 && g_cancellable_is_cancelled(cancellable))
-      return;
-    const uint32_t index = tree[1].stream;
-    replay_event(replay, &streams[index]);
-    enter(tree, leaves, streams, index);
-  }
+  g_autofree const TachoRows **sets = g_new(const TachoRows *, count + 1);
+  for (uint32_t i = 0; i < count; i++)
+    sets[i] = streams[i].rows;
+  g_autoptr(TachoMerge) merge = tacho_merge_new(sets, count);
+  g_autofree Pipeline *pipeline = g_new0(Pipeline, 1);
+  pipeline->replay = replay;
+  pipeline->reader = reader;
+  pipeline->merge = merge;
+  pipeline->streams = streams;
+  do {
+    pipeline->turn = !pipeline->turn;
+    tacho_parallel_for(STAGE_COUNT, run_stage, pipeline);
+    for (uint32_t i = 0; i < count; i++)
+      if (streams[i].kind == STREAM_NOTES)
+        tacho_rows_give_back(streams[i].rows, &streams[i].given_back, streams[i].next);
+  } while (pipeline->orders[pipeline->turn].count + pipeline->batches[pipeline->turn].count > 0 &&
+           !g_cancellable_is_cancelled(cancellable));
 }
 
 static const TachoRows *
@@ -247,7 +277,9 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
                     .data_start = builder->data_start,
                     .first_ts = INT64_MAX };
   tacho_threads_init(&replay.threads, trace);
-  tacho_note_reader_init(&replay.notes, &replay.threads, builder->counters, &builder->track_events);
+  tacho_note_resolver_init(&replay.resolver, &replay.threads, &builder->track_events);
+  TachoNoteReader reader;
+  tacho_note_reader_init(&reader, trace, builder->counters, &builder->track_events);
 
   g_autofree Source *sources = g_new0(Source, cpus->len + 1);
   uint32_t source_count = 0;
@@ -262,11 +294,11 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
   }
   for (uint32_t i = 0; i < source_count; i++) {
     sources[i].tasks = tacho_threads_adopt(&replay.threads, sources[i].log);
-    sources[i].names = tacho_note_reader_adopt(&replay.notes, &sources[i].log->notes);
+    sources[i].names = tacho_note_resolver_adopt(&replay.resolver, &sources[i].log->notes);
   }
 
   g_autoptr(GArray) streams = list_streams(sources, source_count);
-  merge_streams(&replay, (Stream *)(void *)streams->data, streams->len, cancellable);
+  replay_streams(&replay, &reader, (Stream *)(void *)streams->data, streams->len, cancellable);
 
   for (uint32_t i = 0; i < source_count; i++) {
     if (sources[i].cpu != NULL) {
@@ -277,7 +309,8 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
     g_free(sources[i].names);
     tacho_rows_clear(&sources[i].log->notes.rows);
   }
-  builder->out_of_memory |= !tacho_note_reader_finish(&replay.notes);
+  builder->out_of_memory |= !tacho_note_reader_finish(&reader);
+  tacho_note_resolver_clear(&replay.resolver);
   tacho_threads_clear(&replay.threads);
   return replay.first_ts;
 }

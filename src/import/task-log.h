@@ -28,13 +28,15 @@ typedef enum {
   TACHO_PROCESS_DESCRIBED,
 } TachoTaskChange;
 
-/* A kernel thread name, zero-padded so that two compare in two steps. */
+/* The start and the end of a name of up to 16 bytes, which may overlap. With its length they tell it apart.
+ */
 typedef struct {
   uint64_t words[2];
 } TachoComm;
 
 typedef struct {
   TachoComm comm;
+  uint32_t length;
   int32_t tid;
   uint32_t id_plus_one;
 } TachoRecentTask;
@@ -73,26 +75,39 @@ void tacho_task_log_refer(TachoTaskLog *log, const TachoRows *rows, uint32_t *id
 
 TachoTaskId tacho_task_log_lookup(TachoTaskLog *log, int32_t tid, const char *name, size_t length);
 
-/* The same behind a cache, for the events that come by the million. An empty name is none. */
-static inline TachoTaskId
-tacho_task_log_intern(TachoTaskLog *log, int32_t tid, TachoWire name)
+G_ALWAYS_INLINE static inline TachoComm
+tacho_comm_read(TachoWire name)
 {
   const size_t length = tacho_wire_size(name);
   TachoComm comm = { { 0, 0 } };
-  if (G_UNLIKELY(length > sizeof comm))
-    return tacho_task_log_lookup(log, tid, (const char *)name.at, length);
-  if (length > 0)
-    memcpy(&comm, name.at, length);
+  if (length >= sizeof comm.words[0]) {
+    memcpy(&comm.words[0], name.at, sizeof comm.words[0]);
+    memcpy(&comm.words[1], name.end - sizeof comm.words[1], sizeof comm.words[1]);
+  } else {
+    for (size_t i = 0; i < length; i++)
+      comm.words[0] = comm.words[0] << 8 | name.at[i];
+  }
+  return comm;
+}
 
+/* The same behind a cache, for the events that come by the million. An empty name is none. */
+G_ALWAYS_INLINE static inline TachoTaskId
+tacho_task_log_intern(TachoTaskLog *log, int32_t tid, TachoWire name)
+{
+  const size_t length = tacho_wire_size(name);
+  if (G_UNLIKELY(length > sizeof(TachoComm)))
+    return tacho_task_log_lookup(log, tid, (const char *)name.at, length);
+
+  const TachoComm comm = tacho_comm_read(name);
   TachoRecentTask *recent = &log->recent[((uint32_t)tid * 2 + (length > 0)) % TACHO_RECENT_TASKS];
-  if (G_UNLIKELY(recent->id_plus_one == 0 || recent->tid != tid ||
-                 memcmp(&recent->comm, &comm, sizeof comm) != 0))
-    *recent =
-        (TachoRecentTask){ comm, tid, tacho_task_log_lookup(log, tid, (const char *)name.at, length) + 1 };
+  if (G_UNLIKELY(recent->id_plus_one == 0 || recent->tid != tid || recent->length != length ||
+                 recent->comm.words[0] != comm.words[0] || recent->comm.words[1] != comm.words[1]))
+    *recent = (TachoRecentTask){ comm, (uint32_t)length, tid,
+                                 tacho_task_log_lookup(log, tid, (const char *)name.at, length) + 1 };
   return recent->id_plus_one - 1;
 }
 
-static inline TachoTaskId
+G_ALWAYS_INLINE static inline TachoTaskId
 tacho_task_log_intern_tid(TachoTaskLog *log, int32_t tid)
 {
   return tacho_task_log_intern(log, tid, (TachoWire){ NULL, NULL });

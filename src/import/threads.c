@@ -34,7 +34,7 @@ slot_at(const TachoThreads *threads, uint32_t slot)
 }
 
 static uint32_t
-slot_of(TachoThreads *threads, int32_t tid)
+look_up_slot(TachoThreads *threads, int32_t tid)
 {
   gpointer known;
   if (g_hash_table_lookup_extended(threads->slot_of, GINT_TO_POINTER(tid), NULL, &known))
@@ -43,6 +43,15 @@ slot_of(TachoThreads *threads, int32_t tid)
   g_hash_table_insert(threads->slot_of, GINT_TO_POINTER(tid), GUINT_TO_POINTER(threads->slots->len));
   g_array_append_val(threads->slots, slot);
   return threads->slots->len - 1;
+}
+
+static inline uint32_t
+slot_of(TachoThreads *threads, int32_t tid)
+{
+  uint32_t *recent = &threads->recent_slots[(uint32_t)tid % TACHO_RECENT_TIDS];
+  if (G_UNLIKELY(slot_at(threads, *recent)->tid != tid))
+    *recent = look_up_slot(threads, tid);
+  return *recent;
 }
 
 void
@@ -56,7 +65,7 @@ tacho_threads_init(TachoThreads *threads, TachoTrace *trace)
     .process_notes = g_array_new(FALSE, FALSE, sizeof(ProcessNotes)),
     .process_of = g_hash_table_new(NULL, NULL),
   };
-  slot_at(threads, slot_of(threads, 0))->current = TACHO_IDLE_THREAD;
+  slot_at(threads, look_up_slot(threads, 0))->current = TACHO_IDLE_THREAD;
   g_array_set_size(threads->notes, 1);
 }
 
@@ -245,10 +254,33 @@ tacho_threads_find(TachoThreads *threads, int32_t tid)
   return tacho_threads_resolve(threads, (TachoTaskRef){ slot_of(threads, tid) }, TACHO_NAME_FROM_KERNEL);
 }
 
+/* Whether whoever has the tid now is known to be in the process that has the pid now. */
+static inline bool
+is_known_member(const TachoThreads *threads, uint32_t slot, int32_t pid)
+{
+  const TachoThreadId thread = slot_at(threads, slot)->current;
+  const TachoProcess *process =
+      thread != TACHO_NO_THREAD ? tacho_trace_process_of(threads->trace, thread) : NULL;
+  return process != NULL && process->pid == pid;
+}
+
 TachoProcessId
 tacho_threads_find_process(TachoThreads *threads, int32_t pid)
 {
-  return pid != 0 ? ensure_process(threads, pid) : TACHO_NO_PROCESS;
+  if (pid == 0)
+    return TACHO_NO_PROCESS;
+  const uint32_t slot = slot_of(threads, pid);
+  return is_known_member(threads, slot, pid) ? thread_at(threads, slot_at(threads, slot)->current)->process
+                                             : ensure_process(threads, pid);
+}
+
+TachoThreadId
+tacho_threads_find_in_process(TachoThreads *threads, int32_t tid, int32_t pid)
+{
+  const uint32_t slot = slot_of(threads, tid);
+  if (pid != 0 && slot != IDLE_SLOT && !is_known_member(threads, slot, pid))
+    add_member(threads, slot, ensure_process(threads, pid));
+  return tacho_threads_resolve(threads, (TachoTaskRef){ slot }, TACHO_NAME_FROM_KERNEL);
 }
 
 void

@@ -36,6 +36,8 @@ typedef struct {
   bool runnable;
 } TachoThreadNotes;
 
+#define TACHO_RECENT_TIDS 8192
+
 typedef struct {
   TachoTrace *trace;
   int64_t now;
@@ -43,7 +45,8 @@ typedef struct {
   GHashTable *slot_of; /* by tid */
   GArray *notes;       /* TachoThreadNotes, beside the trace's threads */
   GArray *process_notes;
-  GHashTable *process_of; /* the living process, by pid */
+  GHashTable *process_of;                   /* the living process, by pid */
+  uint32_t recent_slots[TACHO_RECENT_TIDS]; /* a cache of `slot_of` */
 } TachoThreads;
 
 void tacho_threads_init(TachoThreads *threads, TachoTrace *trace);
@@ -58,6 +61,8 @@ void tacho_threads_apply(TachoThreads *threads, int64_t ts, TachoTaskChange chan
 /* Who has that id now; one is made if nobody has. The pid 0 gives TACHO_NO_PROCESS. */
 TachoThreadId tacho_threads_find(TachoThreads *threads, int32_t tid);
 TachoProcessId tacho_threads_find_process(TachoThreads *threads, int32_t pid);
+/* The same for a thread that says that it is in that process, unless the pid is 0. */
+TachoThreadId tacho_threads_find_in_process(TachoThreads *threads, int32_t tid, int32_t pid);
 
 TachoThreadId tacho_threads_start(TachoThreads *threads, uint32_t slot);
 

@@ -48,6 +48,22 @@ tacho_wire_varint(TachoWire *wire, uint64_t *value)
     return true;
   }
 
+  /* Up to eight bytes at once: a loop's length would be mispredicted. */
+  uint64_t word;
+  if (G_LIKELY(tacho_wire_size(*wire) >= sizeof word)) {
+    memcpy(&word, at, sizeof word);
+    word = GUINT64_FROM_LE(word);
+    const uint64_t ends = ~word & UINT64_C(0x8080808080808080);
+    if (G_LIKELY(ends != 0)) {
+      word &= (ends ^ (ends - 1)) & UINT64_C(0x7f7f7f7f7f7f7f7f);
+      word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
+      word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+      *value = (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
+      wire->at = at + __builtin_ctzll(ends) / 8 + 1;
+      return true;
+    }
+  }
+
   uint64_t result = 0;
   for (unsigned shift = 0; shift < 64 && at < wire->end; shift += 7) {
     const uint8_t byte = *at++;
@@ -90,6 +106,43 @@ tacho_wire_next(TachoWire *wire, TachoField *field)
 
   field->body = (TachoWire){ rest.at, rest.at + size };
   wire->at = field->body.end;
+  return true;
+}
+
+/* For a field that is expected next, whose number is below 2048. It moves `wire` past the tag. */
+G_ALWAYS_INLINE static inline bool
+tacho_wire_take_tag(TachoWire *wire, uint32_t number, TachoWireType type)
+{
+  const uint32_t tag = number << 3 | type;
+  const size_t size = tag < 0x80 ? 1 : 2;
+  if (tacho_wire_size(*wire) < size || wire->at[0] != (uint8_t)(size == 1 ? tag : tag | 0x80) ||
+      (size == 2 && wire->at[1] != tag >> 7))
+    return false;
+  wire->at += size;
+  return true;
+}
+
+/* These two take the next field if it is that one and sound, and else change nothing. */
+G_ALWAYS_INLINE static inline bool
+tacho_wire_take_number(TachoWire *wire, uint32_t number, uint64_t *value)
+{
+  TachoWire rest = *wire;
+  if (!tacho_wire_take_tag(&rest, number, TACHO_WIRE_VARINT) || !tacho_wire_varint(&rest, value))
+    return false;
+  *wire = rest;
+  return true;
+}
+
+G_ALWAYS_INLINE static inline bool
+tacho_wire_take_bytes(TachoWire *wire, uint32_t number, TachoWire *body)
+{
+  TachoWire rest = *wire;
+  uint64_t size;
+  if (!tacho_wire_take_tag(&rest, number, TACHO_WIRE_BYTES) || !tacho_wire_varint(&rest, &size) ||
+      size > tacho_wire_size(rest))
+    return false;
+  *body = (TachoWire){ rest.at, rest.at + size };
+  wire->at = body->end;
   return true;
 }
 

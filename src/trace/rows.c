@@ -1,9 +1,13 @@
 #include "trace/rows.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
-  FIRST_CAPACITY = 256
+  /* A trace can have a hundred thousand lanes, most with a few slices. */
+  FIRST_CAPACITY = 4,
+  ROWS_WORTH_GIVING_BACK = 1 << 16,
 };
 
 static const TachoColumn time_column = TACHO_COLUMN(TachoRows, ts);
@@ -67,6 +71,21 @@ tacho_rows_clear(TachoRows *rows)
 {
   rows->count = 0;
   resize(rows, 0);
+}
+
+void
+tacho_rows_give_back(const TachoRows *rows, uint32_t *done, uint32_t row)
+{
+  if (row - *done < ROWS_WORTH_GIVING_BACK)
+    return;
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column)) {
+    uint8_t *start = get_array(rows, column) + *done * column->width;
+    const size_t to_page = -(uintptr_t)start % page, size = (row - *done) * column->width;
+    if (size > to_page)
+      madvise(start + to_page, (size - to_page) / page * page, MADV_DONTNEED);
+  }
+  *done = row;
 }
 
 void
