@@ -10,11 +10,9 @@ intern(TachoNotes *notes, TachoWire text)
 static inline TachoWire
 take_field(TachoWire *rest)
 {
-  TachoWire field = { rest->at, rest->at };
-  /* Most are shorter than a call of memchr() takes. */
-  while (field.end < rest->end && *field.end != '|')
-    field.end++;
-  rest->at = field.end < rest->end ? field.end + 1 : rest->end;
+  const uint8_t *bar = !tacho_wire_done(*rest) ? memchr(rest->at, '|', tacho_wire_size(*rest)) : NULL;
+  const TachoWire field = { rest->at, bar != NULL ? bar : rest->end };
+  rest->at = bar != NULL ? bar + 1 : rest->end;
   return field;
 }
 
@@ -89,19 +87,30 @@ read_async(TachoNotes *notes, int64_t ts, int32_t pid, uint8_t letter, TachoWire
   return true;
 }
 
+/* As take_field() and read_number() in one pass; -1 for what is no pid. */
+static inline int64_t
+take_pid(TachoWire *rest)
+{
+  const uint8_t *at = rest->at;
+  int64_t pid = 0;
+  for (; at < rest->end && *at >= '0' && *at <= '9' && pid <= INT32_MAX; at++)
+    pid = pid * 10 + (*at - '0');
+  const bool is_pid = at > rest->at && pid <= INT32_MAX && (at == rest->end || *at == '|');
+  rest->at = at + (at < rest->end);
+  return is_pid ? pid : -1;
+}
+
 bool
 tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
 {
   while (!tacho_wire_done(line) && (line.end[-1] == '\n' || line.end[-1] == '\0'))
     line.end--;
-  const TachoWire phase = take_field(&line);
-  const uint8_t letter = tacho_wire_size(phase) == 1 ? *phase.at : 0;
-  int64_t pid = 0;
-  if (!read_number(take_field(&line), &pid) || pid < 0 || pid > INT32_MAX) {
-    if (letter != 'E')
-      return false;
-    pid = 0;
-  }
+  const uint8_t letter =
+      tacho_wire_size(line) == 1 || (tacho_wire_size(line) > 1 && line.at[1] == '|') ? *line.at : 0;
+  line.at += MIN(tacho_wire_size(line), 2);
+  const int64_t named_pid = take_pid(&line), pid = MAX(named_pid, 0);
+  if (named_pid < 0 && letter != 'E')
+    return false;
 
   switch (letter) {
   case 'B':

@@ -42,7 +42,7 @@ bool tacho_clocks_find_path(TachoClocks *clocks, TachoClockId clock, TachoClockP
 uint64_t tacho_clock_path_follow(const TachoClockPath *path, uint64_t ns);
 
 /* False when the result is negative or beyond TACHO_TIME_MAX. */
-static inline bool
+G_ALWAYS_INLINE static inline bool
 tacho_clock_path_convert(const TachoClockPath *path, uint64_t ns, int64_t *trace_time)
 {
   if (G_UNLIKELY(path->count > 0))

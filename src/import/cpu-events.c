@@ -52,18 +52,6 @@ tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t da
     order_rows(events, &tacho_cpu_series(cpu, signal)->rows, data_start);
 }
 
-TachoSeries *
-tacho_cpu_series(TachoCpu *cpu, TachoSignal signal)
-{
-  TachoSeries *const series[] = {
-    [TACHO_SIGNAL_FREQUENCY] = &cpu->frequency,
-    [TACHO_SIGNAL_MIN_LIMIT] = &cpu->min_limit,
-    [TACHO_SIGNAL_MAX_LIMIT] = &cpu->max_limit,
-    [TACHO_SIGNAL_IDLE] = &cpu->idle,
-  };
-  return series[signal];
-}
-
 void
 tacho_signals_init(TachoSignals *signals)
 {

@@ -50,7 +50,14 @@ void tacho_cpu_events_free(TachoCpuEvents *events);
 /* Puts everything in time order, and drops the events before the given times. */
 void tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t data_start);
 
-TachoSeries *tacho_cpu_series(TachoCpu *cpu, TachoSignal signal);
+static inline TachoSeries *
+tacho_cpu_series(TachoCpu *cpu, TachoSignal signal)
+{
+  return signal == TACHO_SIGNAL_IDLE        ? &cpu->idle
+         : signal == TACHO_SIGNAL_FREQUENCY ? &cpu->frequency
+         : signal == TACHO_SIGNAL_MIN_LIMIT ? &cpu->min_limit
+                                            : &cpu->max_limit;
+}
 
 /* False when memory runs out. */
 bool tacho_signals_append(TachoSignals *signals, int64_t ts, TachoSignal signal, uint32_t cpu,

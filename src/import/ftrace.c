@@ -51,6 +51,8 @@ enum {
 };
 
 enum {
+  READ_AHEAD = 768, /* bytes; another processor has just written them */
+  USUAL_NAMES = 32,
   CLONE_THREAD_FLAG = 0x10000,
   INTERRUPT_FLAGS = 0x08 | 0x10,
   SWITCH_NEXT_PRIO = 7, /* no other event that is read has a field of this number */
@@ -64,11 +66,20 @@ typedef struct {
   int64_t last_ts;
 } Decoder;
 
+/* As tacho_wire_next(), for fields that are nearly all events. */
+G_ALWAYS_INLINE static inline bool
+next_of_bundle(TachoWire *body, TachoField *field)
+{
+  __builtin_prefetch(body->at + READ_AHEAD);
+  *field = (TachoField){ BUNDLE_EVENT, TACHO_WIRE_BYTES };
+  return G_LIKELY(tacho_wire_take_bytes(body, BUNDLE_EVENT, &field->body)) || tacho_wire_next(body, field);
+}
+
 bool
 tacho_bundle_read_header(TachoWire body, TachoBundle *bundle)
 {
   *bundle = (TachoBundle){ .body = body, .cpu = TACHO_MAX_CPUS };
-  for (TachoField field; tacho_wire_next(&body, &field);) {
+  for (TachoField field; next_of_bundle(&body, &field);) {
     if (G_LIKELY(field.type != TACHO_WIRE_VARINT))
       continue;
     switch (field.number) {
@@ -112,7 +123,7 @@ check_memory(Decoder *decoder, bool enough)
   decoder->events->out_of_memory |= !enough;
 }
 
-static inline bool
+G_ALWAYS_INLINE static inline bool
 take_time(Decoder *decoder, uint64_t ns, int64_t *ts)
 {
   if (G_UNLIKELY(!tacho_clock_path_convert(&decoder->bundle->path, ns, ts))) {
@@ -166,7 +177,7 @@ add_waking(Decoder *decoder, int64_t ts, uint64_t flags, TachoTaskId task, Tacho
   decoder->events->has_waking = true;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 add_signal(Decoder *decoder, int64_t ts, TachoSignal signal, uint64_t cpu, uint64_t value)
 {
   TachoCpuEvents *events = decoder->events;
@@ -302,7 +313,7 @@ read_arguments(TachoWire body, TachoKernelEvent *event)
   return tacho_wire_done(body);
 }
 
-static inline bool
+G_ALWAYS_INLINE static inline bool
 take_event_time(Decoder *decoder, uint64_t ns, int64_t *ts)
 {
   if (!take_time(decoder, ns, ts))
@@ -396,23 +407,33 @@ decode_common_event(Decoder *decoder, TachoWire message)
          decode_in_order(decoder, body, ns, &event, EVENT_SCHED_WAKING, 5, 1 << 1);
 }
 
+/* An entry of a bundle's table of names, and the task that it last stood for. */
+typedef struct {
+  TachoWire text;
+  uint64_t tid;
+  TachoTaskId task;
+} Name;
+
 /* These two return false when the parallel arrays do not fit together. */
 static bool
-decode_compact_switches(Decoder *decoder, const TachoWire *arrays, const GArray *names)
+decode_compact_switches(Decoder *decoder, const TachoWire *arrays, Name *names, size_t name_count)
 {
   TachoWire times = arrays[COMPACT_SWITCH_TIMESTAMP], states = arrays[COMPACT_SWITCH_PREV_STATE];
   TachoWire pids = arrays[COMPACT_SWITCH_NEXT_PID], priorities = arrays[COMPACT_SWITCH_NEXT_PRIO];
   TachoWire comms = arrays[COMPACT_SWITCH_NEXT_COMM];
-  for (uint64_t ns = 0, delta, state, pid, priority, comm; tacho_wire_varint(&times, &delta);) {
-    if (!tacho_wire_varint(&states, &state) || !tacho_wire_varint(&pids, &pid) ||
-        !tacho_wire_varint(&priorities, &priority) || !tacho_wire_varint(&comms, &comm) || comm >= names->len)
+  const uint8_t *end = decoder->bundle->body.end;
+  for (uint64_t ns = 0, delta, state, pid, priority, comm; tacho_wire_uneven_varint(&times, end, &delta);) {
+    if (!tacho_wire_varint(&states, &state) || !tacho_wire_uneven_varint(&pids, end, &pid) ||
+        !tacho_wire_varint(&priorities, &priority) || !tacho_wire_varint(&comms, &comm) || comm >= name_count)
       return false;
     int64_t ts;
     ns += delta;
     if (!take_time(decoder, ns, &ts))
       continue;
-    add_switch(decoder, ts, TACHO_NO_TASK, state,
-               named_task(decoder, pid, g_array_index(names, TachoWire, comm)), priority);
+    Name *name = &names[comm];
+    if (name->task == TACHO_NO_TASK || name->tid != pid)
+      *name = (Name){ name->text, pid, named_task(decoder, pid, name->text) };
+    add_switch(decoder, ts, TACHO_NO_TASK, state, name->task, priority);
     count(decoder, TACHO_KIND_SWITCH);
   }
   return tacho_wire_done(times) && tacho_wire_done(pids);
@@ -423,8 +444,9 @@ decode_compact_wakings(Decoder *decoder, const TachoWire *arrays)
 {
   TachoWire times = arrays[COMPACT_WAKING_TIMESTAMP], pids = arrays[COMPACT_WAKING_PID];
   TachoWire all_flags = arrays[COMPACT_WAKING_FLAGS];
-  for (uint64_t ns = 0, delta, pid; tacho_wire_varint(&times, &delta);) {
-    if (!tacho_wire_varint(&pids, &pid))
+  const uint8_t *end = decoder->bundle->body.end;
+  for (uint64_t ns = 0, delta, pid; tacho_wire_uneven_varint(&times, end, &delta);) {
+    if (!tacho_wire_uneven_varint(&pids, end, &pid))
       return false;
     uint64_t flags = 0; /* older versions have none */
     tacho_wire_varint(&all_flags, &flags);
@@ -438,18 +460,21 @@ decode_compact_wakings(Decoder *decoder, const TachoWire *arrays)
   return tacho_wire_done(times) && tacho_wire_done(pids);
 }
 
-static void
+G_GNUC_NO_INLINE static void
 decode_compact(Decoder *decoder, TachoWire message)
 {
   TachoWire arrays[COMPACT_FIELDS] = { { NULL, NULL } };
-  g_autoptr(GArray) names = g_array_sized_new(FALSE, FALSE, sizeof(TachoWire), 128);
+  size_t name_count = 0, room = USUAL_NAMES;
+  g_autofree Name *names = g_new(Name, room);
   for (TachoField field; tacho_wire_next(&message, &field);) {
+    if (G_UNLIKELY(name_count == room))
+      names = g_renew(Name, names, room *= 2);
     if (field.number == COMPACT_INTERN_TABLE)
-      g_array_append_val(names, field.body);
+      names[name_count++] = (Name){ field.body, 0, TACHO_NO_TASK };
     else if (field.number < COMPACT_FIELDS)
       arrays[field.number] = field.body;
   }
-  const bool switches_fit = decode_compact_switches(decoder, arrays, names);
+  const bool switches_fit = decode_compact_switches(decoder, arrays, names, name_count);
   if (!decode_compact_wakings(decoder, arrays) || !switches_fit || !tacho_wire_done(message))
     count(decoder, TACHO_KIND_MALFORMED);
 }
@@ -479,7 +504,7 @@ tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t t
     .bundle = bundle, .events = events, .tracing_start = tracing_start, .first_ts = INT64_MAX
   };
   TachoWire body = bundle->body;
-  for (TachoField field; tacho_wire_next(&body, &field);) {
+  for (TachoField field; next_of_bundle(&body, &field);) {
     if (field.number == BUNDLE_EVENT && !decode_common_event(&decoder, field.body))
       decode_any_event(&decoder, field.body);
     else if (field.number == BUNDLE_COMPACT_SCHED)

@@ -87,6 +87,12 @@ void
 tacho_note_resolve(TachoNoteResolver *resolver, const TachoNotes *notes, const TachoStringId *names,
                    uint32_t row, TachoResolvedNote *resolved)
 {
+  TACHO_PREFETCH(notes->rows.ts, row);
+  TACHO_PREFETCH(notes->kind, row);
+  TACHO_PREFETCH(notes->id, row);
+  TACHO_PREFETCH(notes->name, row);
+  TACHO_PREFETCH(notes->detail, row);
+  TACHO_PREFETCH(notes->value, row);
   TachoNote note = { notes->kind[row], notes->id[row], names[notes->name[row]], notes->detail[row],
                      notes->value[row] };
   resolver->threads->now = notes->rows.ts[row];

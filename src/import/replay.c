@@ -5,7 +5,8 @@
 #include "trace/parallel.h"
 
 enum {
-  EVENTS_IN_ROUND = 1 << 16
+  EVENTS_IN_ROUND = 1 << 16,
+  COMMON_STATES = 4097,
 };
 
 /* On equal timestamps, in this order: a thread exists before it is woken, and is woken before it runs. */
@@ -41,6 +42,7 @@ typedef struct {
   TachoThreads threads;
   TachoNoteResolver resolver;
   TachoStateNumbering numbering;
+  TachoTaskState common_states[COMMON_STATES]; /* by the kernel's value */
   int64_t data_start;
   int64_t first_ts;
   bool has_waking;
@@ -75,6 +77,12 @@ static inline void
 replay_switch(Replay *replay, Source *source, uint32_t row)
 {
   TachoSwitches *switches = &source->cpu->sched.switches;
+  TACHO_PREFETCH(switches->rows.ts, row);
+  TACHO_PREFETCH(switches->thread, row);
+  TACHO_PREFETCH(switches->prev_state, row);
+  TACHO_PREFETCH(switches->priority, row);
+  TACHO_PREFETCH(switches->ready_row, row);
+  TACHO_PREFETCH(switches->ready_cpu, row);
   const int64_t ts = switches->rows.ts[row];
   const TachoTaskId prev_task = switches->ready_row[row];
   const bool is_compact = prev_task == TACHO_NO_TASK;
@@ -92,7 +100,9 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
     return;
 
   const uint32_t kept = source->switches_kept++;
-  const TachoTaskState state = tacho_task_state_from_kernel(switches->prev_state[row], replay->numbering);
+  const uint16_t value = switches->prev_state[row];
+  const TachoTaskState state = value < COMMON_STATES ? replay->common_states[value]
+                                                     : tacho_task_state_from_kernel(value, replay->numbering);
   switch_out(replay, source, prev, state, kept);
   if (G_UNLIKELY(kept == 0 || !ends_open_slice))
     g_array_append_vals(source->cpu->sched.strays, &(TachoStray){ kept, prev, state }, 1);
@@ -103,9 +113,9 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
   switches->prev_state[kept] = ends_open_slice ? state : TACHO_STATE_NOT_RECORDED;
   switches->priority[kept] = switches->priority[row];
   switches->ready_row[kept] = notes->ready_row;
-  const bool has_moved = next != TACHO_IDLE_THREAD && notes->last_cpu != TACHO_MAX_CPUS &&
-                         notes->last_cpu != source->cpu->number;
-  switches->ready_cpu[kept] = (uint16_t)(notes->ready_cpu | (has_moved ? TACHO_MIGRATED : 0));
+  const unsigned has_moved = (next != TACHO_IDLE_THREAD) & (notes->last_cpu != TACHO_MAX_CPUS) &
+                             (notes->last_cpu != source->cpu->number);
+  switches->ready_cpu[kept] = (uint16_t)(notes->ready_cpu | has_moved * TACHO_MIGRATED);
   notes->running = true;
   notes->ready_row = TACHO_NO_ROW;
   g_array_index(replay->threads.trace->threads, TachoThread, next).ran = true;
@@ -116,6 +126,10 @@ static inline void
 replay_wakeup(Replay *replay, Source *source, uint32_t row)
 {
   TachoWakeups *wakeups = &source->cpu->sched.wakeups;
+  TACHO_PREFETCH(wakeups->rows.ts, row);
+  TACHO_PREFETCH(wakeups->thread, row);
+  TACHO_PREFETCH(wakeups->waker, row);
+  TACHO_PREFETCH(wakeups->kind, row);
   if (wakeups->kind[row] == TACHO_WAKEUP_WAKEUP && replay->has_waking)
     return;
   const TachoTaskId waker_task = wakeups->waker[row];
@@ -276,6 +290,8 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
   Replay replay = { .numbering = state_numbering(trace),
                     .data_start = builder->data_start,
                     .first_ts = INT64_MAX };
+  for (uint16_t value = 0; value < COMMON_STATES; value++)
+    replay.common_states[value] = tacho_task_state_from_kernel(value, replay.numbering);
   tacho_threads_init(&replay.threads, trace);
   tacho_note_resolver_init(&replay.resolver, &replay.threads, &builder->track_events);
   TachoNoteReader reader;

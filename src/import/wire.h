@@ -38,6 +38,24 @@ tacho_wire_done(TachoWire wire)
   return wire.at == wire.end;
 }
 
+/* The varint that starts at `at`, where eight bytes can be read, without a branch on its length. Returns that
+ * length, or 0 if it is longer. */
+G_ALWAYS_INLINE static inline size_t
+tacho_varint_from_word(const uint8_t *at, uint64_t *value)
+{
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  word = GUINT64_FROM_LE(word);
+  const uint64_t ends = ~word & UINT64_C(0x8080808080808080);
+  if (G_UNLIKELY(ends == 0))
+    return 0;
+  word &= (ends ^ (ends - 1)) & UINT64_C(0x7f7f7f7f7f7f7f7f);
+  word -= (word >> 1) & UINT64_C(0x3f803f803f803f80);
+  word -= 3 * ((word >> 2) & UINT64_C(0x0fffc0000fffc000));
+  *value = (uint32_t)word | (word >> 32) << 28;
+  return (size_t)__builtin_ctzll(ends) / 8 + 1;
+}
+
 G_ALWAYS_INLINE static inline bool
 tacho_wire_varint(TachoWire *wire, uint64_t *value)
 {
@@ -47,21 +65,10 @@ tacho_wire_varint(TachoWire *wire, uint64_t *value)
     wire->at = at + 1;
     return true;
   }
-
-  /* Up to eight bytes at once: a loop's length would be mispredicted. */
-  uint64_t word;
-  if (G_LIKELY(tacho_wire_size(*wire) >= sizeof word)) {
-    memcpy(&word, at, sizeof word);
-    word = GUINT64_FROM_LE(word);
-    const uint64_t ends = ~word & UINT64_C(0x8080808080808080);
-    if (G_LIKELY(ends != 0)) {
-      word &= (ends ^ (ends - 1)) & UINT64_C(0x7f7f7f7f7f7f7f7f);
-      word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
-      word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
-      *value = (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
-      wire->at = at + __builtin_ctzll(ends) / 8 + 1;
-      return true;
-    }
+  const size_t length = tacho_wire_size(*wire) >= sizeof *value ? tacho_varint_from_word(at, value) : 0;
+  if (G_LIKELY(length > 0)) {
+    wire->at = at + length;
+    return true;
   }
 
   uint64_t result = 0;
@@ -75,6 +82,19 @@ tacho_wire_varint(TachoWire *wire, uint64_t *value)
     }
   }
   return false;
+}
+
+/* The same where the lengths vary at random, and bytes up to `readable_end` may be looked at. */
+G_ALWAYS_INLINE static inline bool
+tacho_wire_uneven_varint(TachoWire *wire, const uint8_t *readable_end, uint64_t *value)
+{
+  const size_t length = !tacho_wire_done(*wire) && readable_end - wire->at >= (ptrdiff_t)sizeof *value
+                            ? tacho_varint_from_word(wire->at, value)
+                            : 0;
+  if (G_UNLIKELY(length - 1 >= tacho_wire_size(*wire)))
+    return tacho_wire_varint(wire, value);
+  wire->at += length;
+  return true;
 }
 
 /* False at the end and at a malformed field, which stays unread: tacho_wire_done() tells them apart. */
@@ -138,8 +158,16 @@ tacho_wire_take_bytes(TachoWire *wire, uint32_t number, TachoWire *body)
 {
   TachoWire rest = *wire;
   uint64_t size;
-  if (!tacho_wire_take_tag(&rest, number, TACHO_WIRE_BYTES) || !tacho_wire_varint(&rest, &size) ||
-      size > tacho_wire_size(rest))
+  if (!tacho_wire_take_tag(&rest, number, TACHO_WIRE_BYTES))
+    return false;
+  /* Perfetto leaves four bytes for the size of a message, however short it turns out. */
+  if (tacho_wire_size(rest) >= 4 && rest.at[0] >= 0x80 && memcmp(rest.at + 1, "\x80\x80", 3) == 0) {
+    size = rest.at[0] & 0x7fU;
+    rest.at += 4;
+  } else if (!tacho_wire_varint(&rest, &size)) {
+    return false;
+  }
+  if (size > tacho_wire_size(rest))
     return false;
   *body = (TachoWire){ rest.at, rest.at + size };
   wire->at = body->end;

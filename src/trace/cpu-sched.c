@@ -50,7 +50,13 @@ is_charged(const TachoRows *rows, uint32_t row)
 static inline int64_t
 slice_length(const TachoRows *rows, uint32_t row)
 {
-  return row + 1 < rows->count && is_charged(rows, row) ? rows->ts[row + 1] - rows->ts[row] : TACHO_NO_KEY;
+  if (row + 1 >= rows->count)
+    return TACHO_NO_KEY;
+  /* No branch on who runs, which is as good as random. */
+  const TachoSwitches *switches = (const TachoSwitches *)rows;
+  const int64_t is_kept =
+      -(int64_t)(is_running(rows, row) & (switches->prev_state[row + 1] != TACHO_STATE_NOT_RECORDED));
+  return ((rows->ts[row + 1] - rows->ts[row]) & is_kept) | (TACHO_NO_KEY & ~is_kept);
 }
 
 static int64_t

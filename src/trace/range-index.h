@@ -17,7 +17,22 @@ typedef struct {
 
 typedef bool (*TachoRowTest)(const TachoRows *rows, uint32_t row);
 
-bool tacho_time_index_build(TachoTimeIndex *index, const TachoRows *rows, TachoRowTest test);
+/* Inline, as are the others that take a function, since they would call it for every row. */
+G_ALWAYS_INLINE static inline bool
+tacho_time_index_build(TachoTimeIndex *index, const TachoRows *rows, TachoRowTest test)
+{
+  index->before_block = g_try_new(int64_t, rows->count / TACHO_INDEX_BLOCK + 1);
+  if (index->before_block == NULL)
+    return false;
+  int64_t sum = index->before_block[0] = 0;
+  for (uint32_t block = 1, row = 0; (uint64_t)block * TACHO_INDEX_BLOCK < rows->count; block++) {
+    for (; row < block * TACHO_INDEX_BLOCK; row++)
+      sum += (rows->ts[row + 1] - rows->ts[row]) * test(rows, row);
+    index->before_block[block] = sum;
+  }
+  return true;
+}
+
 void tacho_time_index_clear(TachoTimeIndex *index);
 
 /* The sum up to `time`, before which `passed` rows start. */
@@ -49,13 +64,33 @@ typedef int64_t (*TachoRowKey)(const TachoRows *rows, uint32_t row);
 /* Rows with this key are never found. */
 #define TACHO_NO_KEY INT64_MIN
 
-bool tacho_peak_index_build(TachoPeakIndex *index, const TachoRows *rows, TachoRowKey key);
+bool tacho_peak_index_build_upper_levels(TachoPeakIndex *index, uint32_t blocks);
 void tacho_peak_index_clear(TachoPeakIndex *index);
 
 static inline TachoPeak
 tacho_peak_max(TachoPeak a, TachoPeak b)
 {
-  return b.key > a.key ? b : a;
+  /* No branch, since the outcome is as good as random. */
+  a.row ^= (a.row ^ b.row) & -(uint32_t)(b.key > a.key);
+  a.key = MAX(a.key, b.key);
+  return a;
+}
+
+/* Only whole blocks get a node, since a query never asks about a partial one. */
+G_ALWAYS_INLINE static inline bool
+tacho_peak_index_build(TachoPeakIndex *index, const TachoRows *rows, TachoRowKey key)
+{
+  const uint32_t blocks = rows->count / TACHO_INDEX_BLOCK;
+  index->levels[0] = g_try_new(TachoPeak, blocks + 1);
+  if (index->levels[0] == NULL)
+    return false;
+  for (uint32_t block = 0, row = 0; block < blocks; block++) {
+    TachoPeak peak = { TACHO_NO_KEY, TACHO_NO_ROW };
+    for (; row < (block + 1) * TACHO_INDEX_BLOCK; row++)
+      peak = tacho_peak_max(peak, (TachoPeak){ key(rows, row), row });
+    index->levels[0][block] = peak;
+  }
+  return tacho_peak_index_build_upper_levels(index, blocks);
 }
 
 /* The peak of the rows from `first` up to, not including, `end`. */

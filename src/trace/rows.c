@@ -133,52 +133,68 @@ gather(uint8_t *to, const uint8_t *from, const uint32_t *order, uint32_t count, 
 }
 
 static void
-reorder_column(TachoRows *rows, const TachoColumn *column, const uint32_t *order, uint8_t *scratch)
+reorder(uint8_t *array, size_t width, const uint32_t *order, uint32_t count, uint8_t *scratch)
 {
-  uint8_t *array = get_array(rows, column);
   /* A constant width turns each copy into one move. */
-  if (column->width == sizeof(uint64_t))
-    gather(scratch, array, order, rows->count, sizeof(uint64_t));
-  else if (column->width == sizeof(uint32_t))
-    gather(scratch, array, order, rows->count, sizeof(uint32_t));
+  if (width == sizeof(uint64_t))
+    gather(scratch, array, order, count, sizeof(uint64_t));
+  else if (width == sizeof(uint32_t))
+    gather(scratch, array, order, count, sizeof(uint32_t));
+  else if (width == sizeof(uint16_t))
+    gather(scratch, array, order, count, sizeof(uint16_t));
+  else if (width == sizeof(uint8_t))
+    gather(scratch, array, order, count, sizeof(uint8_t));
   else
-    gather(scratch, array, order, rows->count, column->width);
-  memcpy(array, scratch, rows->count * column->width);
-}
-
-static bool
-is_sorted(const TachoRows *rows)
-{
-  for (uint32_t row = 1; row < rows->count; row++)
-    if (rows->ts[row - 1] > rows->ts[row])
-      return false;
-  return true;
+    gather(scratch, array, order, count, width);
+  memcpy(array, scratch, count * width);
 }
 
 /* A stable natural merge sort: traces hold long ordered runs, and ties must keep their file order. */
-bool
-tacho_rows_sort(TachoRows *rows)
+static bool
+sort_stretch(TachoRows *rows, uint32_t first, uint32_t count)
 {
-  if (is_sorted(rows))
-    return true;
-
   size_t widest = 0;
   for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column))
     widest = MAX(widest, column->width);
-  g_autofree uint32_t *order = g_try_new(uint32_t, rows->count);
-  g_autofree void *scratch = g_try_malloc_n(rows->count, widest);
+  g_autofree uint32_t *order = g_try_new(uint32_t, count);
+  g_autofree void *scratch = g_try_malloc_n(count, widest);
   if (order == NULL || scratch == NULL)
     return false;
 
-  for (uint32_t row = 0; row < rows->count; row++)
+  for (uint32_t row = 0; row < count; row++)
     order[row] = row;
   uint32_t runs;
   do {
-    merge_runs(rows->ts, order, scratch, rows->count);
-    runs = merge_runs(rows->ts, scratch, order, rows->count);
+    merge_runs(rows->ts + first, order, scratch, count);
+    runs = merge_runs(rows->ts + first, scratch, order, count);
   } while (runs > 1);
 
   for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column))
-    reorder_column(rows, column, order, scratch);
+    reorder(get_array(rows, column) + first * column->width, column->width, order, count, scratch);
+  return true;
+}
+
+/* Mostly a few rows are out of place, so only the stretches around them are sorted; but all at once as soon
+ * as that has cost as much. */
+bool
+tacho_rows_sort(TachoRows *rows)
+{
+  const int64_t *ts = rows->ts;
+  const uint32_t count = rows->count;
+  uint64_t sorted = 0;
+  for (uint32_t row = 1; row < count; row++) {
+    if (G_LIKELY(ts[row - 1] <= ts[row]))
+      continue;
+    const TachoRows before = { rows->ts, row };
+    int64_t earliest = ts[row];
+    for (const int64_t latest = ts[row - 1]; row + 1 < count && ts[row + 1] < latest; row++)
+      earliest = MIN(earliest, ts[row + 1]);
+    const uint32_t first = tacho_rows_count_before(&before, earliest + 1, 0);
+    sorted += row + 1 - first;
+    if (sorted > count / 2)
+      return sort_stretch(rows, 0, count);
+    if (!sort_stretch(rows, first, row + 1 - first))
+      return false;
+  }
   return true;
 }

@@ -30,7 +30,7 @@ typedef struct {
   const TachoColumn *columns;
 } TachoRows;
 
-/* These return false, with the rows unchanged, when memory runs out. */
+/* These return false, with no row lost, when memory runs out. The sort is stable. */
 bool tacho_rows_grow(TachoRows *rows, size_t extra);
 bool tacho_rows_sort(TachoRows *rows);
 
@@ -41,11 +41,15 @@ void tacho_rows_give_back(const TachoRows *rows, uint32_t *done, uint32_t row);
 void tacho_rows_trim(TachoRows *rows);
 void tacho_rows_clear(TachoRows *rows);
 
-static inline bool
+G_ALWAYS_INLINE static inline bool
 tacho_rows_reserve(TachoRows *rows, size_t extra)
 {
   return G_LIKELY(extra <= rows->capacity - rows->count) || tacho_rows_grow(rows, extra);
 }
+
+/* A processor follows only a few arrays ahead by itself, and a merge reads hundreds. A prefetch never faults.
+ */
+#define TACHO_PREFETCH(column, row) __builtin_prefetch((const char *)&(column)[row] + 128)
 
 /* How many rows lie before `time`. The caller knows that `at_least` do; a close bound is faster. */
 static inline uint32_t

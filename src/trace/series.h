@@ -19,7 +19,7 @@ void tacho_series_init(TachoSeries *series);
 void tacho_series_clear(TachoSeries *series);
 
 /* Returns false when memory runs out, as do the functions that build an index. */
-static inline bool
+G_ALWAYS_INLINE static inline bool
 tacho_series_append(TachoSeries *series, int64_t ts, uint32_t value)
 {
   if (!tacho_rows_reserve(&series->rows, 1))

@@ -44,13 +44,15 @@ hash_bytes(const char *text, size_t length)
 {
   static const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
   uint64_t hash = length, word = 0;
-  for (; length > sizeof word; text += sizeof word, length -= sizeof word) {
-    memcpy(&word, text, sizeof word);
+  for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+    memcpy(&word, text + at, sizeof word);
     hash = (hash ^ word) * multiplier;
     hash ^= hash >> 29;
   }
-  for (word = 0; length > 0; length--)
-    word = word << 8 | (uint8_t)text[length - 1];
+  if (length >= sizeof word)
+    memcpy(&word, text + length - sizeof word, sizeof word);
+  for (size_t at = 0; length < sizeof word && at < length; at++)
+    word = word << 8 | (uint8_t)text[at];
   hash = (hash ^ word) * multiplier;
   return (uint32_t)((hash ^ hash >> 29) * multiplier >> 32);
 }

@@ -124,6 +124,19 @@ tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning, con
   g_array_append_val(trace->problems, problem);
 }
 
+/* A stretch without gaps. */
+static void
+charge(TachoThread *threads, const TachoSched *sched, int64_t start, int64_t end)
+{
+  const TachoRows *rows = &sched->switches.rows;
+  const uint32_t first = tacho_rows_find(rows, start), last = tacho_rows_find(rows, end);
+  if (first == TACHO_NO_ROW || start >= end)
+    return;
+  for (uint32_t row = first; row < last; start = rows->ts[++row])
+    threads[sched->switches.thread[row]].cpu_time += rows->ts[row + 1] - start;
+  threads[sched->switches.thread[last]].cpu_time += end - start;
+}
+
 void
 tacho_trace_seal(TachoTrace *trace)
 {
@@ -132,9 +145,10 @@ tacho_trace_seal(TachoTrace *trace)
   TachoThread *threads = (TachoThread *)(void *)trace->threads->data;
   for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
     const TachoSched *sched = &tacho_trace_cpu(trace, cpu)->sched;
-    for (TachoRun run = tacho_sched_runs_from(sched, trace->start);
-         tacho_sched_next_run(sched, trace->end, &run);)
-      threads[sched->switches.thread[run.row]].cpu_time += run.end - run.start;
+    const TachoGaps *gaps = &sched->gaps;
+    for (uint32_t gap = 0; gap <= gaps->rows.count; gap++)
+      charge(threads, sched, gap > 0 ? gaps->end[gap - 1] : trace->start,
+             gap < gaps->rows.count ? gaps->rows.ts[gap] : trace->end);
   }
 }
 
