@@ -2,6 +2,8 @@
 
 #include "analysis/metrics.h"
 
+#include <glib/gi18n.h>
+
 enum {
   BEFORE,
   AFTER,
@@ -12,6 +14,7 @@ typedef struct {
   char *group;
   const char *metric;
   double values[2];
+  bool is_suspect[2];
   TachoPlace place;
 } Change;
 
@@ -68,18 +71,29 @@ add_values(GArray *changes, GHashTable *positions, const TachoTrace *trace,
       g_hash_table_insert(positions, g_strdup(key), GUINT_TO_POINTER(changes->len - 1));
     }
     Change *change = &g_array_index(changes, Change, GPOINTER_TO_UINT(g_hash_table_lookup(positions, key)));
-    change->values[side] = tacho_measurement_read(measurement, metric, NULL).value;
+    const TachoReading reading = tacho_measurement_read(measurement, metric, NULL);
+    change->values[side] = reading.value;
+    change->is_suspect[side] = tacho_reading_is_suspect(reading) && !isnan(reading.value);
     if (side == AFTER && measurement->subject == TACHO_SUBJECT_THREAD)
       change->place = (TachoPlace){ TACHO_PLACE_THREAD, measurement->id };
     g_free(key);
   }
 }
 
-/* Below 0 when one side has no value. */
+/* NAN unless both values can be believed. */
+static double
+difference_of(const Change *change)
+{
+  return change->is_suspect[BEFORE] || change->is_suspect[AFTER]
+             ? NAN
+             : change->values[AFTER] - change->values[BEFORE];
+}
+
+/* Below 0 without a difference. */
 static double
 size_of(const Change *change)
 {
-  const double difference = fabs(change->values[AFTER] - change->values[BEFORE]);
+  const double difference = fabs(difference_of(change));
   return isnan(difference) ? -1 : difference > 0 ? difference / fabs(change->values[BEFORE]) : 0;
 }
 
@@ -91,7 +105,7 @@ compare_sizes(gconstpointer a, gconstpointer b)
 
 static bool
 add_subject(TachoReport *report, const TachoMeters *const meters[2], const TachoScope *const scopes[2],
-            TachoSubject subject, GCancellable *cancellable)
+            TachoSubject subject, uint32_t *suspect, GCancellable *cancellable)
 {
   g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
   g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -111,12 +125,14 @@ add_subject(TachoReport *report, const TachoMeters *const meters[2], const Tacho
   for (guint i = 0; i < changes->len; i++) {
     const Change *change = &g_array_index(changes, Change, i);
     const double before = change->values[BEFORE], after = change->values[AFTER];
-    if (subject == TACHO_SUBJECT_CORE || size_of(change) >= 0)
-      tacho_report_add(report, change->place,
-                       (TachoCell[]){ tacho_cell_text("metrics"), tacho_cell_text(change->group),
-                                      tacho_cell_text(change->metric), tacho_cell_real(before),
-                                      tacho_cell_real(after), tacho_cell_real(after - before),
-                                      tacho_cell_real(100 * (after - before) / fabs(before)) });
+    if (subject != TACHO_SUBJECT_CORE && isnan(before + after))
+      continue;
+    *suspect += (uint32_t)change->is_suspect[BEFORE] + change->is_suspect[AFTER];
+    tacho_report_add(report, change->place,
+                     (TachoCell[]){ tacho_cell_text("metrics"), tacho_cell_text(change->group),
+                                    tacho_cell_text(change->metric), tacho_cell_real(before),
+                                    tacho_cell_real(after), tacho_cell_real(difference_of(change)),
+                                    tacho_cell_real(100 * difference_of(change) / fabs(before)) });
   }
   return true;
 }
@@ -125,6 +141,14 @@ bool
 tacho_compare_add_metrics(TachoReport *report, const TachoMeters *const meters[2],
                           const TachoScope *const scopes[2], GCancellable *cancellable)
 {
-  return add_subject(report, meters, scopes, TACHO_SUBJECT_CORE, cancellable) &&
-         add_subject(report, meters, scopes, TACHO_SUBJECT_THREAD, cancellable);
+  uint32_t suspect = 0;
+  if (!add_subject(report, meters, scopes, TACHO_SUBJECT_CORE, &suspect, cancellable) ||
+      !add_subject(report, meters, scopes, TACHO_SUBJECT_THREAD, &suspect, cancellable))
+    return false;
+  g_autofree char *count = tacho_suspects_dup_text(suspect);
+  g_autofree char *missing = tacho_meters_dup_missing_text(meters[AFTER]);
+  /* Translators: %s says how many values are impossible. */
+  g_autofree char *doubt = g_strdup_printf(_("%s; their rows show no change"), count);
+  report->note = suspect > 0 ? g_strjoin(" · ", doubt, missing, NULL) : g_steal_pointer(&missing);
+  return true;
 }

@@ -6,7 +6,8 @@
 #include <glib/gi18n.h>
 
 enum {
-  ROWS_BETWEEN_CHECKS = 1 << 16
+  ROWS_BETWEEN_CHECKS = 1 << 16,
+  FEW_SAMPLES = 10,
 };
 
 #define LITTLE_MIXED 10.0
@@ -16,6 +17,7 @@ typedef struct {
   const TachoMeter *meter;
   double *rises; /* by column */
   uint64_t samples;
+  uint64_t mixed;
   bool was_busy;
 } Sums;
 
@@ -46,6 +48,7 @@ measurements_equal(gconstpointer key_a, gconstpointer key_b)
 }
 
 typedef struct {
+  const TachoMeters *meters;
   const TachoScope *scope;
   TachoSubject subject;
   GPtrArray *measurements;
@@ -56,7 +59,7 @@ typedef struct {
 static TachoMeasurement *
 find_measurement(Summer *summer, const TachoMeter *meter, uint32_t id)
 {
-  const TachoMeasurement wanted = { summer->subject, id, meter->spec, meter->core };
+  const TachoMeasurement wanted = { summer->subject, id, meter->spec, meter->core, .meters = summer->meters };
   TachoMeasurement *measurement = g_hash_table_lookup(summer->known, &wanted);
   if (measurement == NULL) {
     measurement = g_memdup2(&wanted, sizeof wanted);
@@ -166,7 +169,9 @@ add_meter(Summer *summer, const TachoMeter *meter, GCancellable *cancellable)
     sums->was_busy = sums->was_busy || summer->subject >= TACHO_SUBJECT_PROCESS ||
                      !tacho_samples_are_idle(scope->trace, samples, meter->is_read_at_switch, row - 1, row);
     measurement->samples++;
-    measurement->mixed += spans_switch(meter, sched, row, &passed);
+    const bool is_mixed = spans_switch(meter, sched, row, &passed);
+    measurement->mixed += is_mixed;
+    sums->mixed += is_mixed;
   }
 }
 
@@ -184,7 +189,7 @@ tacho_measure(const TachoMeters *meters, const TachoScope *scope, TachoSubject s
 {
   g_autoptr(GPtrArray) measurements = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_measurement_free);
   g_autoptr(GHashTable) known = g_hash_table_new(hash_measurement, measurements_equal);
-  Summer summer = { scope, subject, measurements, known };
+  Summer summer = { meters, scope, subject, measurements, known };
   for (guint i = 0; i < meters->meters->len; i++)
     if (tacho_scope_has_cpu(scope, tacho_meters_get(meters, i)->samples->cpu))
       add_meter(&summer, tacho_meters_get(meters, i), cancellable);
@@ -212,6 +217,29 @@ tacho_measurement_has(const TachoMeasurement *measurement, uint32_t metric)
   return false;
 }
 
+bool
+tacho_measurement_was_recorded(const TachoMeasurement *measurement, uint32_t metric)
+{
+  for (guint i = 0; i < measurement->meters->meters->len; i++) {
+    const TachoMeter *meter = tacho_meters_get(measurement->meters, i);
+    if (meter->spec == measurement->spec && meter->core == measurement->core && meter->gives[metric])
+      return true;
+  }
+  return false;
+}
+
+uint64_t
+tacho_measurement_count_samples(const TachoMeasurement *measurement, uint32_t metric, uint64_t *mixed)
+{
+  uint64_t samples = *mixed = 0;
+  for (guint i = 0; i < measurement->sums->len; i++) {
+    const Sums *sums = &g_array_index(measurement->sums, Sums, i);
+    samples += sums->meter->gives[metric] ? sums->samples : 0;
+    *mixed += sums->meter->gives[metric] ? sums->mixed : 0;
+  }
+  return samples;
+}
+
 TachoReading
 tacho_measurement_read(const TachoMeasurement *measurement, uint32_t metric_index, double *counts)
 {
@@ -231,6 +259,8 @@ tacho_measurement_read(const TachoMeasurement *measurement, uint32_t metric_inde
       counts[event] += sums->rises[sums->meter->columns[event]];
     }
   }
+  if (state == TACHO_READING_NOT_RECORDED && tacho_measurement_was_recorded(measurement, metric_index))
+    state = TACHO_READING_NO_SAMPLES;
   return state == TACHO_READING_GOOD ? tacho_reading_new(metric, counts) : tacho_no_reading(state);
 }
 
@@ -266,7 +296,7 @@ tacho_measurement_dup_label(const TachoMeasurement *measurement, const TachoScop
 {
   g_autofree char *subject = dup_subject_label(measurement, scope);
   const bool adds_to_own = !measurement->is_main && measurement->spec->kind == TACHO_SPEC_GENERIC;
-  return g_strjoin(" · ", subject, measurement->core, adds_to_own ? _("the kernel’s events") : NULL, NULL);
+  return g_strjoin(" · ", subject, measurement->core, adds_to_own ? _("kernel events") : NULL, NULL);
 }
 
 char *
@@ -279,12 +309,16 @@ tacho_measurement_dup_trust(const TachoMeasurement *measurement, const TachoScop
     return g_strdup(_("No samples in this range"));
   if (!scope->trace->has_sched && measurement->mixed > 0)
     return g_strdup_printf(_("%s; the trace does not tell how many spanned a context switch"), samples);
+  if (count < FEW_SAMPLES)
+    return g_strdup_printf(_("%s, which is too few to trust; %s spanned a context switch"), samples,
+                           tacho_format_count(measurement->mixed).text);
   const double share = 100.0 * (double)measurement->mixed / (double)count;
   const bool is_of_threads = measurement->subject >= TACHO_SUBJECT_PROCESS ||
                              (measurement->subject == TACHO_SUBJECT_CORE && scope->threads != NULL);
   return g_strdup_printf(
-      !is_of_threads         ? _("%s; %s spanned a context switch")
-      : share < LITTLE_MIXED ? _("%s; %s spanned a context switch, so the values can be trusted")
+      !is_of_threads ? _("%s; %s spanned a context switch")
+      : share < LITTLE_MIXED
+          ? _("%s; %s spanned a context switch, so the counts hold little of other threads’ work")
       : share < MUCH_MIXED
           ? _("%s; %s spanned a context switch, so the values hold some of other threads’ work")
           : _("%s; %s spanned a context switch, so do not trust the values: record at every switch"),

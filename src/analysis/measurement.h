@@ -23,6 +23,7 @@ typedef struct {
   const TachoSpec *spec;
   const char *core;
   bool is_main;
+  const TachoMeters *meters;
   GArray *sums;
 
   uint64_t samples;
@@ -40,6 +41,11 @@ void tacho_measurement_absorb(TachoMeasurement *measurement, TachoMeasurement *o
 
 /* Whether any of its groups holds all of the metric's events. */
 bool tacho_measurement_has(const TachoMeasurement *measurement, uint32_t metric);
+/* Whether any group on its type of core does, even one that has no sample of the subject. */
+bool tacho_measurement_was_recorded(const TachoMeasurement *measurement, uint32_t metric);
+/* The samples that the metric rests on, and how many of them are `mixed`. */
+uint64_t tacho_measurement_count_samples(const TachoMeasurement *measurement, uint32_t metric,
+                                         uint64_t *mixed);
 /* Each group that holds all of the metric's events adds to `counts`, which is by event and may be NULL. */
 TachoReading tacho_measurement_read(const TachoMeasurement *measurement, uint32_t metric_index,
                                     double *counts);

@@ -106,9 +106,10 @@ clear_meter(gpointer data)
 static const char *
 name_core(const TachoTrace *trace, const TachoCpu *cpu, const TachoSpec *spec)
 {
-  if (!tacho_spec_is_built_in(spec))
-    return g_intern_string(spec->product);
   g_autofree char *id = g_strdup_printf("0x%x", cpu->info.arm_id);
+  if (spec->kind == TACHO_SPEC_ARM_SHARED_UNIT || strcmp(id, spec->id) == 0 ||
+      (cpu->info.arm_id == 0 && spec->kind == TACHO_SPEC_ARM_CORE))
+    return g_intern_string(spec->product);
   g_autofree char *cluster = tacho_cluster_dup_name(trace, cpu->cluster);
   const char *known = tacho_arm_core_name(cpu->info.arm_id);
   return g_intern_string(known != NULL           ? known
@@ -147,6 +148,20 @@ note_missing(TachoMeters *meters, const TachoCounterGroup *group, const TachoCpu
     g_ptr_array_add(meters->missing, g_steal_pointer(&label));
 }
 
+/* Revisions of one core can differ in their formulas. */
+static void
+note_revision(TachoMeters *meters, const TachoSpec *spec, uint32_t revision)
+{
+  g_autofree char *own = tacho_revision_dup_text(revision);
+  g_autofree char *other = tacho_revision_dup_text(spec->revision);
+  /* Translators: a core's name and two revisions, such as “r0p3”. */
+  g_autofree char *text = g_strdup_printf(
+      _("%s %s is read with the specification of %s, whose formulas may differ"), spec->product, own, other);
+  if (spec->revision != revision &&
+      !g_ptr_array_find_with_equal_func(meters->inexact, text, g_str_equal, NULL))
+    g_ptr_array_add(meters->inexact, g_steal_pointer(&text));
+}
+
 static const TachoSpec *
 find_main_spec(TachoMeters *meters, const TachoRegistry *registry, const TachoCounterGroup *group,
                uint32_t cpu)
@@ -154,11 +169,14 @@ find_main_spec(TachoMeters *meters, const TachoRegistry *registry, const TachoCo
   const TachoTrace *trace = meters->trace;
   const TachoCpuInfo *info = &tacho_trace_cpu(trace, cpu)->info;
   g_autofree char *id = g_strdup_printf("0x%x", info->arm_id);
-  const TachoSpec *own = g_ptr_array_index(meters->picked, cpu);
-  if (own == NULL)
-    own = tacho_registry_find(registry, id, tacho_revision(info->arm_variant, info->arm_revision));
-  if (own != NULL)
+  const uint32_t revision = tacho_revision(info->arm_variant, info->arm_revision);
+  const TachoSpec *own = tacho_registry_find(registry, id, revision);
+  if (g_ptr_array_index(meters->picked, cpu) != NULL)
+    return g_ptr_array_index(meters->picked, cpu);
+  if (own != NULL) {
+    note_revision(meters, own, revision);
     return own;
+  }
   if (info->arm_id != 0)
     note_missing(meters, group, info);
   const TachoSpec *armv8 = tacho_registry_find(registry, "armv8", 0),
@@ -194,9 +212,12 @@ TachoMeters *
 tacho_meters_new(TachoTrace *trace, const TachoRegistry *registry, const GPtrArray *picked)
 {
   TachoMeters *meters = g_atomic_rc_box_new(TachoMeters);
-  *meters =
-      (TachoMeters){ tacho_trace_ref(trace), g_array_new(FALSE, FALSE, sizeof(TachoMeter)),
-                     tacho_spec_array_new(), g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free) };
+  *meters = (TachoMeters){ tacho_trace_ref(trace),
+                           g_array_new(FALSE, FALSE, sizeof(TachoMeter)),
+                           tacho_spec_array_new(),
+                           g_ptr_array_new(),
+                           g_ptr_array_new_with_free_func(g_free),
+                           g_ptr_array_new_with_free_func(g_free) };
   g_array_set_clear_func(meters->meters, clear_meter);
   g_ptr_array_set_size(meters->picked, (gint)trace->cpus->len);
   if (registry == NULL)
@@ -233,6 +254,7 @@ clear_meters(gpointer data)
   g_ptr_array_unref(meters->specs);
   g_ptr_array_unref(meters->picked);
   g_ptr_array_unref(meters->missing);
+  g_ptr_array_unref(meters->inexact);
   tacho_trace_unref(meters->trace);
 }
 
@@ -269,8 +291,11 @@ tacho_meters_dup_missing_text(const TachoMeters *meters)
   g_autoptr(GString) names = g_string_new(NULL);
   for (guint i = 0; i < meters->missing->len; i++)
     g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", (const char *)meters->missing->pdata[i]);
-  return names->len > 0
-             ? g_strdup_printf(_("No specification is loaded for %s, so only basic metrics are given"),
-                               names->str)
-             : NULL;
+  GString *text = g_string_new(NULL);
+  if (names->len > 0)
+    g_string_printf(text, _("No specification is loaded for %s, so only basic metrics are given"),
+                    names->str);
+  for (guint i = 0; i < meters->inexact->len; i++)
+    g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", (const char *)meters->inexact->pdata[i]);
+  return g_string_free(text, text->len == 0);
 }

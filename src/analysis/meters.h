@@ -22,6 +22,7 @@ typedef struct {
   GPtrArray *specs;   /* all that there were to choose from */
   GPtrArray *picked;  /* by CPU: the spec that the user picked, or NULL */
   GPtrArray *missing; /* "Cortex-X4 r0p1": the cores with hardware counts and no spec */
+  GPtrArray *inexact; /* sentences on the cores whose spec is for another revision */
 } TachoMeters;
 
 /* A CPU's spec is the one in `picked`, else the registry's for its id and revision, else a built-in one. Both
@@ -43,7 +44,7 @@ tacho_meters_get(const TachoMeters *meters, uint32_t index)
 /* The CPUs that have such a meter, as uint32_t. */
 GArray *tacho_meters_dup_cpus(const TachoMeters *meters, const TachoSpec *spec, const char *core);
 
-/* Names the missing specs, or is NULL. */
+/* Names the specs that are missing or for another revision, or is NULL. */
 char *tacho_meters_dup_missing_text(const TachoMeters *meters);
 
 /* Whether the samples hold that counter, and do not merely announce it. */

@@ -11,7 +11,7 @@
   { "metric" }, { "title", N_("Metric") }, { "value", N_("Value"), TACHO_LOOK_NUMBER },                      \
       { "units", N_("Units") }, { "flag", N_("Remark"), TACHO_LOOK_WORD },                                   \
       { "samples", N_("Samples"), TACHO_LOOK_COUNT },                                                        \
-      { "mixed_percent", N_("Spanned a Switch"), TACHO_LOOK_PERCENT },                                       \
+      { "mixed_percent", N_("Spanned a Switch, %"), TACHO_LOOK_NUMBER },                                     \
   {                                                                                                          \
     NULL                                                                                                     \
   }
@@ -122,16 +122,18 @@ add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *m
     const TachoMetric *metric = tacho_spec_metric(measurement->spec, g_array_index(metrics, uint32_t, i));
     const TachoReading reading =
         tacho_measurement_read(measurement, g_array_index(metrics, uint32_t, i), NULL);
+    uint64_t mixed;
+    const uint64_t samples =
+        tacho_measurement_count_samples(measurement, g_array_index(metrics, uint32_t, i), &mixed);
     const TachoCell rest[] = {
       tacho_cell_text(metric->names.name),
       details ? tacho_cell_text(metric->names.title) : tacho_cell_real(reading.value),
       tacho_cell_real(reading.value),
       tacho_cell_text(metric->units),
       tacho_cell_text(reading.state != TACHO_READING_GOOD ? tacho_reading_word(reading) : ""),
-      tacho_cell_integer((int64_t)measurement->samples),
-      trace->has_sched || measurement->mixed == 0
-          ? tacho_cell_percent((int64_t)measurement->mixed, (int64_t)measurement->samples)
-          : TACHO_UNKNOWN_CELL,
+      tacho_cell_integer((int64_t)samples),
+      trace->has_sched || mixed == 0 ? tacho_cell_percent((int64_t)mixed, (int64_t)samples)
+                                     : TACHO_UNKNOWN_CELL,
     };
     memcpy(&cells[first], rest, sizeof rest);
     tacho_report_add(report, place_of(trace, measurement), cells);
@@ -141,17 +143,15 @@ add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *m
 }
 
 static char *
-dup_note(const TachoMeters *meters, const TachoReport *report, uint32_t suspect)
+dup_note(const TachoMeters *meters, const TachoReport *report, uint32_t suspect, bool details)
 {
   g_autofree char *missing = tacho_meters_dup_missing_text(meters);
-  g_autofree char *doubt =
-      g_strdup_printf(ngettext("%u value is impossible, or comes from counts that are all zero",
-                               "%u values are impossible, or come from counts that are all zero", suspect),
-                      suspect);
+  g_autofree char *count = tacho_suspects_dup_text(suspect);
+  g_autofree char *doubt = g_strjoin("; ", count, details ? NULL : _("--details flags them"), NULL);
   if (meters->meters->len == 0)
     return g_strdup(_("The trace has no counter samples"));
   if (suspect > 0)
-    return g_strjoin(". ", doubt, missing, NULL);
+    return g_strjoin(" · ", doubt, missing, NULL);
   if (missing == NULL && tacho_report_count_rows(report) == 0)
     return g_strdup(_("No metric has all its events in one group of counters here"));
   return g_steal_pointer(&missing);
@@ -171,6 +171,6 @@ tacho_metrics_report(const TachoMeters *meters, const TachoScope *scope, TachoSu
     suspect += add_rows(report, scope, g_ptr_array_index(measurements, i), details);
   if (subject >= TACHO_SUBJECT_PROCESS)
     tacho_report_sort(report, 0, false);
-  report->note = dup_note(meters, report, suspect);
+  report->note = dup_note(meters, report, suspect, details);
   return report;
 }

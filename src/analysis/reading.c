@@ -78,3 +78,11 @@ tacho_reading_word(TachoReading reading)
 {
   return states[reading.state].word;
 }
+
+char *
+tacho_suspects_dup_text(uint32_t count)
+{
+  return g_strdup_printf(ngettext("%u value is impossible, or comes from counts that are all zero",
+                                  "%u values are impossible, or come from counts that are all zero", count),
+                         count);
+}

@@ -45,3 +45,6 @@ TachoText tacho_reading_format(const TachoMetric *metric, TachoReading reading);
 const char *tacho_reading_explain(TachoReading reading);
 /* A word that is stable for scripts, or NULL for a good one. */
 const char *tacho_reading_word(TachoReading reading);
+
+/* Says that so many values are suspect. */
+char *tacho_suspects_dup_text(uint32_t count);

@@ -59,7 +59,18 @@ tacho_top_down_lacks_any(const TachoMeasurement *measurement, const GPtrArray *n
   g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   add_metrics(metrics, nodes, true);
   for (guint i = 0; i < metrics->len; i++)
-    if (!tacho_measurement_has(measurement, g_array_index(metrics, uint32_t, i)))
+    if (!tacho_measurement_was_recorded(measurement, g_array_index(metrics, uint32_t, i)))
+      return true;
+  return false;
+}
+
+bool
+tacho_top_down_has_any(const TachoMeasurement *measurement, const GPtrArray *nodes)
+{
+  g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  add_metrics(metrics, nodes, true);
+  for (guint i = 0; i < metrics->len; i++)
+    if (tacho_measurement_was_recorded(measurement, g_array_index(metrics, uint32_t, i)))
       return true;
   return false;
 }

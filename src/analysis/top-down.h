@@ -6,8 +6,9 @@
 /* The TachoNode that is the largest share at each level, for as long as that can be told. */
 GPtrArray *tacho_top_down_dup_dominant_path(const TachoMeasurement *measurement);
 
-/* Whether any metric among `nodes`, or in a group among them, was not recorded. */
+/* Whether any metric among `nodes`, or in a group among them, was not recorded; and whether any was. */
 bool tacho_top_down_lacks_any(const TachoMeasurement *measurement, const GPtrArray *nodes);
+bool tacho_top_down_has_any(const TachoMeasurement *measurement, const GPtrArray *nodes);
 
 /* For a recording that shows what is under the last node of `path`: the metrics of every level down to it,
  * and those under it. With an empty path, the first level. */

@@ -133,10 +133,11 @@ tacho_gauge_track_paint(const TachoTimeline *timeline, const TachoTrack *track, 
       tacho_canvas_fill(canvas, bar.left, 0, bar.right, FLAG_HEIGHT * canvas->scale, flag);
     }
   }
+  g_autofree char *scale = g_strdup_printf(
+      _("%s to %s"), "0", tacho_gauge_format(track->gauge, (TachoReading){ .value = top }).text);
   if (has_any)
-    tacho_canvas_label(canvas, (TachoBox){ 0, 0, view->width, timeline->style.line_height },
-                       tacho_gauge_format(track->gauge, (TachoReading){ .value = top }).text, theme->dim_text,
-                       theme->background, TACHO_TEXT_START);
+    tacho_canvas_label(canvas, (TachoBox){ 0, 0, view->width, timeline->style.line_height }, scale,
+                       theme->dim_text, theme->background, TACHO_TEXT_START);
   else
     tacho_canvas_label(canvas, tacho_canvas_label_room(canvas, 0, canvas->width),
                        has_zeros ? _("No data: every count is zero") : _("No data"), theme->dim_text,

@@ -4,6 +4,8 @@
 #include "ui/editing.h"
 #include "ui/report-cell.h"
 
+#include <glib/gi18n.h>
+
 enum {
   VALUE_WIDTH = 130,
   VALUE_HEIGHT = 19,
@@ -12,11 +14,12 @@ enum {
 struct _TachoMethodTree {
   AdwBin parent_instance;
 
-  GtkListView *list;
   GtkSingleSelection *selection;
 
   const TachoMeasurement *measurement;
   GPtrArray *dominant;
+  GPtrArray *picked; /* the path that the user selected last, or NULL */
+  TachoSpec *picked_spec;
   GPtrArray *own_nodes; /* for the metrics that the method has no place for */
   bool is_filling;
 };
@@ -90,7 +93,10 @@ on_bind(TachoMethodTree *self, GtkListItem *item)
   gtk_widget_set_visible(warning, tacho_reading_is_suspect(reading));
   gtk_widget_set_tooltip_text(warning, tacho_reading_explain(reading));
   tacho_report_cell_show(TACHO_REPORT_CELL(value),
-                         g_strdup(metric != NULL ? tacho_reading_format(metric, reading).text : ""),
+                         g_strdup(metric != NULL ? tacho_reading_format(metric, reading).text
+                                  : tacho_top_down_has_any(self->measurement, node->children)
+                                      ? ""
+                                      : _("Not recorded")),
                          has_bar ? reading.value / 100 : NAN);
 }
 
@@ -124,20 +130,32 @@ list_first_level(TachoMethodTree *self)
   return G_LIST_MODEL(store);
 }
 
-/* Returns the position of its end, or 0. */
+/* Returns the position of the last of its nodes that the tree has, or 0. */
 static guint
-open_dominant_path(TachoMethodTree *self, GtkTreeListModel *tree)
+open_path(GtkTreeListModel *tree, const GPtrArray *path, bool opens_end)
 {
   guint end = 0;
-  for (guint position = 0, depth = 0; depth < self->dominant->len; position++) {
+  for (guint position = 0, depth = 0;
+       depth < path->len && position < g_list_model_get_n_items(G_LIST_MODEL(tree)); position++) {
     g_autoptr(GtkTreeListRow) row = gtk_tree_list_model_get_row(tree, position);
-    if (node_of(row) != g_ptr_array_index(self->dominant, depth))
+    if (gtk_tree_list_row_get_depth(row) != depth ||
+        node_of(row)->names.name != g_ptr_array_index(path, depth))
       continue;
-    gtk_tree_list_row_set_expanded(row, TRUE);
+    if (++depth < path->len || opens_end)
+      gtk_tree_list_row_set_expanded(row, TRUE);
     end = position;
-    depth++;
   }
   return end;
+}
+
+/* Within one spec, the address of a node's name tells it apart, and outlives a node of our own. */
+static GPtrArray *
+names_of(const GPtrArray *nodes)
+{
+  GPtrArray *names = g_ptr_array_new();
+  for (guint i = 0; i < nodes->len; i++)
+    g_ptr_array_add(names, (gpointer)((const TachoNode *)g_ptr_array_index(nodes, i))->names.name);
+  return names;
 }
 
 void
@@ -152,11 +170,12 @@ tacho_method_tree_show(TachoMethodTree *self, const TachoMeasurement *measuremen
     self->dominant = tacho_top_down_dup_dominant_path(measurement);
     g_autoptr(GtkTreeListModel) tree =
         gtk_tree_list_model_new(list_first_level(self), FALSE, FALSE, list_children, NULL, NULL);
-    const guint end = open_dominant_path(self, tree);
+    g_autoptr(GPtrArray) dominant = names_of(self->dominant);
+    guint end = open_path(tree, dominant, true);
+    if (measurement->spec == self->picked_spec)
+      end = open_path(tree, self->picked, false);
     gtk_single_selection_set_model(self->selection, G_LIST_MODEL(tree));
     gtk_single_selection_set_selected(self->selection, end);
-    if (end > 0)
-      gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u", end);
   }
   self->is_filling = false;
   g_signal_emit(self, changed_signal, 0);
@@ -177,10 +196,45 @@ tacho_method_tree_dup_path(TachoMethodTree *self)
 }
 
 static void
+forget_pick(TachoMethodTree *self)
+{
+  g_clear_pointer(&self->picked, g_ptr_array_unref);
+  g_clear_pointer(&self->picked_spec, tacho_spec_unref);
+}
+
+static void
 on_selected(TachoMethodTree *self)
 {
-  if (!self->is_filling)
-    g_signal_emit(self, changed_signal, 0);
+  if (self->is_filling || self->measurement == NULL)
+    return;
+  g_autoptr(GPtrArray) path = tacho_method_tree_dup_path(self);
+  forget_pick(self);
+  self->picked = names_of(path);
+  self->picked_spec = tacho_spec_ref((TachoSpec *)self->measurement->spec);
+  g_signal_emit(self, changed_signal, 0);
+}
+
+static gboolean
+on_arrow(GtkWidget *widget, GVariant *expands, gpointer user_data)
+{
+  GtkTreeListRow *row = gtk_single_selection_get_selected_item(TACHO_METHOD_TREE(widget)->selection);
+  if (row != NULL)
+    gtk_tree_list_row_set_expanded(row, g_variant_get_boolean(expands));
+  return row != NULL;
+}
+
+/* Before the list, which would take the arrows for moving. */
+static void
+add_arrows(TachoMethodTree *self)
+{
+  GtkEventController *keys = gtk_shortcut_controller_new();
+  gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+  for (int expands = false; expands <= true; expands++)
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new_with_arguments(gtk_keyval_trigger_new(expands ? GDK_KEY_Right : GDK_KEY_Left, 0),
+                                        gtk_callback_action_new(on_arrow, NULL, NULL), "b", expands));
+  gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
 static void
@@ -195,6 +249,7 @@ tacho_method_tree_finalize(GObject *object)
 {
   TachoMethodTree *self = TACHO_METHOD_TREE(object);
   g_clear_pointer(&self->dominant, g_ptr_array_unref);
+  forget_pick(self);
   g_ptr_array_unref(self->own_nodes);
   G_OBJECT_CLASS(tacho_method_tree_parent_class)->finalize(object);
 }
@@ -207,7 +262,6 @@ tacho_method_tree_class_init(TachoMethodTreeClass *klass)
   changed_signal =
       g_signal_new("changed", TACHO_TYPE_METHOD_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/method-tree.ui");
-  gtk_widget_class_bind_template_child(widget_class, TachoMethodTree, list);
   gtk_widget_class_bind_template_child(widget_class, TachoMethodTree, selection);
   gtk_widget_class_bind_template_callback(widget_class, on_setup);
   gtk_widget_class_bind_template_callback(widget_class, on_bind);
@@ -220,4 +274,5 @@ tacho_method_tree_init(TachoMethodTree *self)
 {
   self->own_nodes = g_ptr_array_new_with_free_func(free_own_node);
   gtk_widget_init_template(GTK_WIDGET(self));
+  add_arrows(self);
 }

@@ -10,7 +10,8 @@
 #define TACHO_TYPE_METHOD_TREE (tacho_method_tree_get_type())
 G_DECLARE_FINAL_TYPE(TachoMethodTree, tacho_method_tree, TACHO, METHOD_TREE, AdwBin)
 
-/* Opens the dominant path and selects its end. The measurement, or NULL, outlives its use here. */
+/* Opens the dominant path and selects its end, or the node that the user picked. The measurement, or NULL,
+ * outlives its use here. */
 void tacho_method_tree_show(TachoMethodTree *self, const TachoMeasurement *measurement);
 
 /* The TachoNode from the first level down to the selected one; empty when none is. */

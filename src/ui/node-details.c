@@ -9,6 +9,7 @@
 struct _TachoNodeDetails {
   AdwBin parent_instance;
 
+  GtkLabel *ancestors;
   GtkLabel *title;
   GtkLabel *value;
   GtkLabel *doubt;
@@ -89,7 +90,7 @@ find_next_level(TachoNodeDetails *self, guint *length)
   *length = self->path->len;
   if (node == NULL)
     return false;
-  if (node->metric != TACHO_NOT_FOUND && !tacho_measurement_has(self->measurement, node->metric)) {
+  if (node->metric != TACHO_NOT_FOUND && !tacho_measurement_was_recorded(self->measurement, node->metric)) {
     (*length)--;
     return true;
   }
@@ -109,6 +110,10 @@ tacho_node_details_show(TachoNodeDetails *self, const TachoMeters *meters,
   guint length;
   for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->counts))) != NULL;)
     gtk_grid_remove(self->counts, child);
+  g_autoptr(GString) ancestors = g_string_new(NULL);
+  for (guint i = 0; i + 1 < path->len; i++)
+    g_string_append_printf(ancestors, "%s › ", ((const TachoNode *)g_ptr_array_index(path, i))->names.title);
+  show_text(self->ancestors, ancestors->str);
   show_text(self->title, node != NULL ? node->names.title : NULL);
   show_text(self->description, node != NULL ? node->names.description : NULL);
   show_text(self->formula, metric != NULL ? metric->formula_text : NULL);
@@ -168,6 +173,7 @@ tacho_node_details_class_init(TachoNodeDetailsClass *klass)
   G_OBJECT_CLASS(klass)->finalize = tacho_node_details_finalize;
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/node-details.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoNodeDetails, title);
+  gtk_widget_class_bind_template_child(widget_class, TachoNodeDetails, ancestors);
   gtk_widget_class_bind_template_child(widget_class, TachoNodeDetails, value);
   gtk_widget_class_bind_template_child(widget_class, TachoNodeDetails, doubt);
   gtk_widget_class_bind_template_child(widget_class, TachoNodeDetails, description);

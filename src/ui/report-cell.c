@@ -90,6 +90,10 @@ tacho_report_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   pango_layout_set_width(layout, MAX(gtk_widget_get_width(widget) - has_bar * BAR_PADDING, 1) * PANGO_SCALE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_alignment(layout, self->is_number ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
+  int height;
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  const int top = (gtk_widget_get_height(widget) - height) / 2;
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(0, (float)top));
   gtk_snapshot_append_layout(snapshot, layout, &color);
   self->is_shortened = pango_layout_is_ellipsized(layout);
 }

@@ -209,7 +209,10 @@ on_spec_chosen(TachoTopDownView *self)
   g_autoptr(TachoMeters) changed =
       tacho_meters_new(meters->trace, tacho_workspace_get_registry(tacho_workspace()), picked);
   self->wanted = *self->shown;
-  self->wanted.core = spec != NULL ? g_intern_string(spec->product) : NULL;
+  for (guint i = 0; i < changed->meters->len; i++)
+    if (tacho_meters_get(changed, i)->is_main &&
+        tacho_meters_get(changed, i)->samples->cpu == g_array_index(cpus, uint32_t, 0))
+      self->wanted.core = tacho_meters_get(changed, i)->core;
   tacho_timeline_view_set_meters(self->view, changed);
 }
 

@@ -90,7 +90,9 @@ test_groups_are_never_mixed(void)
   put_counter_names(bytes, 7, "CPU_CYCLES BACK");
   put_counts(bytes, 7, 0, 2 * MS, "0 0");
   put_counts(bytes, 7, 0, 3 * MS, "1000 300");
-  g_assert_cmpstr(metrics(save(bytes), "--by", "cpu"), ==, "cpu,metric,value\n0,back,30\n0,front,10\n");
+  const char *path = save(bytes);
+  g_assert_cmpstr(metrics(path, "--by", "cpu"), ==, "cpu,metric,value\n0,back,30\n0,front,10\n");
+  assert_contains(metrics(path, "--details"), ",30,percent of cycles,,1,");
 }
 
 static void
@@ -140,7 +142,9 @@ test_the_spec_follows_from_the_cpu(void)
   assert_contains(metrics(path, "--by", "core", "--spec", save_spec("Older", 0xd0c, 1), "--spec",
                           save_spec("Newer", 0xd0c, 3)),
                   "Older,ipc,0.75");
-  assert_contains(metrics(path, "--by", "core", "--assume", " big "), "Big,ipc,1.5");
+  assert_contains(metrics(path, "--by", "core", "--assume", " big "), "Neoverse N1,back,35");
+  assert_contains(run_cli("metrics", path, "--spec", save_spec("Older", 0xd0c, 1)).err,
+                  "Older r0p2 is read with the specification of r0p1");
   assert_cli_refuses(run_cli("metrics", path, "--assume", "Z80"), 2, "Z80");
   assert_cli_refuses(run_cli("metrics", path, "--thread", "7", "--by", "cpu"), 2, "--by cpu");
 }
@@ -155,6 +159,16 @@ test_compare(void)
       ==,
       "kind,group,name,before,after,change,change_percent\nmetrics,Little,front,10,20,10,100\n"
       "metrics,Little,ipc,1,1.1,0.1,10\nmetrics,Little,back,,5,,\n");
+}
+
+static void
+test_an_impossible_value_has_no_change(void)
+{
+  const CliRun run = run_cli("compare", save(one_cpu("CPU_CYCLES FRONT", "0 0", "100 300")),
+                             save(one_cpu("CPU_CYCLES FRONT", "0 0", "100 20")), "--format", "csv", "--spec",
+                             save_spec("Little", 0xd0c, 2));
+  assert_contains(lines_of(run), "metrics,Little,front,300,20,,\n");
+  assert_contains(run.err, "1 value is impossible");
 }
 
 static GPtrArray *
@@ -268,6 +282,7 @@ main(int argc, char **argv)
   g_test_add_func("/metrics/suspect-values-are-flagged-and-kept", test_suspect_values_are_flagged_and_kept);
   g_test_add_func("/metrics/other-names-of-events", test_other_names_of_events);
   g_test_add_func("/metrics/the-spec-follows-from-the-cpu", test_the_spec_follows_from_the_cpu);
+  g_test_add_func("/metrics/an-impossible-value-has-no-change", test_an_impossible_value_has_no_change);
   g_test_add_func("/metrics/compare", test_compare);
   g_test_add_func("/metrics/the-dominant-path-stops-where-it-would-be-a-guess",
                   test_the_dominant_path_stops_where_it_would_be_a_guess);

@@ -8,7 +8,7 @@
 static const char *
 save_spec(void)
 {
-  g_autofree char *json = counts_dup_spec("Little", 0xd0c, 0);
+  g_autofree char *json = counts_dup_spec("Little", 0xd0c, 2);
   return scratch_write("little.json", json, strlen(json));
 }
 
@@ -68,7 +68,7 @@ test_from_a_thread_to_the_next_recording(void)
   wait_until(find_label(window, "Everything · Neoverse N1") != NULL);
   add_spec();
   choose(window, "Everything · Little", "worker-8 [8] · Little");
-  wait_until(find_label(window, "2 samples; 50.0% spanned a context switch, so do not trust*") != NULL);
+  wait_until(find_label(window, "2 samples, which is too few to trust; 1 spanned*") != NULL);
   GtkWidget *details = find_widget(window, TACHO_TYPE_NODE_DETAILS);
   g_assert_cmpstr(find_value(details, "Front"), ==, "20 percent of cycles");
 
@@ -81,10 +81,21 @@ test_from_a_thread_to_the_next_recording(void)
   click_label(window, "Record These Next");
   wait_until(find_label(window, "4 of 6 counters") != NULL);
   g_assert_cmpstr(tacho_current_tab()->spec->product, ==, "Little");
-  send_input("key ctrl+w");
+  click_label(find_widget(window, ADW_TYPE_TAB_BAR), "trace.pftrace");
   click_label(window, "Find Where");
   wait_until(find_label(window, "1 of 6 counters") != NULL);
   g_assert_true(tacho_current_tab()->call_stacks);
+}
+
+static void
+test_the_tabs_fit_a_small_window(void)
+{
+  GtkWindow *window = driver_new_window();
+  open_counts(window);
+  gtk_window_set_default_size(window, 800, 600);
+  wait_until(gtk_widget_get_width(GTK_WIDGET(window)) <= 800);
+  click_label(window, "Top-Down");
+  wait_until(find_label(window, "Everything · *") != NULL);
 }
 
 static void
@@ -95,8 +106,9 @@ test_the_user_picks_a_spec(void)
   add_spec();
   click_label(window, "Top-Down");
   choose(window, "Everything · Little", "CPU 1 · Neoverse N2");
-  choose(window, "Automatic: Any Armv8 CPU", "Little r0p0");
-  wait_until(find_label(window, "No specification*") == NULL && find_label(window, "CPU 1 · Little") != NULL);
+  choose(window, "Automatic: Any Armv8 CPU", "Little r0p2");
+  wait_until(find_label(window, "No specification*") == NULL &&
+             find_label(window, "CPU 1 · Neoverse N2") != NULL);
   wait_until(find_label(window, "40 percent of cycles") != NULL);
 }
 
@@ -106,6 +118,7 @@ main(int argc, char **argv)
   test_init_for_gtk(&argc, &argv);
   g_test_add_func("/choosers/the-banner-loads-a-missing-spec", test_the_banner_loads_a_missing_spec);
   g_test_add_func("/top-down/from-a-thread-to-the-next-recording", test_from_a_thread_to_the_next_recording);
+  g_test_add_func("/top-down/the-tabs-fit-a-small-window", test_the_tabs_fit_a_small_window);
   g_test_add_func("/top-down/the-user-picks-a-spec", test_the_user_picks_a_spec);
   return driver_run();
 }
