@@ -231,30 +231,12 @@ tacho_rings_reopen(TachoRings *rings, uint32_t cpu)
 }
 
 const struct perf_event_header *
-tacho_rings_next(TachoRings *rings, TachoRing *ring, uint64_t until)
+tacho_rings_unwrap(TachoRings *rings, const uint8_t *data, size_t offset, size_t size)
 {
-  if (ring->page == NULL)
-    return NULL;
-  if (ring->tail == ring->head)
-    ring->head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
-  if (ring->tail == ring->head)
-    return NULL;
-
-  const uint8_t *data = (const uint8_t *)ring->page + ring->page->data_offset;
-  size_t offset = ring->tail & (rings->data_size - 1);
-  const struct perf_event_header *record = (const void *)(data + offset);
-  size_t size = record->size;
-  if (offset + size > rings->data_size) {
-    size_t first_part = rings->data_size - offset;
-    memcpy(rings->scratch, record, first_part);
-    memcpy(rings->scratch + first_part, data, size - first_part);
-    record = (const void *)rings->scratch;
-  }
-
-  if (tacho_record_stamp(record).time > until)
-    return NULL;
-  ring->tail += size;
-  return record;
+  size_t first_part = rings->data_size - offset;
+  memcpy(rings->scratch, data + offset, first_part);
+  memcpy(rings->scratch + first_part, data, size - first_part);
+  return (const void *)rings->scratch;
 }
 
 void

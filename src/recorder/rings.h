@@ -61,8 +61,6 @@ void tacho_rings_enable(TachoRings *rings, uint32_t cpu);
  * them afresh, and says whether the CPU is being recorded. */
 bool tacho_rings_reopen(TachoRings *rings, uint32_t cpu);
 
-/* The next record up to that time, valid until the next call; NULL if there is none. */
-const struct perf_event_header *tacho_rings_next(TachoRings *rings, TachoRing *ring, uint64_t until);
 /* Gives the space of the records read so far back to the kernel. */
 void tacho_ring_release(TachoRing *ring);
 
@@ -73,6 +71,34 @@ tacho_record_stamp(const struct perf_event_header *record)
   size_t offset = record->type == PERF_RECORD_SAMPLE ? sizeof *record : record->size - sizeof stamp;
   memcpy(&stamp, (const uint8_t *)record + offset, sizeof stamp);
   return stamp;
+}
+
+/* For tacho_rings_next(): a copy in one piece of a record that wraps around the end of its ring. */
+const struct perf_event_header *tacho_rings_unwrap(TachoRings *rings, const uint8_t *data, size_t offset,
+                                                   size_t size);
+
+/* The next record up to that time, valid until the next call; NULL if there is none. */
+static inline const struct perf_event_header *
+tacho_rings_next(TachoRings *rings, TachoRing *ring, uint64_t until)
+{
+  if (ring->page == NULL)
+    return NULL;
+  if (ring->tail == ring->head)
+    ring->head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+  if (ring->tail == ring->head)
+    return NULL;
+
+  const uint8_t *data = (const uint8_t *)ring->page + ring->page->data_offset;
+  size_t offset = ring->tail & (rings->data_size - 1);
+  const struct perf_event_header *record = (const void *)(data + offset);
+  size_t size = record->size;
+  if (offset + size > rings->data_size)
+    record = tacho_rings_unwrap(rings, data, offset, size);
+
+  if (tacho_record_stamp(record).time > until)
+    return NULL;
+  ring->tail += size;
+  return record;
 }
 
 /* How many records a PERF_RECORD_LOST stands for. */

@@ -50,9 +50,10 @@ void tacho_scheduling_write_switch(TachoScheduling *scheduling, TachoBundle *bun
                                    const TachoBundleThread *previous, int64_t previous_state,
                                    const TachoBundleThread *next);
 
-/* Whether a reader would take a compact wakeup to come from this thread. */
+/* Whether a reader would take a compact wakeup or switch to come from this thread. If so, a switch needs only
+ * the `tid` of `previous`. */
 static inline bool
-tacho_scheduling_implies_waker(const TachoScheduling *scheduling, int32_t tid)
+tacho_scheduling_implies_thread(const TachoScheduling *scheduling, int32_t tid)
 {
   return scheduling->compact && scheduling->knows_running && scheduling->running.tid == tid;
 }

@@ -54,7 +54,7 @@ identify(const SystemSource *self, TachoPayload payload, TachoPayloadHeader *hea
   return NULL;
 }
 
-static TachoBundleThread
+static inline TachoBundleThread
 read_thread(const ThreadFields *fields, TachoPayload payload)
 {
   TachoBundleThread thread = {
@@ -106,12 +106,14 @@ write_sample(SystemSource *self, Cpu *cpu, TachoPayload payload, const TachoReco
   TachoSourceContext *context = self->context;
   uint64_t time = tacho_clock_to_trace(&context->clock, stamp->time);
   if (tracepoint == self->sched_switch) {
-    TachoBundleThread previous = read_thread(&self->previous, payload);
+    TachoBundleThread previous = { .tid = (int32_t)tacho_field_number(self->previous.tid, payload) };
+    if (!tacho_scheduling_implies_thread(&cpu->scheduling, previous.tid))
+      previous = read_thread(&self->previous, payload);
     TachoBundleThread next = read_thread(&self->next, payload);
     tacho_scheduling_write_switch(&cpu->scheduling, context->bundle, time, &previous,
                                   tacho_field_number(self->previous_state, payload), &next);
   } else if (tracepoint == self->sched_waking &&
-             tacho_scheduling_implies_waker(&cpu->scheduling, header.tid)) {
+             tacho_scheduling_implies_thread(&cpu->scheduling, header.tid)) {
     TachoBundleThread woken = read_thread(&self->woken, payload);
     tacho_bundle_add_compact_waking(context->bundle, time, &woken,
                                     (int32_t)tacho_field_number(self->target_cpu, payload), header.flags);

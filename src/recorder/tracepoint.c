@@ -1,5 +1,6 @@
 #include "recorder/tracepoint.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <event-parse.h>
 #include <limits.h>
@@ -101,36 +102,8 @@ tacho_tracepoint_field(const TachoTracepoint *tracepoint, const char *name)
   return field != NULL ? tracepoint->fields[field - message->fields] : (TachoField){ 0 };
 }
 
-int64_t
-tacho_field_number(TachoField field, TachoPayload payload)
-{
-  if ((size_t)field.offset + field.size > payload.size)
-    return 0;
-
-  const uint8_t *data = payload.data + field.offset;
-  bool is_signed = field.kind == TACHO_FIELD_SIGNED;
-  uint16_t half;
-  uint32_t word;
-  int64_t whole;
-  switch (field.size) {
-  case sizeof *data:
-    return is_signed ? (int8_t)*data : (int64_t)*data;
-  case sizeof half:
-    memcpy(&half, data, sizeof half);
-    return is_signed ? (int16_t)half : (int64_t)half;
-  case sizeof word:
-    memcpy(&word, data, sizeof word);
-    return is_signed ? (int32_t)word : (int64_t)word;
-  case sizeof whole:
-    memcpy(&whole, data, sizeof whole);
-    return whole;
-  default:
-    return 0;
-  }
-}
-
 /* The bytes of a text, which need not be terminated. */
-static TachoPayload
+static inline TachoPayload
 locate_text(TachoField field, TachoPayload payload)
 {
   size_t offset = field.offset;
@@ -145,11 +118,36 @@ locate_text(TachoField field, TachoPayload payload)
   return (TachoPayload){ payload.data + offset, size };
 }
 
+/* Ones in the bytes of a little-endian word that come before its first zero byte. */
+static uint64_t
+mask_before_zero(uint64_t word)
+{
+  uint64_t zeros = (word - UINT64_C(0x0101010101010101)) & ~word & UINT64_C(0x8080808080808080);
+  return ((zeros & -zeros) >> 7) - 1;
+}
+
+/* As tacho_copy_comm() where the whole size can be read, for the names that come with every event. */
+static void
+copy_whole_comm(char comm[TACHO_COMM_SIZE], const uint8_t *text)
+{
+  uint64_t halves[2];
+  _Static_assert(sizeof halves == TACHO_COMM_SIZE, "a name is two words");
+  memcpy(halves, text, sizeof halves);
+  uint64_t first = le64toh(halves[0]), first_mask = mask_before_zero(first);
+  uint64_t second = first_mask == UINT64_MAX ? le64toh(halves[1]) & UINT64_MAX >> CHAR_BIT : 0;
+  halves[0] = htole64(first & first_mask);
+  halves[1] = htole64(second & mask_before_zero(second));
+  memcpy(comm, halves, sizeof halves);
+}
+
 void
 tacho_field_comm(TachoField field, TachoPayload payload, char comm[TACHO_COMM_SIZE])
 {
   TachoPayload text = locate_text(field, payload);
-  tacho_copy_comm(comm, (const char *)text.data, text.size);
+  if (text.size >= TACHO_COMM_SIZE)
+    copy_whole_comm(comm, text.data);
+  else
+    tacho_copy_comm(comm, (const char *)text.data, text.size);
 }
 
 static char *

@@ -3,6 +3,8 @@
  * Events and fields are matched by name with trace.proto, so that is where a new one is added. */
 #pragma once
 
+#include <string.h>
+
 #include "recorder/bundle.h"
 #include "recorder/tracefs.h"
 
@@ -53,5 +55,32 @@ Pftrace__FtraceEvent *tacho_tracepoint_write(const TachoTracepoint *tracepoint, 
                                              TachoBundle *bundle);
 
 /* A field that is absent, or not within the payload, reads as 0 or as empty. */
-int64_t tacho_field_number(TachoField field, TachoPayload payload);
+static inline int64_t
+tacho_field_number(TachoField field, TachoPayload payload)
+{
+  if ((size_t)field.offset + field.size > payload.size)
+    return 0;
+
+  const uint8_t *data = payload.data + field.offset;
+  bool is_signed = field.kind == TACHO_FIELD_SIGNED;
+  uint16_t half;
+  uint32_t word;
+  int64_t whole;
+  switch (__builtin_expect(field.size, sizeof word)) {
+  case sizeof *data:
+    return is_signed ? (int8_t)*data : (int64_t)*data;
+  case sizeof half:
+    memcpy(&half, data, sizeof half);
+    return is_signed ? (int16_t)half : (int64_t)half;
+  case sizeof word:
+    memcpy(&word, data, sizeof word);
+    return is_signed ? (int32_t)word : (int64_t)word;
+  case sizeof whole:
+    memcpy(&whole, data, sizeof whole);
+    return whole;
+  default:
+    return 0;
+  }
+}
+
 void tacho_field_comm(TachoField field, TachoPayload payload, char comm[TACHO_COMM_SIZE]);

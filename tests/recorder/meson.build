@@ -49,3 +49,10 @@ test(
   is_parallel: false,
   timeout: 120,
 )
+
+test(
+  'recorder-fields',
+  executable('test-fields', 'test-fields.c', dependencies: [recorder_dep, support_dep]),
+  env: test_env,
+  protocol: 'tap',
+)
