@@ -1,0 +1,33 @@
+/* build-aux/test-threads puts this before every source file. The system's GLib is not instrumented, so TSan
+ * would miss one thread changing a container while another uses it. These macros report such a call as a read
+ * or a write of the container's first word, which for an array is its pointer to the elements. */
+#pragma once
+
+#if __has_include(<glib.h>)
+#include <glib.h>
+
+void __tsan_read8(void *address);
+void __tsan_write8(void *address);
+
+#define TSAN_USE(access, container)                                                                          \
+  ({                                                                                                         \
+    __auto_type used_ = (container);                                                                         \
+    __tsan_##access##8((void *)used_);                                                                       \
+    used_;                                                                                                   \
+  })
+
+#define g_array_append_vals(array, ...) g_array_append_vals(TSAN_USE(write, array), __VA_ARGS__)
+#define g_array_insert_vals(array, ...) g_array_insert_vals(TSAN_USE(write, array), __VA_ARGS__)
+#define g_array_set_size(array, ...) g_array_set_size(TSAN_USE(write, array), __VA_ARGS__)
+#define g_array_sort_with_data(array, ...) g_array_sort_with_data(TSAN_USE(write, array), __VA_ARGS__)
+#define g_ptr_array_add(array, ...) g_ptr_array_add(TSAN_USE(write, array), __VA_ARGS__)
+#define g_ptr_array_set_size(array, ...) g_ptr_array_set_size(TSAN_USE(write, array), __VA_ARGS__)
+#define g_hash_table_add(table, ...) g_hash_table_add(TSAN_USE(write, table), __VA_ARGS__)
+#define g_hash_table_insert(table, ...) g_hash_table_insert(TSAN_USE(write, table), __VA_ARGS__)
+#define g_hash_table_steal_extended(table, ...)                                                              \
+  g_hash_table_steal_extended(TSAN_USE(write, table), __VA_ARGS__)
+#define g_hash_table_lookup(table, ...) g_hash_table_lookup(TSAN_USE(read, table), __VA_ARGS__)
+#define g_hash_table_lookup_extended(table, ...)                                                             \
+  g_hash_table_lookup_extended(TSAN_USE(read, table), __VA_ARGS__)
+#define g_string_chunk_insert_len(chunk, ...) g_string_chunk_insert_len(TSAN_USE(write, chunk), __VA_ARGS__)
+#endif
