@@ -1,1 +1,19 @@
-executable('measure-frames', 'measure-frames.c', dependencies: [import_dep, timeline_dep])
+# The programs of build-aux/benchmark.
+measuring_dep = declare_dependency(
+  link_with: static_library('measuring', 'measuring.c', dependencies: [import_dep, timeline_dep]),
+  dependencies: [import_dep, timeline_dep],
+)
+
+foreach name : ['count-repaints', 'measure-frames', 'measure-tables']
+  executable(name, name + '.c', dependencies: measuring_dep)
+endforeach
+
+executable(
+  'measure-window',
+  'measure-window.c',
+  '../ui/driver.c',
+  '../ui/traces.c',
+  dependencies: [measuring_dep, support_dep, ui_dep, dependency('gtk4-x11')],
+)
+
+executable('multiply-cpus', 'multiply-cpus.c', dependencies: [gio_dep, proto_dep])
