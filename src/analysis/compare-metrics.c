@@ -48,9 +48,9 @@ merge_namesakes(const TachoTrace *trace, GPtrArray *measurements)
     TachoMeasurement *measurement = g_ptr_array_index(measurements, i);
     g_autofree char *group = dup_group(trace, measurement);
     g_autofree char *key = g_strjoin("\n", group, measurement->spec->label, NULL);
-    TachoMeasurement *first = g_hash_table_lookup(firsts, key);
-    if (first != NULL)
-      tacho_measurement_absorb(first, measurement);
+    TachoMeasurement *sum = g_hash_table_lookup(firsts, key);
+    if (sum != NULL)
+      tacho_measurement_absorb(sum, measurement);
     else
       g_hash_table_insert(firsts, g_steal_pointer(&key), measurement);
   }

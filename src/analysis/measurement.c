@@ -198,13 +198,13 @@ tacho_measure(const TachoMeters *meters, const TachoScope *scope, TachoSubject s
 }
 
 void
-tacho_measurement_absorb(TachoMeasurement *measurement, TachoMeasurement *other)
+tacho_measurement_absorb(TachoMeasurement *sum, TachoMeasurement *other)
 {
   gsize count;
   g_autofree Sums *sums = g_array_steal(other->sums, &count);
-  g_array_append_vals(measurement->sums, sums, (guint)count);
-  measurement->samples += other->samples;
-  measurement->mixed += other->mixed;
+  g_array_append_vals(sum->sums, sums, (guint)count);
+  sum->samples += other->samples;
+  sum->mixed += other->mixed;
   other->samples = other->mixed = 0;
 }
 

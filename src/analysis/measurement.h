@@ -37,7 +37,7 @@ GPtrArray *tacho_measure(const TachoMeters *meters, const TachoScope *scope, Tac
 void tacho_measurement_free(TachoMeasurement *measurement);
 
 /* Takes over the sums of `other`, which has the same spec. */
-void tacho_measurement_absorb(TachoMeasurement *measurement, TachoMeasurement *other);
+void tacho_measurement_absorb(TachoMeasurement *sum, TachoMeasurement *other);
 
 /* Whether any of its groups holds all of the metric's events. */
 bool tacho_measurement_has(const TachoMeasurement *measurement, uint32_t metric);

@@ -290,8 +290,8 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
   Replay replay = { .numbering = state_numbering(trace),
                     .data_start = builder->data_start,
                     .first_ts = INT64_MAX };
-  for (uint16_t value = 0; value < COMMON_STATES; value++)
-    replay.common_states[value] = tacho_task_state_from_kernel(value, replay.numbering);
+  for (uint32_t value = 0; value < COMMON_STATES; value++)
+    replay.common_states[value] = tacho_task_state_from_kernel((uint16_t)value, replay.numbering);
   tacho_threads_init(&replay.threads, trace);
   tacho_note_resolver_init(&replay.resolver, &replay.threads, &builder->track_events);
   TachoNoteReader reader;

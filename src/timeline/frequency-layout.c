@@ -19,33 +19,26 @@ advance(const TachoSeries *frequency, const TachoSeries *idle, const Cursor *fro
                    tacho_series_idle_until(idle, idle_changes, time) };
 }
 
-GArray *
-tacho_frequency_lay_out(const TachoViewport *view, const TachoSeries *frequency,
-                        const TachoSeries *idle_or_null)
+static GArray *
+list_steps(const TachoTrace *trace, const TachoSeries *frequency, const TachoSeries *idle,
+           const TachoBuckets *buckets)
 {
-  static const TachoSeries never_idle = { 0 };
-  const TachoSeries *idle = idle_or_null != NULL ? idle_or_null : &never_idle;
-  GArray *steps =
-      g_array_sized_new(FALSE, FALSE, sizeof(TachoFrequencyStep), (guint)(view->width * view->scale));
-  const TachoSpan visible = tacho_viewport_span(view);
-  const int64_t width = tacho_viewport_bucket_width(view);
-  const int last_column = view->width * view->scale - 1;
-
+  GArray *steps = g_array_new(FALSE, FALSE, sizeof(TachoFrequencyStep));
   Cursor from =
-      advance(frequency, idle, &(Cursor){ 0 }, tacho_viewport_bucket_start(view, width, visible.start));
-  for (Cursor to; from.time < visible.end; from = to) {
+      advance(frequency, idle, &(Cursor){ 0 }, tacho_buckets_align(trace, buckets, buckets->span.start));
+  for (Cursor to; from.time < buckets->span.end; from = to) {
     const int64_t next_change = MIN(tacho_series_next_change(frequency, from.frequencies),
                                     tacho_series_next_change(idle, from.idle_changes));
-    const int64_t steady_until = tacho_viewport_bucket_start(view, width, MIN(next_change, visible.end));
-    to = advance(frequency, idle, &from, MIN(MAX(from.time + width, steady_until), view->bounds.end));
+    const int64_t steady_until = tacho_buckets_align(trace, buckets, MIN(next_change, trace->end));
+    to = advance(frequency, idle, &from, MIN(MAX(from.time + buckets->width, steady_until), trace->end));
 
     TachoFrequencyStep step = {
-      .left = MIN(tacho_viewport_column(view, from.time), last_column),
+      .at.span = { from.time, to.time },
       .khz = to.frequencies > 0 ? frequency->value[to.frequencies - 1] : 0,
       .active_share = (float)((double)(to.time - from.time - (to.idle_time - from.idle_time)) /
                               (double)(to.time - from.time)),
     };
-    step.right = MAX(tacho_viewport_column(view, to.time), step.left + 1);
+
     step.range =
         to.frequencies == from.frequencies
             ? (TachoKhzRange){ step.khz, step.khz }
@@ -53,6 +46,26 @@ tacho_frequency_lay_out(const TachoViewport *view, const TachoSeries *frequency,
     g_array_append_val(steps, step);
   }
   return steps;
+}
+
+GArray *
+tacho_frequency_list(const TachoTrace *trace, const TachoTrack *track, const TachoBuckets *buckets)
+{
+  return list_steps(trace, &track->cpu->frequency, &track->cpu->idle, buckets);
+}
+
+GArray *
+tacho_frequency_list_lower_limit(const TachoTrace *trace, const TachoTrack *track,
+                                 const TachoBuckets *buckets)
+{
+  return list_steps(trace, &track->cpu->policy->min_limit, &(TachoSeries){ 0 }, buckets);
+}
+
+GArray *
+tacho_frequency_list_upper_limit(const TachoTrace *trace, const TachoTrack *track,
+                                 const TachoBuckets *buckets)
+{
+  return list_steps(trace, &track->cpu->policy->max_limit, &(TachoSeries){ 0 }, buckets);
 }
 
 uint64_t

@@ -1,20 +1,23 @@
 /* Folds a CPU's frequency and idle states into what each pixel shows. */
 #pragma once
 
+#include "timeline/levels.h"
 #include "timeline/timeline.h"
 
 /* One bucket, or several in which nothing changes. */
 typedef struct {
-  int left; /* in device pixels */
-  int right;
+  TachoExtent at;
   uint32_t khz;        /* at its end; 0 when unknown or offline */
   TachoKhzRange range; /* of the stroke at its left edge, the level before included */
   float active_share;
 } TachoFrequencyStep;
 
-/* A GArray of TachoFrequencyStep that covers the view. Without `idle` the CPU is always active. */
-GArray *tacho_frequency_lay_out(const TachoViewport *view, const TachoSeries *frequency,
-                                const TachoSeries *idle_or_null);
+/* Each gives a GArray of TachoFrequencyStep that covers the buckets. */
+GArray *tacho_frequency_list(const TachoTrace *trace, const TachoTrack *track, const TachoBuckets *buckets);
+GArray *tacho_frequency_list_lower_limit(const TachoTrace *trace, const TachoTrack *track,
+                                         const TachoBuckets *buckets);
+GArray *tacho_frequency_list_upper_limit(const TachoTrace *trace, const TachoTrack *track,
+                                         const TachoBuckets *buckets);
 
 /* The frequency rounded up to a quarter of the next power of ten. */
 uint64_t tacho_frequency_round_up(uint32_t khz);

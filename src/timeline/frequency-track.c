@@ -42,7 +42,7 @@ paint_areas(const Painter *painter, const GArray *steps, bool has_idle, TachoCol
     /* With no level to fill up to, the shading takes the whole height, and has no line to read as one. */
     const int top = step->khz > 0 ? y_of(painter, step->khz) : 0;
     const double strength = fill_strength(step->active_share) * (step->khz > 0 ? 1 : 0.5);
-    tacho_canvas_fill(painter->canvas, step->left, top, step->right, painter->canvas->height,
+    tacho_canvas_fill(painter->canvas, step->at.left, top, step->at.right, painter->canvas->height,
                       tacho_color_mix(theme->background, full, strength));
   }
 }
@@ -51,9 +51,9 @@ static void
 paint_stroke(const Painter *painter, const TachoFrequencyStep *step, TachoColor color)
 {
   if (step->range.highest > step->range.lowest || step->range.highest != step->khz)
-    tacho_canvas_fill(painter->canvas, step->left, y_of(painter, step->range.highest),
-                      step->left + painter->thickness, y_of(painter, step->range.lowest) + painter->thickness,
-                      color);
+    tacho_canvas_fill(painter->canvas, step->at.left, y_of(painter, step->range.highest),
+                      step->at.left + painter->thickness,
+                      y_of(painter, step->range.lowest) + painter->thickness, color);
 }
 
 static void
@@ -63,17 +63,20 @@ paint_levels(const Painter *painter, const GArray *steps, TachoColor color)
     const TachoFrequencyStep *step = &g_array_index(steps, TachoFrequencyStep, i);
     if (step->khz > 0) {
       const int y = y_of(painter, step->khz);
-      tacho_canvas_fill(painter->canvas, step->left, y, step->right, y + painter->thickness, color);
+      tacho_canvas_fill(painter->canvas, step->at.left, y, step->at.right, y + painter->thickness, color);
     }
   }
 }
 
 static void
-paint_limit(const Painter *painter, const TachoViewport *view, const TachoSeries *limit, TachoColor color)
+paint_limit(const Painter *painter, const TachoTimeline *timeline, const TachoCpu *cpu, TachoListFunc list,
+            TachoColor color)
 {
-  if (limit->rows.count == 0 || painter->scale.top == 0)
+  if (painter->scale.top == 0)
     return;
-  g_autoptr(GArray) steps = tacho_frequency_lay_out(view, limit, NULL);
+  /* Limits are few, and have no levels. */
+  g_autoptr(GArray) steps =
+      tacho_levels_lay_out(timeline->trace, &(TachoTrack){ .cpu = cpu }, list, &timeline->view);
   const int dash = DASH * painter->canvas->scale;
   for (guint i = 0; i < steps->len; i++) {
     const TachoFrequencyStep *step = &g_array_index(steps, TachoFrequencyStep, i);
@@ -81,8 +84,8 @@ paint_limit(const Painter *painter, const TachoViewport *view, const TachoSeries
     if (step->khz == 0 || step->khz < painter->scale.bottom || step->khz > painter->scale.top)
       continue;
     const int y = y_of(painter, step->khz);
-    for (int x = step->left - step->left % (2 * dash); x < step->right; x += 2 * dash)
-      tacho_canvas_fill(painter->canvas, MAX(x, step->left), y, MIN(x + dash, step->right),
+    for (int x = step->at.left - step->at.left % (2 * dash); x < step->at.right; x += 2 * dash)
+      tacho_canvas_fill(painter->canvas, MAX(x, step->at.left), y, MIN(x + dash, step->at.right),
                         y + painter->thickness, color);
   }
 }
@@ -92,7 +95,7 @@ say_where_unknown(const Painter *painter, const GArray *steps, bool has_any)
 {
   int unknown_until = 0;
   for (guint i = 0; i < steps->len && g_array_index(steps, TachoFrequencyStep, i).khz == 0; i++)
-    unknown_until = g_array_index(steps, TachoFrequencyStep, i).right;
+    unknown_until = g_array_index(steps, TachoFrequencyStep, i).at.right;
   TachoCanvas *canvas = painter->canvas;
   const TachoBox box = tacho_canvas_label_room(canvas, 0, unknown_until);
   tacho_canvas_label(
@@ -111,13 +114,13 @@ tacho_frequency_track_paint(const TachoTimeline *timeline, const TachoTrack *tra
   const bool is_grey = tacho_timeline_hovered_thread(timeline) != TACHO_NO_THREAD;
   const TachoColor grey = tacho_color_mix(theme->muted, theme->dim_text, 0.5);
   const TachoColor color = is_grey ? grey : tacho_theme_cpu_color(theme, cpu->number);
-  g_autoptr(GArray) steps = tacho_frequency_lay_out(view, &cpu->frequency, &cpu->idle);
+  g_autoptr(GArray) steps = tacho_levels_lay_out(timeline->trace, track, tacho_frequency_list, view);
   g_autofree char *scale_label = tacho_frequency_dup_scale_label(timeline->trace, track);
 
   paint_areas(&painter, steps, cpu->idle.rows.count > 0, color);
   paint_levels(&painter, steps, color);
-  paint_limit(&painter, view, &cpu->policy->min_limit, is_grey ? grey : theme->dim_text);
-  paint_limit(&painter, view, &cpu->policy->max_limit, is_grey ? grey : theme->error);
+  paint_limit(&painter, timeline, cpu, tacho_frequency_list_lower_limit, is_grey ? grey : theme->dim_text);
+  paint_limit(&painter, timeline, cpu, tacho_frequency_list_upper_limit, is_grey ? grey : theme->error);
   say_where_unknown(&painter, steps, scale_label != NULL);
   tacho_gap_marks_paint(view, &cpu->frequency_gaps, theme, canvas);
   /* Over the gaps, or one would hide a spike at its edge. */

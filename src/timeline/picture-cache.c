@@ -1,6 +1,7 @@
 #include "timeline/picture-cache.h"
 
 #include "timeline/hover.h"
+#include "timeline/sched-track.h"
 
 /* All that a part's picture depends on. What it does not depend on stays 0. */
 typedef struct {
@@ -87,13 +88,38 @@ inputs_of(const TachoTimeline *timeline, const TachoPart *part)
 }
 
 static bool
-inputs_equal(const Inputs *a, const Inputs *b)
+equal_but_for_highlight(const Inputs *a, const Inputs *b)
 {
   return a->theme == b->theme && a->scale == b->scale && a->width == b->width && a->height == b->height &&
          tacho_viewport_equal(&a->view, &b->view) && a->is_ready == b->is_ready &&
          a->lacks_memory == b->lacks_memory && a->fits_own_range == b->fits_own_range &&
-         a->is_collapsed == b->is_collapsed && a->is_pinned == b->is_pinned && a->highlight == b->highlight &&
+         a->is_collapsed == b->is_collapsed && a->is_pinned == b->is_pinned &&
          a->search_serial == b->search_serial && a->flags_serial == b->flags_serial;
+}
+
+static bool
+is_stale(const Entry *entry, const Inputs *now, const TachoTimeline *timeline, const TachoPart *part)
+{
+  if (!equal_but_for_highlight(&entry->inputs, now))
+    return true;
+  if (entry->inputs.highlight == now->highlight || !now->is_ready)
+    return false;
+  return part->track->kind != TACHO_TRACK_SCHED ||
+         tacho_sched_track_is_recolored(timeline, part->track, entry->inputs.highlight);
+}
+
+/* Not cleared, since a part paints every pixel. */
+static cairo_surface_t *
+new_image(int width, int height)
+{
+  static const cairo_user_data_key_t key;
+  const int stride = cairo_format_stride_for_width(CAIRO_FORMAT_ARGB32, width);
+  unsigned char *pixels = g_malloc((gsize)MAX(stride, 0) * (gsize)height + 1);
+  cairo_surface_t *image =
+      cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, width, height, stride);
+  if (cairo_surface_set_user_data(image, &key, pixels, g_free) != CAIRO_STATUS_SUCCESS)
+    g_free(pixels);
+  return image;
 }
 
 static gpointer
@@ -101,8 +127,7 @@ paint(const TachoPictureCache *cache, const TachoTimeline *timeline, const Tacho
       TachoTypesetter *typesetter)
 {
   const int scale = timeline->style.scale;
-  cairo_surface_t *image =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, part->box.width * scale, part->box.height * scale);
+  cairo_surface_t *image = new_image(part->box.width * scale, part->box.height * scale);
   cairo_surface_set_device_scale(image, scale, scale);
   cairo_t *cr = cairo_create(image);
   tacho_part_paint(timeline, part, typesetter, cr, 0, 0);
@@ -134,11 +159,12 @@ tacho_picture_cache_update(TachoPictureCache *cache, const TachoTimeline *timeli
                                     part->is_gutter);
     const Inputs inputs = inputs_of(timeline, part);
     Entry *entry = g_hash_table_lookup(cache->entries, key);
-    if (entry == NULL || !inputs_equal(&entry->inputs, &inputs)) {
+    if (entry == NULL || is_stale(entry, &inputs, timeline, part)) {
       entry = g_new(Entry, 1);
       *entry = (Entry){ inputs, paint(cache, timeline, part, typesetter), cache->free_picture };
       g_hash_table_replace(cache->entries, key, entry);
     }
+    entry->inputs = inputs;
     entry->in_view = true;
     const TachoPlacedPicture picture = { part->box, entry->picture };
     g_array_append_val(placed, picture);

@@ -8,23 +8,16 @@ enum {
   MARGIN = 3,
 };
 
-static double
-mean_running(const TachoFamilyLoad *load, uint32_t passed_before, uint32_t passed, TachoSpan span)
-{
-  return (double)(tacho_family_load_sum(load, passed, span.end) -
-                  tacho_family_load_sum(load, passed_before, span.start)) /
-         (double)(span.end - span.start);
-}
-
 double
 tacho_process_track_read(const TachoTimeline *timeline, const TachoTrack *track, int64_t time)
 {
   const TachoFamilyLoad *load = tacho_trace_family_load(timeline->trace, track->id);
   const int64_t width = tacho_viewport_bucket_width(&timeline->view);
   const int64_t start = tacho_viewport_bucket_start(&timeline->view, width, time);
-  return mean_running(load, tacho_rows_count_before(&load->rows, start, 0),
-                      tacho_rows_count_before(&load->rows, start + width, 0),
-                      (TachoSpan){ start, start + width });
+  const int64_t before = tacho_family_load_sum(load, tacho_rows_count_before(&load->rows, start, 0), start);
+  const int64_t after =
+      tacho_family_load_sum(load, tacho_rows_count_before(&load->rows, start + width, 0), start + width);
+  return (double)(after - before) / (double)width;
 }
 
 /* Without scheduling, it shows when the process has any slices. */
@@ -47,34 +40,47 @@ paint_slices(const TachoTimeline *timeline, const TachoTrack *track, TachoColor 
   }
 }
 
+typedef struct {
+  TachoExtent at;
+  double running;
+} Step;
+
+GArray *
+tacho_process_track_list(const TachoTrace *trace, const TachoTrack *track, const TachoBuckets *buckets)
+{
+  const TachoFamilyLoad *load = tacho_trace_family_load(trace, track->id);
+  const TachoRows *rows = &load->rows;
+  GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+  TachoSpan span = { .end = tacho_buckets_align(trace, buckets, buckets->span.start) };
+  uint32_t passed = tacho_rows_count_before(rows, span.end, 0);
+  for (int64_t before = tacho_family_load_sum(load, passed, span.end), after; span.end < buckets->span.end;
+       before = after) {
+    /* Buckets in which nothing changes are taken in one step. */
+    const int64_t steady_until =
+        passed < rows->count ? tacho_buckets_align(trace, buckets, rows->ts[passed]) : trace->end;
+    span = (TachoSpan){ span.end, MAX(span.end + buckets->width, steady_until) };
+    passed = tacho_rows_count_before(rows, span.end, passed);
+    after = tacho_family_load_sum(load, passed, span.end);
+    if (after > before)
+      g_array_append_vals(steps,
+                          &(Step){ { span }, (double)(after - before) / (double)(span.end - span.start) }, 1);
+  }
+  return steps;
+}
+
 void
 tacho_process_track_paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canvas)
 {
-  const TachoViewport *view = &timeline->view;
-  const TachoFamilyLoad *load = tacho_trace_family_load(timeline->trace, track->id);
-  const TachoRows *rows = &load->rows;
   const TachoColor color = tacho_theme_family_color(timeline->style.theme, timeline->trace, track->id);
-  const TachoSpan visible = tacho_viewport_span(view);
-  const int64_t width = tacho_viewport_bucket_width(view);
+  const int most_running = MAX(tacho_trace_family_load(timeline->trace, track->id)->most_running, 1);
   const int lowest = LOWEST_BAR * canvas->scale, room = canvas->height - MARGIN * canvas->scale - lowest;
-
   if (!timeline->trace->has_sched)
     paint_slices(timeline, track, color, canvas);
-
-  TachoSpan span = { .end = tacho_viewport_bucket_start(view, width, visible.start) };
-  for (uint32_t passed = tacho_rows_count_before(rows, span.end, 0); span.end < visible.end;) {
-    /* Buckets in which nothing changes are taken in one step. */
-    const int64_t steady_until =
-        passed < rows->count ? tacho_viewport_bucket_start(view, width, rows->ts[passed]) : visible.end;
-    const uint32_t passed_before = passed;
-    span = (TachoSpan){ span.end, MAX(span.end + width, steady_until) };
-    passed = tacho_rows_count_before(rows, span.end, passed);
-    const double running = mean_running(load, passed_before, passed, span);
-    if (running <= 0)
-      continue;
-    TachoBar bar;
-    tacho_bar_span(&bar, view, span.start, span.end);
-    const int height = lowest + (int)lround(room * running / MAX(load->most_running, 1));
-    tacho_canvas_fill(canvas, bar.left, canvas->height - height, bar.right, canvas->height, color);
+  g_autoptr(GArray) steps =
+      tacho_levels_lay_out(timeline->trace, track, tacho_process_track_list, &timeline->view);
+  for (guint i = 0; i < steps->len; i++) {
+    const Step *step = &g_array_index(steps, Step, i);
+    const int height = lowest + (int)(room * step->running / most_running);
+    tacho_canvas_fill(canvas, step->at.left, canvas->height - height, step->at.right, canvas->height, color);
   }
 }

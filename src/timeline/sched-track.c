@@ -15,37 +15,36 @@ enum {
 #define LOWEST_BAR 0.35F
 
 GArray *
-tacho_sched_track_lay_out(const TachoViewport *view, const TachoSched *sched)
+tacho_sched_track_list(const TachoTrace *trace, const TachoTrack *track, const TachoBuckets *buckets)
 {
-  GArray *bars = g_array_sized_new(FALSE, FALSE, sizeof(TachoSliceBar), (guint)(view->width * view->scale));
-  const TachoSpan visible = tacho_viewport_span(view);
-  const int64_t width = tacho_viewport_bucket_width(view);
-  const int last_column = view->width * view->scale - 1;
+  const TachoSched *sched = &track->cpu->sched;
+  const int64_t width = buckets->width;
+  GArray *bars = g_array_new(FALSE, FALSE, sizeof(TachoSliceBar));
   uint32_t last_whole = TACHO_NO_ROW;
 
   TachoSchedCursor from = tacho_sched_advance(sched, &(TachoSchedCursor){ 0 },
-                                              tacho_viewport_bucket_start(view, width, visible.start));
-  for (TachoSchedCursor to; from.time < visible.end; from = to) {
+                                              tacho_buckets_align(trace, buckets, buckets->span.start));
+  for (TachoSchedCursor to; from.time < buckets->span.end; from = to) {
     /* Buckets in which nothing changes are taken in one step. */
-    const int64_t steady_until =
-        tacho_viewport_bucket_start(view, width, tacho_sched_next_change(sched, &from));
+    const int64_t steady_until = tacho_buckets_align(trace, buckets, tacho_sched_next_change(sched, &from));
     to = tacho_sched_advance(sched, &from, MAX(from.time + width, steady_until));
     const int64_t busy = to.busy - from.busy;
     const uint32_t row = busy > 0 ? tacho_sched_longest(sched, &from, &to) : TACHO_NO_ROW;
     if (row == TACHO_NO_ROW)
       continue;
 
-    const int64_t start = sched->switches.rows.ts[row], end = tacho_sched_slice_end(sched, row);
-    const bool is_wide = end - start >= 2 * width || width == 1;
+    const TachoSpan span = { sched->switches.rows.ts[row], tacho_sched_slice_end(sched, row) };
+    const bool is_wide = span.end - span.start >= 2 * width || width == 1;
     if (is_wide && row != last_whole) {
-      const TachoSliceBar slice = { tacho_viewport_column(view, start), tacho_viewport_column(view, end), row,
-                                    false, 1 };
+      const TachoSliceBar slice = { { span }, sched->switches.thread[row], row, false, 1 };
       g_array_append_val(bars, slice);
       last_whole = row;
     }
-    if (!is_wide || busy != MIN(end, to.time) - MAX(start, from.time)) {
-      const int left = MIN(tacho_viewport_column(view, from.time), last_column);
-      const TachoSliceBar bucket = { left, MAX(tacho_viewport_column(view, to.time), left + 1), row, true,
+    if (!is_wide || busy != MIN(span.end, to.time) - MAX(span.start, from.time)) {
+      const TachoSliceBar bucket = { { { from.time, to.time } },
+                                     sched->switches.thread[row],
+                                     row,
+                                     true,
                                      (float)busy / (float)(to.time - from.time) };
       g_array_append_val(bars, bucket);
     }
@@ -68,6 +67,21 @@ color_of(const TachoTimeline *timeline, TachoThreadId hovered, TachoThreadId thr
   return process != NULL && process == tacho_trace_process_of(trace, hovered)
              ? tacho_color_mix(theme->muted, own, 0.45)
              : theme->muted;
+}
+
+bool
+tacho_sched_track_is_recolored(const TachoTimeline *timeline, const TachoTrack *track,
+                               TachoThreadId was_hovered)
+{
+  const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
+  g_autoptr(GArray) bars =
+      tacho_levels_lay_out(timeline->trace, track, tacho_sched_track_list, &timeline->view);
+  for (guint i = 0; i < bars->len; i++) {
+    const TachoThreadId thread = g_array_index(bars, TachoSliceBar, i).thread;
+    if (color_of(timeline, hovered, thread) != color_of(timeline, was_hovered, thread))
+      return true;
+  }
+  return false;
 }
 
 /* The thread first, since it is what tells neighbours apart when the end is cut off. */
@@ -96,7 +110,7 @@ paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThread
             TachoCanvas *canvas)
 {
   const int top = SLICE_MARGIN * canvas->scale;
-  const TachoBar slice = { bar->left, top, bar->right, canvas->height - top };
+  const TachoBar slice = { bar->at.left, top, bar->at.right, canvas->height - top };
   TachoBox box;
   tacho_bar_paint(slice, color, timeline->style.theme, canvas);
   if (tacho_bar_get_label_box(slice, timeline, &box))
@@ -109,23 +123,24 @@ tacho_sched_track_paint(const TachoTimeline *timeline, const TachoTrack *track, 
 {
   const TachoSched *sched = &track->cpu->sched;
   const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
-  g_autoptr(GArray) bars = tacho_sched_track_lay_out(&timeline->view, sched);
+  g_autoptr(GArray) bars =
+      tacho_levels_lay_out(timeline->trace, track, tacho_sched_track_list, &timeline->view);
   const int bottom = canvas->height - SLICE_MARGIN * canvas->scale;
   const float full_height = (float)(bottom - SLICE_MARGIN * canvas->scale);
 
   /* Gaps cover the slices that span them, but not the buckets, which hold only time that was charged. */
   for (guint i = 0; i < bars->len; i++) {
     const TachoSliceBar *bar = &g_array_index(bars, TachoSliceBar, i);
-    const TachoThreadId thread = sched->switches.thread[bar->row];
+    const TachoThreadId thread = bar->thread;
     if (!bar->is_bucket)
       paint_slice(timeline, bar, thread, color_of(timeline, hovered, thread), canvas);
   }
   tacho_gap_marks_paint(&timeline->view, &sched->gaps, timeline->style.theme, canvas);
   for (guint i = 0; i < bars->len; i++) {
     const TachoSliceBar *bar = &g_array_index(bars, TachoSliceBar, i);
-    const int height = (int)lroundf(full_height * (LOWEST_BAR + (1 - LOWEST_BAR) * bar->busy_share));
+    const int height = (int)(full_height * (LOWEST_BAR + (1 - LOWEST_BAR) * bar->busy_share));
     if (bar->is_bucket)
-      tacho_canvas_fill(canvas, bar->left, bottom - height, bar->right, bottom,
-                        color_of(timeline, hovered, sched->switches.thread[bar->row]));
+      tacho_canvas_fill(canvas, bar->at.left, bottom - height, bar->at.right, bottom,
+                        color_of(timeline, hovered, bar->thread));
   }
 }

@@ -70,7 +70,8 @@ paint_bucket(const Painter *painter, TachoSpan span, TachoStateSums from, TachoS
     if (times[i] <= 0)
       continue;
     const int share = MAX((int)lround(height * (double)times[i] / awake), 1);
-    const int top = MAX(bar.bottom - share, bar.top + --after);
+    after--;
+    const int top = MAX(bar.bottom - share, bar.top + after);
     tacho_canvas_fill(painter->canvas, bar.left, top, bar.right, bar.bottom,
                       tacho_theme_doing_color(painter->theme, doings[i]));
     bar.bottom = top;

@@ -198,7 +198,7 @@ copy_rows(const TachoTimeline *timeline)
     copy->title = g_strdup(track->title);
     copy->subtitle = g_strdup(track->subtitle);
     copy->parent = root;
-    copy->children = NULL;
+    copy->children = copy->levels = NULL;
     g_ptr_array_add(root->children, copy);
   }
   return root;

@@ -174,9 +174,9 @@ tacho_timeline_dup_tooltip(const TachoTimeline *timeline)
   if (hover->place.kind != TACHO_PLACE_NONE)
     return hover->place.kind == TACHO_PLACE_STATE ? describe_state(trace, hover->place)
                                                   : describe_lane_slice(trace, hover->place);
-  switch (track->kind) {
-  case TACHO_TRACK_FREQUENCY:
+  if (track->cpu != NULL)
     return describe_frequency(timeline, track->cpu);
+  switch (track->kind) {
   case TACHO_TRACK_COUNTER:
     return describe_counter(timeline, track->counter);
   case TACHO_TRACK_GAUGE:

@@ -19,6 +19,8 @@ typedef enum {
 } TachoTrackKind;
 
 typedef struct TachoTrack TachoTrack;
+/* See levels.h: a GArray for each power of two, which is empty where there is no list. */
+typedef GPtrArray TachoLevels;
 
 struct TachoTrack {
   TachoTrackKind kind;
@@ -43,6 +45,7 @@ struct TachoTrack {
   bool was_opened_by_filter;
   bool fits_own_range;
   double extra_height; /* in multiples of its least height */
+  TachoLevels *levels; /* NULL until they are built, and for a small track */
   bool lacks_memory;   /* to build what it shows */
 
   uint32_t row; /* in the timeline's rows, or TACHO_NO_ROW while it is hidden */

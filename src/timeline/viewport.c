@@ -73,12 +73,6 @@ tacho_viewport_center(TachoViewport *view, int64_t time)
   place(view, time, -view->duration / 2);
 }
 
-double
-tacho_viewport_x(const TachoViewport *view, int64_t time)
-{
-  return ((double)(time - view->origin) - view->fraction) / ns_per_pixel(view);
-}
-
 int64_t
 tacho_viewport_time(const TachoViewport *view, double x)
 {
@@ -92,13 +86,6 @@ tacho_viewport_span(const TachoViewport *view)
 {
   const int64_t end = view->origin + (int64_t)ceil(view->fraction + view->duration);
   return (TachoSpan){ view->origin, MIN(end, view->bounds.end) };
-}
-
-int
-tacho_viewport_column(const TachoViewport *view, int64_t time)
-{
-  const double x = tacho_viewport_x(view, time);
-  return (int)(CLAMP(x, 0, view->width) * view->scale + 0.5);
 }
 
 int64_t

@@ -29,7 +29,12 @@ void tacho_viewport_zoom(TachoViewport *view, double factor, double x);
 double tacho_viewport_pan(TachoViewport *view, double dx);
 void tacho_viewport_center(TachoViewport *view, int64_t time);
 
-double tacho_viewport_x(const TachoViewport *view, int64_t time);
+static inline double
+tacho_viewport_x(const TachoViewport *view, int64_t time)
+{
+  return ((double)(time - view->origin) - view->fraction) / (view->duration / view->width);
+}
+
 int64_t tacho_viewport_time(const TachoViewport *view, double x);
 TachoSpan tacho_viewport_span(const TachoViewport *view);
 
@@ -40,7 +45,12 @@ tacho_viewport_middle(const TachoViewport *view)
 }
 
 /* The nearest edge between device pixels, within the view. */
-int tacho_viewport_column(const TachoViewport *view, int64_t time);
+static inline int
+tacho_viewport_column(const TachoViewport *view, int64_t time)
+{
+  const double x = tacho_viewport_x(view, time);
+  return (int)((x < 0 ? 0 : x > view->width ? view->width : x) * view->scale + 0.5);
+}
 
 /* Buckets are a power of two nanoseconds wide, one to two device pixels, and aligned to the trace. */
 int64_t tacho_viewport_bucket_width(const TachoViewport *view);

@@ -90,7 +90,7 @@ list_choices(TachoCompareOptions *self, Choice wanted)
 
   guint position = 0;
   gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)), NULL);
-  for (guint i = 0; i < self->choices->len; i++) {
+  for (guint i = 0; self->timeline != NULL && i < self->choices->len; i++) {
     const Choice *choice = &g_array_index(self->choices, Choice, i);
     gtk_string_list_take(self->names, dup_name(self, choice));
     if (choice->page == wanted.page && choice->range.start == wanted.range.start &&
@@ -108,7 +108,9 @@ list_choices(TachoCompareOptions *self, Choice wanted)
 static void
 refresh(TachoCompareOptions *self)
 {
-  list_choices(self, chosen(self) != NULL ? *chosen(self) : (Choice){ NULL });
+  const guint position = gtk_drop_down_get_selected(self->chooser);
+  list_choices(self, position < self->choices->len ? g_array_index(self->choices, Choice, position)
+                                                   : (Choice){ NULL });
 }
 
 static void

@@ -183,7 +183,7 @@ click(Pointer *pointer)
     return;
   }
   TachoTrack *track = pointer->track;
-  const bool is_on_name = pointer->drag == DRAG_REORDER;
+  const bool is_on_name = track != NULL && pointer->drag == DRAG_REORDER;
   if (track != NULL && track->children != NULL && (is_on_name || pointer->drag == DRAG_SELECT)) {
     tacho_timeline_set_collapsed(timeline, track, !track->is_collapsed);
   } else if (is_on_name && tacho_gutter_is_on_expander(track, pointer->start_x)) {

@@ -37,22 +37,25 @@ on_built(GObject *source, GAsyncResult *result, gpointer user_data)
   TachoTrackLoader *loader = user_data;
   if (!g_task_propagate_boolean(G_TASK(result), NULL))
     return;
-  tacho_track_needs_settle(g_task_get_task_data(G_TASK(result)));
+  const bool shows_more = tacho_track_needs_settle(g_task_get_task_data(G_TASK(result)));
   g_clear_object(&loader->work);
-  loader->on_loaded(loader->data);
+  if (shows_more)
+    loader->on_loaded(loader->data);
+  tacho_track_loader_update(loader);
 }
 
 void
 tacho_track_loader_update(TachoTrackLoader *loader)
 {
   g_autoptr(TachoTrackNeeds) needs = loader->work == NULL ? tacho_track_needs_new(loader->timeline) : NULL;
-  if (needs == NULL)
-    return;
-  if (tacho_track_needs_are_small(needs)) {
+  if (needs != NULL && tacho_track_needs_are_small(needs)) {
     tacho_track_needs_build(needs, NULL);
     tacho_track_needs_settle(needs);
-    return;
+    tacho_track_needs_free(needs);
+    needs = tacho_track_needs_new(loader->timeline);
   }
+  if (needs == NULL)
+    return;
   loader->work = g_cancellable_new();
   g_autoptr(GTask) task = g_task_new(NULL, loader->work, on_built, loader);
   g_task_set_task_data(task, g_steal_pointer(&needs), (GDestroyNotify)tacho_track_needs_free);

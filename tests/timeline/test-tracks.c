@@ -7,6 +7,7 @@
 #include "timeline/sched-track.h"
 #include "timeline/selection.h"
 #include "timeline/stepping.h"
+#include "timeline/track-data.h"
 
 #include <math.h>
 
@@ -19,6 +20,13 @@ images_equal(cairo_surface_t *a, cairo_surface_t *b)
 {
   return memcmp(cairo_image_surface_get_data(a), cairo_image_surface_get_data(b),
                 (size_t)cairo_image_surface_get_stride(a) * cairo_image_surface_get_height(a)) == 0;
+}
+
+static GArray *
+lay_out(const TachoTimeline *timeline, TachoTrackKind kind, uint32_t cpu)
+{
+  return tacho_levels_lay_out(timeline->trace, tacho_timeline_find_track(timeline, kind, cpu),
+                              kind == SCHED ? tacho_sched_track_list : tacho_frequency_list, &timeline->view);
 }
 
 static void
@@ -39,10 +47,10 @@ test_frequency_without_idle(void)
   g_autoptr(TachoTimeline) timeline = scene_new(bytes);
   const TachoCpu *cpu = tacho_trace_cpu(timeline->trace, 0);
 
-  g_autoptr(GArray) steps = tacho_frequency_lay_out(&timeline->view, &cpu->frequency, &cpu->idle);
+  g_autoptr(GArray) steps = lay_out(timeline, FREQUENCY, cpu->number);
   for (guint i = 0; i < steps->len; i++)
     g_assert_cmpfloat(g_array_index(steps, TachoFrequencyStep, i).active_share, ==, 1);
-  g_assert_cmpint(g_array_index(steps, TachoFrequencyStep, steps->len - 1).right, ==, SCENE_WIDTH);
+  g_assert_cmpint(g_array_index(steps, TachoFrequencyStep, steps->len - 1).at.right, ==, SCENE_WIDTH);
   g_assert_cmphex(scene_color(timeline, FREQUENCY, 0, 99 * MS), !=, BACKGROUND);
   assert_scale_label(timeline, 0, "2.5 GHz");
   scene_assert_tooltip(timeline, FREQUENCY, 0, 5 * MS, "600,000 kHz\nLasts 20 ms");
@@ -191,8 +199,8 @@ static bool
 bars_cover(const GArray *bars, int left, int right)
 {
   for (guint i = 0; i < bars->len; i++)
-    if (g_array_index(bars, TachoSliceBar, i).right >= left &&
-        g_array_index(bars, TachoSliceBar, i).left <= right)
+    if (g_array_index(bars, TachoSliceBar, i).at.right >= left &&
+        g_array_index(bars, TachoSliceBar, i).at.left <= right)
       return true;
   return false;
 }
@@ -209,8 +217,8 @@ test_draw_lists_hold_everything(void)
     tacho_viewport_show(view, view->bounds);
     tacho_viewport_zoom(view, exp(round / 5.0), g_test_rand_double_range(0, SCENE_WIDTH));
     const TachoSpan visible = tacho_viewport_span(view);
-    g_autoptr(GArray) bars = tacho_sched_track_lay_out(view, &cpu->sched);
-    g_autoptr(GArray) steps = tacho_frequency_lay_out(view, &cpu->frequency, &cpu->idle);
+    g_autoptr(GArray) bars = lay_out(timeline, SCHED, cpu->number);
+    g_autoptr(GArray) steps = lay_out(timeline, FREQUENCY, cpu->number);
     g_assert_cmpuint(MAX(bars->len, steps->len), <=, SCENE_WIDTH + 2);
 
     for (uint32_t row = 0; row < cpu->sched.switches.rows.count; row++) {
@@ -225,7 +233,8 @@ test_draw_lists_hold_everything(void)
       bool is_drawn = false;
       for (const TachoFrequencyStep *step = (TachoFrequencyStep *)steps->data;
            step < (TachoFrequencyStep *)steps->data + steps->len; step++)
-        is_drawn |= step->left <= x && x <= step->right && step->range.lowest <= cpu->frequency.value[row] &&
+        is_drawn |= step->at.left <= x && x <= step->at.right &&
+                    step->range.lowest <= cpu->frequency.value[row] &&
                     cpu->frequency.value[row] <= step->range.highest;
       g_assert_true(is_drawn);
     }
@@ -237,21 +246,20 @@ test_panning_only_shifts_the_picture(void)
 {
   g_autoptr(GByteArray) bytes = trace_random(1, 6000);
   g_autoptr(TachoTimeline) timeline = scene_new(bytes);
-  const TachoSched *sched = &tacho_trace_cpu(timeline->trace, 0)->sched;
   tacho_viewport_zoom(&timeline->view, 3.3, 400);
-  g_autoptr(GArray) before = tacho_sched_track_lay_out(&timeline->view, sched);
+  g_autoptr(GArray) before = lay_out(timeline, SCHED, 0);
   tacho_viewport_pan(&timeline->view, 17.3);
-  g_autoptr(GArray) after = tacho_sched_track_lay_out(&timeline->view, sched);
+  g_autoptr(GArray) after = lay_out(timeline, SCHED, 0);
 
   int compared = 0;
   for (const TachoSliceBar *bar = (TachoSliceBar *)before->data;
        bar < (TachoSliceBar *)before->data + before->len; bar++) {
-    if (bar->left < 30 || bar->right > SCENE_WIDTH - 10)
+    if (bar->at.left < 30 || bar->at.right > SCENE_WIDTH - 10)
       continue;
     bool is_shifted = false;
     for (const TachoSliceBar *moved = (TachoSliceBar *)after->data;
          moved < (TachoSliceBar *)after->data + after->len; moved++)
-      is_shifted |= moved->left == bar->left - 17 && moved->right == bar->right - 17 &&
+      is_shifted |= moved->at.left == bar->at.left - 17 && moved->at.right == bar->at.right - 17 &&
                     moved->row == bar->row && moved->busy_share == bar->busy_share;
     g_assert_true(is_shifted);
     compared++;
@@ -397,6 +405,49 @@ test_only_visible_changes_are_painted(void)
   g_assert_cmpint(paint_frame(cache, timeline), ==, 0);
 }
 
+static TachoPictureCache *
+new_image_cache(void)
+{
+  return tacho_picture_cache_new((TachoPictureFunc)cairo_surface_reference,
+                                 (GDestroyNotify)cairo_surface_destroy);
+}
+
+static void
+test_hovering_leaves_no_stale_picture(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(4, 12);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  TachoTypesetter *typesetter = scene_typesetter();
+  g_autoptr(TachoPictureCache) cache = new_image_cache();
+  for (int step = 0; step < 30; step++) {
+    tacho_timeline_hover_at(timeline, g_test_rand_int_range(0, SCENE_WIDTH), g_test_rand_int_range(0, 300));
+    g_autoptr(TachoPictureCache) empty = new_image_cache();
+    g_autoptr(GArray) kept = tacho_picture_cache_update(cache, timeline, typesetter);
+    g_autoptr(GArray) fresh = tacho_picture_cache_update(empty, timeline, typesetter);
+    for (guint i = 0; i < fresh->len; i++)
+      g_assert_true(images_equal(g_array_index(kept, TachoPlacedPicture, i).picture,
+                                 g_array_index(fresh, TachoPlacedPicture, i).picture));
+  }
+}
+
+static void
+test_levels_paint_the_same(void)
+{
+  static const TachoTrackKind kinds[] = { SCHED, FREQUENCY };
+  g_autoptr(GByteArray) bytes = trace_random(1, 60000);
+  g_autoptr(TachoTimeline) plain = scene_new(bytes);
+  g_autoptr(TachoTimeline) quick = scene_new(bytes);
+  tacho_timeline_build_tracks(quick, NULL);
+  for (int i = 0; i < 40; i++) {
+    tacho_viewport_zoom(&plain->view, i % 10 == 9 ? 1e-3 : 1.3, g_test_rand_int_range(0, SCENE_WIDTH));
+    quick->view = plain->view;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+      g_assert_nonnull(tacho_timeline_find_track(quick, kinds[kind], 0)->levels);
+      g_assert_true(images_equal(scene_paint(plain, kinds[kind], 0), scene_paint(quick, kinds[kind], 0)));
+    }
+  }
+}
+
 static double
 luminance(TachoColor color)
 {
@@ -453,5 +504,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/a-track-without-its-index-waits", test_a_track_without_its_index_waits);
   g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
   g_test_add_func("/tracks/text-is-readable-in-every-theme", test_text_is_readable_in_every_theme);
+  g_test_add_func("/tracks/hovering-leaves-no-stale-picture", test_hovering_leaves_no_stale_picture);
+  g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
   return g_test_run();
 }
