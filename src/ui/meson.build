@@ -32,6 +32,7 @@ ui_dep = declare_dependency(
     'load-strip.c',
     'method-tree.c',
     'node-details.c',
+    'picture-nodes.c',
     'record-page.c',
     'recording-view.c',
     'report-cell.c',

@@ -2,9 +2,9 @@
 
 #include "timeline/hover.h"
 #include "timeline/overlay.h"
-#include "timeline/picture-cache.h"
 #include "timeline/selection.h"
 #include "timeline/tooltip.h"
+#include "ui/picture-nodes.h"
 #include "ui/timeline-keys.h"
 #include "ui/timeline-pointer.h"
 #include "ui/track-actions.h"
@@ -63,18 +63,6 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(TachoTimelineView, tacho_timeline_view, GTK_TYPE_W
 
 static guint selection_changed_signal, scope_changed_signal, meters_changed_signal;
 
-/* GTK would rasterise a cairo node again for each frame, but keeps a texture. */
-static gpointer
-new_texture(cairo_surface_t *image)
-{
-  const int height = cairo_image_surface_get_height(image), stride = cairo_image_surface_get_stride(image);
-  g_autoptr(GBytes) pixels =
-      g_bytes_new_with_free_func(cairo_image_surface_get_data(image), (gsize)height * stride,
-                                 (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(image));
-  return gdk_memory_texture_new(cairo_image_surface_get_width(image), height, GDK_MEMORY_DEFAULT, pixels,
-                                (gsize)stride);
-}
-
 static void
 forget_pictures(TachoTimelineView *self)
 {
@@ -91,7 +79,7 @@ update_style(TachoTimelineView *self)
     forget_pictures(self);
     self->font_serial = pango_context_get_serial(fonts);
     self->typesetter = tacho_typesetter_new(pango_context_get_font_description(fonts), dpi > 0 ? dpi : 96);
-    self->pictures = tacho_picture_cache_new(new_texture, g_object_unref);
+    self->pictures = tacho_picture_nodes_new_cache(GTK_WIDGET(self));
   }
   AdwStyleManager *styles = adw_style_manager_get_default();
   const TachoTheme *theme =
@@ -345,11 +333,8 @@ tacho_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_append_color(snapshot, &backdrop, &rest);
 
   g_autoptr(GArray) pictures = tacho_picture_cache_update(self->pictures, timeline, self->typesetter);
-  for (guint i = 0; i < pictures->len; i++) {
-    const TachoPlacedPicture *placed = &g_array_index(pictures, TachoPlacedPicture, i);
-    const graphene_rect_t rect = to_rect(placed->box);
-    gtk_snapshot_append_texture(snapshot, placed->picture, &rect);
-  }
+  for (guint i = 0; i < pictures->len; i++)
+    tacho_picture_nodes_append(&g_array_index(pictures, TachoPlacedPicture, i), snapshot);
   g_autoptr(GArray) shapes = tacho_overlay_lay_out(timeline, self->typesetter);
   for (guint i = 0; i < shapes->len; i++)
     snapshot_shape(self, &g_array_index(shapes, TachoShape, i), snapshot);
