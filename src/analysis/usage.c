@@ -71,38 +71,40 @@ measure_gaps(const TachoScope *scope, const TachoGaps *gaps, CpuUse *cpu)
   }
 }
 
-static void
-measure_cpu(const TachoScope *scope, const TachoCpu *cpu, Use *threads, CpuUse *total)
+/* The total is local, or the threads would fight over one cache line. */
+static CpuUse
+measure_cpu(const TachoScope *scope, const TachoCpu *cpu, Use *threads)
 {
   const TachoSched *sched = &cpu->sched;
   const TachoSwitches *switches = &sched->switches;
   uint32_t frequencies = tacho_rows_count_before(&cpu->frequency.rows, scope->start, 0);
-  *total = (CpuUse){ 0 };
+  CpuUse total = { 0 };
   for (TachoRun run = tacho_sched_runs_from(sched, scope->start);
        tacho_sched_next_run(sched, scope->end, &run);) {
     if (switches->thread[run.row] == TACHO_IDLE_THREAD) {
-      total->idle += run.end - run.start;
+      total.idle += run.end - run.start;
       continue;
     }
     Use use = { 0 };
     add_run(&use, &run, &cpu->frequency, &frequencies);
     add_use(&threads[switches->thread[run.row]], &use);
-    add_use(&total->use, &use);
+    add_use(&total.use, &use);
   }
   for (uint32_t row = tacho_rows_count_before(&switches->rows, scope->start, 0);
        row < switches->rows.count && tacho_scope_is_before_end(scope, switches->rows.ts[row]); row++) {
     const bool has_migrated = (switches->ready_cpu[row] & TACHO_MIGRATED) != 0;
     threads[switches->thread[row]].switches++;
     threads[switches->thread[row]].migrations += has_migrated;
-    total->use.switches += switches->thread[row] != TACHO_IDLE_THREAD;
-    total->use.migrations += has_migrated;
+    total.use.switches += switches->thread[row] != TACHO_IDLE_THREAD;
+    total.use.migrations += has_migrated;
   }
-  measure_gaps(scope, &sched->gaps, total);
+  measure_gaps(scope, &sched->gaps, &total);
   /* There, the idle task stands for everything else. */
   if (scope->trace->command_only) {
-    total->unknown += total->idle;
-    total->idle = 0;
+    total.unknown += total.idle;
+    total.idle = 0;
   }
+  return total;
 }
 
 static void
@@ -114,7 +116,7 @@ measure_share(uint32_t share, void *data)
   for (uint32_t cpu = share; cpu < trace->cpus->len && !g_cancellable_is_cancelled(usage->cancellable);
        cpu += usage->shares)
     if (tacho_scope_has_cpu(&usage->scope, cpu))
-      measure_cpu(&usage->scope, tacho_trace_cpu(trace, cpu), usage->threads[share], &usage->cpus[cpu]);
+      usage->cpus[cpu] = measure_cpu(&usage->scope, tacho_trace_cpu(trace, cpu), usage->threads[share]);
 }
 
 /* The shares do not depend on the number of threads, and so neither does the rounding of the sums. */
