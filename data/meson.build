@@ -26,6 +26,10 @@ install_data(
   preserve_path: true,
 )
 
+install_data(application_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
+# For Tacho and its tests to run from the build folder.
+gnome.compile_schemas(build_by_default: true, depend_files: application_id + '.gschema.xml')
+
 subdir('polkit')
 
-gnome.post_install(gtk_update_icon_cache: true, update_desktop_database: true, update_mime_database: true)
+gnome.post_install(glib_compile_schemas: true, gtk_update_icon_cache: true, update_desktop_database: true, update_mime_database: true)

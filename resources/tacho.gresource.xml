@@ -32,7 +32,6 @@
     <file>trace-page.ui</file>
     <file>watch-options.ui</file>
     <file>window.ui</file>
-    <file alias="gtk/help-overlay.ui">shortcuts.ui</file>
     <!-- So that the application has its icon before it is installed. -->
     <file alias="icons/scalable/apps/org.tacho.Tacho.svg">hicolor/scalable/apps/org.tacho.Tacho.svg</file>
   </gresource>

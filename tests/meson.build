@@ -6,6 +6,7 @@ test_env = environment(
     'G_SLICE': 'always-malloc',
     'GIO_USE_VFS': 'local',
     'GSETTINGS_BACKEND': 'memory',
+    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
     'LC_ALL': 'C.UTF-8',
     # No test may reach the adb server or the devices of whoever runs it.
     'TACHO_ADB': '/nonexistent/adb',

@@ -3,6 +3,10 @@
 #include "ui/application.h"
 
 #include "tacho-resources.h"
+#include "ui/dialogs.h"
+#include "ui/help.h"
+#include "ui/settings.h"
+#include "ui/shortcuts.h"
 #include "ui/window.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +26,8 @@ static const struct {
   const char *accelerators[4];
 } shortcuts[] = {
   { "app.quit", { "<Control>q" } },
+  { "app.help", { "F1" } },
+  { "app.shortcuts", { "<Control>question" } },
   { "win.open", { "<Control>o" } },
   { "win.record", { "<Control>r" } },
   { "win.record-again", { "F5" } },
@@ -62,10 +68,14 @@ tacho_application_open(GApplication *application, GFile **files, int count, cons
 static int
 tacho_application_handle_local_options(GApplication *application, GVariantDict *options)
 {
-  if (!g_variant_dict_contains(options, "version"))
-    return -1;
-  g_print("tacho %s\n", TACHO_VERSION);
-  return EXIT_SUCCESS;
+  if (g_variant_dict_contains(options, "version")) {
+    g_print("tacho %s\n", TACHO_VERSION);
+    return EXIT_SUCCESS;
+  }
+  /* If registering fails, it is tried again after this, and the error is printed then. */
+  if (g_variant_dict_contains(options, "record") && g_application_register(application, NULL, NULL))
+    g_action_group_activate_action(G_ACTION_GROUP(application), "record", NULL);
+  return -1;
 }
 
 /* Closing the windows, unlike g_application_quit(), lets a recording finish its file. */
@@ -78,12 +88,38 @@ on_quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+on_record(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_action_group_activate_action(G_ACTION_GROUP(present_window(application)), "record", NULL);
+}
+
+static void
+on_help(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  tacho_show_help(GTK_WINDOW(present_window(application)));
+}
+
+static void
+on_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  tacho_show_shortcuts(GTK_WINDOW(present_window(application)));
+}
+
+static void
 on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  gtk_show_about_dialog(gtk_application_get_active_window(application), "program-name", "Tacho",
-                        "logo-icon-name", TACHO_APPLICATION_ID, "version", TACHO_VERSION, "comments",
-                        _("Record and explore Perfetto traces"), "license-type", GTK_LICENSE_APACHE_2_0,
-                        "modal", TRUE, NULL);
+  tacho_show_about(GTK_WINDOW(present_window(application)));
+}
+
+/* After the first probe, so that two never run on the device at once. */
+static void
+recall_tracebox(TachoTargets *targets)
+{
+  const char *serial = tacho_targets_get_serial(targets);
+  g_autofree char *path =
+      serial != NULL && tacho_targets_get_info(targets) != NULL ? tacho_settings_dup_tracebox(serial) : NULL;
+  if (path != NULL && tacho_targets_get_tracebox(targets) == NULL)
+    tacho_targets_use_tracebox(targets, path);
 }
 
 /* Connected before any widget is, so none of them sees an outdated one. */
@@ -156,12 +192,16 @@ tacho_application_shutdown(GApplication *application)
 static void
 tacho_application_startup(GApplication *application)
 {
-  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about }, { "undo", on_undo } };
+  static const GActionEntry actions[] = {
+    { "record", on_record }, { "help", on_help }, { "shortcuts", on_shortcuts },
+    { "about", on_about },   { "undo", on_undo }, { "quit", on_quit },
+  };
   G_APPLICATION_CLASS(tacho_application_parent_class)->startup(application);
   gtk_window_set_default_icon_name(TACHO_APPLICATION_ID);
   TachoTargets *targets = TACHO_APPLICATION(application)->targets = g_object_new(TACHO_TYPE_TARGETS, NULL);
   g_signal_connect_object(targets, "changed", G_CALLBACK(forget_fit), application, G_CONNECT_SWAPPED);
   g_signal_connect_object(targets, "resumable", G_CALLBACK(on_resumable), application, G_CONNECT_SWAPPED);
+  g_signal_connect(targets, "changed", G_CALLBACK(recall_tracebox), NULL);
   tacho_targets_find_pending(targets, true);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
   for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
@@ -187,6 +227,8 @@ tacho_application_init(TachoApplication *self)
   g_set_application_name("Tacho");
   g_application_add_main_option(G_APPLICATION(self), "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Print the version"), NULL);
+  g_application_add_main_option(G_APPLICATION(self), "record", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
+                                _("Show the page for recording"), NULL);
   g_application_set_option_context_parameter_string(G_APPLICATION(self), _("[FILE…]"));
 }
 

@@ -40,12 +40,14 @@ tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback ca
   static const struct {
     const char *title;
     const char *kind;
-    const char *patterns[7];
+    const char *patterns[10];
   } choices[] = {
-    /* Traces go by many names, and are told by their content. */
+    /* Traces go by many names, and are told by their content. The first covers .ctrace, .atrace, .systrace
+     * and the kernel's own "trace". */
     [TACHO_CHOOSE_TRACES] = { N_("Open Trace"),
                               N_("Traces"),
-                              { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto" } },
+                              { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto", "*.txt", "*.html",
+                                "*.dat", "*.zip" } },
     [TACHO_CHOOSE_SPECS] = { N_("Add Specifications"), N_("JSON Files"), { "*.json", "*.JSON" } },
     [TACHO_CHOOSE_SPEC_FOLDER] = { N_("Add a Folder of Specifications") },
     [TACHO_CHOOSE_SYMBOL_FOLDER] = { N_("Add a Folder of Symbols") },

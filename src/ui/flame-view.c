@@ -5,6 +5,7 @@
 #include "ui/export-table.h"
 #include "ui/file-dialogs.h"
 #include "ui/flame-graph.h"
+#include "ui/settings.h"
 
 #include <glib/gi18n.h>
 
@@ -179,6 +180,8 @@ report_new_folder(TachoFlameView *self)
       tacho_format_count(count).text);
   g_autofree char *markup = g_markup_escape_text(
       count > 0 ? text : _("That folder has no further symbols with the trace’s build ids"), -1);
+  if (count > 0)
+    tacho_settings_add_symbol_folder(g_ptr_array_index(self->folders, self->folders->len - 1));
   if (toasts != NULL)
     adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(toasts), adw_toast_new(markup));
 }
@@ -469,6 +472,6 @@ tacho_flame_view_class_init(TachoFlameViewClass *klass)
 static void
 tacho_flame_view_init(TachoFlameView *self)
 {
-  self->folders = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  self->folders = tacho_settings_dup_symbol_folders();
   gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -5,11 +5,11 @@
 #include "timeline/choice.h"
 #include "ui/answer-view.h"
 #include "ui/flame-view.h"
+#include "ui/settings.h"
 #include "ui/top-down-view.h"
 
 #include <glib/gi18n.h>
-
-#define TIMELINE_SHARE 0.6
+#include <math.h>
 
 /* The topics of the tables, and then these. */
 enum {
@@ -72,11 +72,29 @@ update_views(TachoTablesPanel *self)
 }
 
 static void
+save_height(TachoTablesPanel *self)
+{
+  const int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
+  if (is_open(self) && height > 0)
+    g_settings_set_double(tacho_settings(), "tables-share",
+                          CLAMP(1 - (double)gtk_paned_get_position(self->paned) / height, 0, 1));
+}
+
+static void
+restore_height(TachoTablesPanel *self)
+{
+  const double share = g_settings_get_double(tacho_settings(), "tables-share");
+  gtk_paned_set_position(self->paned,
+                         (int)lround(gtk_widget_get_height(GTK_WIDGET(self->paned)) * (1 - share)));
+}
+
+static void
 set_open(TachoTablesPanel *self, bool opens, guint tab)
 {
   if (opens && !self->was_open)
-    gtk_paned_set_position(self->paned,
-                           (int)(gtk_widget_get_height(GTK_WIDGET(self->paned)) * TIMELINE_SHARE));
+    restore_height(self);
+  if (!opens)
+    save_height(self);
   if ((!opens || tab != self->tab) && gtk_widget_get_focus_child(self->body) != NULL)
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
   self->was_open |= opens;
@@ -227,6 +245,13 @@ tacho_tables_panel_set_property(GObject *object, guint id, const GValue *value, 
 }
 
 static void
+tacho_tables_panel_unmap(GtkWidget *widget)
+{
+  save_height(TACHO_TABLES_PANEL(widget));
+  GTK_WIDGET_CLASS(tacho_tables_panel_parent_class)->unmap(widget);
+}
+
+static void
 tacho_tables_panel_finalize(GObject *object)
 {
   g_object_unref(TACHO_TABLES_PANEL(object)->actions);
@@ -240,6 +265,7 @@ tacho_tables_panel_class_init(TachoTablesPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   object_class->set_property = tacho_tables_panel_set_property;
   object_class->finalize = tacho_tables_panel_finalize;
+  widget_class->unmap = tacho_tables_panel_unmap;
   g_object_class_install_property(
       object_class, PROP_CONTENT,
       g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));

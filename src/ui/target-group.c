@@ -5,6 +5,7 @@
 #include "ui/drop-down.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
+#include "ui/settings.h"
 
 #include <glib/gi18n.h>
 
@@ -207,12 +208,22 @@ on_enable_tracing(TachoTargetGroup *self)
 }
 
 static void
+use_tracebox(const char *path_or_null)
+{
+  const char *serial = tacho_targets_get_serial(tacho_targets());
+  if (serial == NULL)
+    return;
+  tacho_settings_set_tracebox(serial, path_or_null);
+  tacho_targets_use_tracebox(tacho_targets(), path_or_null);
+}
+
+static void
 on_tracebox_chosen(GObject *window, GAsyncResult *result, gpointer unused)
 {
   g_autoptr(GListModel) files = tacho_choose_finish(result);
   g_autoptr(GFile) file = files != NULL ? g_list_model_get_item(files, 0) : NULL;
   if (file != NULL && tacho_targets_get_serial(tacho_targets()) != NULL)
-    tacho_targets_use_tracebox(tacho_targets(), g_file_peek_path(file));
+    use_tracebox(g_file_peek_path(file));
 }
 
 static void
@@ -225,7 +236,7 @@ on_choose_tracebox(TachoTargetGroup *self)
 static void
 on_drop_tracebox(TachoTargetGroup *self)
 {
-  tacho_targets_use_tracebox(tacho_targets(), NULL);
+  use_tracebox(NULL);
 }
 
 static void

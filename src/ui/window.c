@@ -3,6 +3,7 @@
 #include "ui/export-view.h"
 #include "ui/file-dialogs.h"
 #include "ui/record-page.h"
+#include "ui/settings.h"
 #include "ui/start-page.h"
 #include "ui/trace-page.h"
 
@@ -288,6 +289,26 @@ on_create_window(TachoWindow *self)
 }
 
 static void
+restore_size(GtkWindow *window)
+{
+  gtk_window_set_default_size(window, g_settings_get_int(tacho_settings(), "window-width"),
+                              g_settings_get_int(tacho_settings(), "window-height"));
+  if (g_settings_get_boolean(tacho_settings(), "window-maximized"))
+    gtk_window_maximize(window);
+}
+
+static gboolean
+tacho_window_close_request(GtkWindow *window)
+{
+  int width, height;
+  gtk_window_get_default_size(window, &width, &height);
+  g_settings_set_int(tacho_settings(), "window-width", width);
+  g_settings_set_int(tacho_settings(), "window-height", height);
+  g_settings_set_boolean(tacho_settings(), "window-maximized", gtk_window_is_maximized(window));
+  return GTK_WINDOW_CLASS(tacho_window_parent_class)->close_request(window);
+}
+
+static void
 tacho_window_dispose(GObject *object)
 {
   TachoWindow *self = TACHO_WINDOW(object);
@@ -310,6 +331,7 @@ tacho_window_class_init(TachoWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = tacho_window_dispose;
+  GTK_WINDOW_CLASS(klass)->close_request = tacho_window_close_request;
 
   g_type_ensure(TACHO_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/window.ui");
@@ -347,6 +369,7 @@ tacho_window_init(TachoWindow *self)
   /* Until then the user has not seen the setup, nor the command that it would run. */
   g_simple_action_set_enabled(find_action(self, "record-again"), FALSE);
   gtk_widget_init_template(GTK_WIDGET(self));
+  restore_size(GTK_WINDOW(self));
   on_selected_page(self);
 
   GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);

@@ -2,6 +2,7 @@
 
 #include "ui/application.h"
 #include "ui/report-cell.h"
+#include "ui/settings.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -105,12 +106,23 @@ close_windows(gpointer unused)
   settle();
 }
 
+static void
+forget_settings(gpointer unused)
+{
+  g_autoptr(GSettingsSchema) schema = NULL;
+  g_object_get(tacho_settings(), "settings-schema", &schema, NULL);
+  g_auto(GStrv) keys = g_settings_schema_list_keys(schema);
+  for (char **key = keys; *key != NULL; key++)
+    g_settings_reset(tacho_settings(), *key);
+}
+
 GtkWindow *
 driver_new_window(void)
 {
   close_windows(NULL);
   send_input("mousemove 0 0");
   g_application_activate(application);
+  g_test_queue_destroy(forget_settings, NULL);
   g_test_queue_destroy(close_windows, NULL);
   GtkWindow *window = gtk_application_get_active_window(GTK_APPLICATION(application));
   focus_window(window);
@@ -185,6 +197,35 @@ click_label(gpointer root, const char *pattern)
 {
   wait_until(find_label(root, pattern) != NULL);
   click(find_label(root, pattern));
+}
+
+static GtkWindow *
+find_window_with(const char *pattern)
+{
+  GListModel *windows = gtk_window_get_toplevels();
+  for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+    g_autoptr(GtkWindow) window = g_list_model_get_item(windows, i);
+    if (find_label(window, pattern) != NULL)
+      return window;
+  }
+  return NULL;
+}
+
+GtkWindow *
+wait_for_dialog(const char *pattern)
+{
+  wait_until(find_window_with(pattern) != NULL);
+  focus_window(find_window_with(pattern));
+  return find_window_with(pattern);
+}
+
+void
+dismiss_dialog(const char *pattern)
+{
+  wait_for_dialog(pattern);
+  send_input("key Escape");
+  wait_until(find_window_with(pattern) == NULL);
+  focus_window(gtk_application_get_active_window(GTK_APPLICATION(application)));
 }
 
 static GtkWindow *

@@ -9,12 +9,13 @@
  * chooser, which leaks, so they run apart. */
 int driver_run(void);
 
-/* A new window with the keyboard focus, in place of the one before. It is closed when the test ends. */
+/* A new window with the keyboard focus, in place of the one before. When the test ends it is closed, and
+ * the settings are reset. */
 GtkWindow *driver_new_window(void);
 
 /* Runs the main loop until the condition holds. The limit is there for failures; it times nothing. */
 #define wait_until(condition)                                                                                \
-  for (const gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)              \
+  for (const gint64 deadline_ = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)             \
   driver_wait(deadline_, G_STRLOC ": " #condition)
 
 void driver_wait(gint64 deadline, const char *what);
@@ -37,6 +38,11 @@ const char *find_value(gpointer root, const char *pattern);
 
 /* Waits for the label, and clicks it. */
 void click_label(gpointer root, const char *pattern);
+
+/* A dialog is a window of its own or a part of the main one, by the version of libadwaita. These wait for
+ * the label in any window. The first returns that window, with the focus; the second presses Escape there. */
+GtkWindow *wait_for_dialog(const char *pattern);
+void dismiss_dialog(const char *pattern);
 
 /* Waits for a file chooser, types the path into it and accepts. */
 void choose_file(const char *path);

@@ -2,6 +2,7 @@
 #include "support/trace-writer.h"
 #include "ui/driver.h"
 #include "ui/editing.h"
+#include "ui/settings.h"
 #include "ui/trace-page.h"
 #include "ui/traces.h"
 #include "ui/window.h"
@@ -207,6 +208,64 @@ test_export(void)
   assert_contains(g_bytes_get_data(svg, NULL), "</svg>");
 }
 
+static void
+test_size_is_remembered(void)
+{
+  GtkWindow *window = driver_new_window();
+  gtk_window_set_default_size(window, 900, 700);
+  wait_until(gtk_widget_get_width(GTK_WIDGET(window)) <= 900);
+  open_two_threads(window);
+  send_input("key F9");
+  GtkPaned *paned = find_widget(window, GTK_TYPE_PANED);
+  const int usual = gtk_paned_get_position(paned);
+  send_input("key F8 Page_Up Return");
+  const int position = gtk_paned_get_position(paned), width = gtk_widget_get_width(GTK_WIDGET(window));
+  g_assert_cmpint(position, <, usual);
+  gtk_window_close(window);
+
+  window = driver_new_window();
+  open_two_threads(window);
+  send_input("key F9");
+  g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(window)), ==, width);
+  g_assert_cmpint(gtk_paned_get_position(find_widget(window, GTK_TYPE_PANED)), ==, position);
+}
+
+static void
+test_folders_and_traceboxes_are_remembered(void)
+{
+  driver_new_window();
+  for (const char *name = "abcdefb"; *name != '\0'; name++)
+    tacho_settings_add_symbol_folder((const char[]){ *name, '\xff', '\0' });
+  g_autoptr(GPtrArray) folders = tacho_settings_dup_symbol_folders();
+  g_autofree char *joined = g_strjoinv("", (char **)folders->pdata);
+  g_assert_cmpstr(joined, ==, "c\377d\377e\377f\377b\377");
+
+  tacho_settings_set_tracebox("one", "/a");
+  tacho_settings_set_tracebox("two", "/b");
+  tacho_settings_set_tracebox("one", NULL);
+  g_autofree char *one = tacho_settings_dup_tracebox("one"), *two = tacho_settings_dup_tracebox("two");
+  g_assert_null(one);
+  g_assert_cmpstr(two, ==, "/b");
+}
+
+static void
+test_record_option(void)
+{
+  GtkWindow *window = driver_new_window();
+  driver_spawn((const char *const[]){ g_getenv("TACHO"), "--record", NULL });
+  wait_until(find_label(window, "Start Recording") != NULL);
+}
+
+static void
+test_dialogs(void)
+{
+  GtkWindow *window = driver_new_window();
+  send_input("key ctrl+question");
+  dismiss_dialog("Open a trace");
+  g_action_group_activate_action(G_ACTION_GROUP(gtk_window_get_application(window)), "about", NULL);
+  dismiss_dialog("Legal");
+}
+
 static guint
 count_recordings(void)
 {
@@ -271,6 +330,11 @@ main(int argc, char **argv)
   g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);
   g_test_add_func("/window/cancel-while-loading", test_cancel_while_loading);
   g_test_add_func("/choosers/export", test_export);
+  g_test_add_func("/window/size-is-remembered", test_size_is_remembered);
+  g_test_add_func("/window/folders-and-traceboxes-are-remembered",
+                  test_folders_and_traceboxes_are_remembered);
+  g_test_add_func("/window/record-option", test_record_option);
+  g_test_add_func("/window/dialogs", test_dialogs);
   g_test_add_func("/window/record", test_record);
   return driver_run();
 }

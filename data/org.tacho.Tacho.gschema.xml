@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist>
+  <schema id="org.tacho.Tacho" path="/org/tacho/Tacho/">
+    <key name="window-width" type="i">
+      <range min="-1" max="32767"/>
+      <default>1280</default>
+      <summary>The window’s width while it is not maximized</summary>
+    </key>
+    <key name="window-height" type="i">
+      <range min="-1" max="32767"/>
+      <default>760</default>
+      <summary>The window’s height while it is not maximized</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether the window is maximized</summary>
+    </key>
+    <key name="tables-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.4</default>
+      <summary>The share of the height that the tables take from the timeline</summary>
+    </key>
+    <key name="symbol-folders" type="aay">
+      <default>[]</default>
+      <summary>The latest folders that had symbols for a flame graph</summary>
+    </key>
+    <key name="traceboxes" type="a{say}">
+      <default>{}</default>
+      <summary>The tracebox that was chosen for a device, by its serial</summary>
+    </key>
+  </schema>
+</schemalist>
