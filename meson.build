@@ -23,6 +23,8 @@ pango_dep = dependency('pangocairo')
 protobuf_c_dep = dependency('libprotobuf-c')
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
+archive_dep = dependency('libarchive')
+traceevent_dep = dependency('libtraceevent', include_type: 'system')
 elfutils_deps = [dependency('libdw'), dependency('libelf')]
 # GCC's static C++ runtime, for its demangler alone.
 demangler_dep = cc.find_library('supc++')

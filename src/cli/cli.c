@@ -185,7 +185,7 @@ TachoTrace *
 tacho_cli_load(const char *path)
 {
   const bool on_terminal = isatty(STDERR_FILENO);
-  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFile) file = g_file_new_for_path(strcmp(path, "-") == 0 ? "/dev/stdin" : path);
   g_autoptr(GError) error = NULL;
   g_autoptr(TachoTrace) trace = tacho_import(file, on_terminal ? show_progress : NULL, NULL, NULL, &error);
   const bool loaded = trace != NULL && tacho_trace_build_indexes(trace, NULL, &error);

@@ -4,13 +4,17 @@
 #include "import/perf.h"
 #include "import/replay.h"
 #include "trace/clusters.h"
+#include "trace/memory.h"
 #include "trace/parallel.h"
 
 #include <glib/gi18n.h>
 
-/* Less than this is decoded sooner than a thread starts. */
 enum {
-  WORTH_THREADS_BYTES = 64 * 1024
+  /* Less than this is decoded sooner than a thread starts. */
+  WORTH_THREADS_BYTES = 64 * 1024,
+  MEMORY_CHECK_BYTES = 4 * 1024 * 1024,
+  /* For what comes before the next check, and for the rest of the program. */
+  MEMORY_RESERVE_BYTES = 192 * 1024 * 1024,
 };
 
 static void
@@ -58,27 +62,39 @@ tacho_builder_free(TachoBuilder *builder)
   g_free(builder);
 }
 
-static void
-add_cpu(TachoBuilder *builder, const TachoBundle *first)
+TachoCpuEvents *
+tacho_builder_ensure_cpu(TachoBuilder *builder, uint32_t cpu)
 {
-  builder->cpus->pdata[first->cpu] = tacho_cpu_events_new(tacho_trace_add_cpu(builder->trace, first->cpu));
-  builder->queues->pdata[first->cpu] = g_array_new(FALSE, FALSE, sizeof(TachoBundle));
+  if (cpu >= builder->cpus->len) {
+    g_ptr_array_set_size(builder->cpus, (gint)cpu + 1);
+    g_ptr_array_set_size(builder->queues, (gint)cpu + 1);
+  }
+  if (g_ptr_array_index(builder->cpus, cpu) == NULL) {
+    builder->cpus->pdata[cpu] = tacho_cpu_events_new(tacho_trace_add_cpu(builder->trace, cpu));
+    builder->queues->pdata[cpu] = g_array_new(FALSE, FALSE, sizeof(TachoBundle));
+  }
+  return g_ptr_array_index(builder->cpus, cpu);
+}
 
-  int64_t previous_end;
-  if (first->has_previous_end &&
-      tacho_clock_path_convert(&first->path, first->previous_end_ns, &previous_end))
-    builder->data_start = MAX(builder->data_start, previous_end);
+void
+tacho_builder_check_memory(TachoBuilder *builder, uint64_t bytes)
+{
+  const uint64_t before = builder->work_bytes;
+  builder->work_bytes += bytes;
+  if (builder->work_bytes / MEMORY_CHECK_BYTES != before / MEMORY_CHECK_BYTES)
+    builder->out_of_memory |= tacho_memory_room() < MIN(builder->work_bytes, MEMORY_RESERVE_BYTES);
 }
 
 void
 tacho_builder_queue_bundle(TachoBuilder *builder, const TachoBundle *bundle)
 {
-  if (bundle->cpu >= builder->cpus->len) {
-    g_ptr_array_set_size(builder->cpus, (gint)bundle->cpu + 1);
-    g_ptr_array_set_size(builder->queues, (gint)bundle->cpu + 1);
-  }
-  if (g_ptr_array_index(builder->cpus, bundle->cpu) == NULL)
-    add_cpu(builder, bundle);
+  const bool is_first =
+      bundle->cpu >= builder->cpus->len || g_ptr_array_index(builder->cpus, bundle->cpu) == NULL;
+  int64_t previous_end;
+  if (is_first && bundle->has_previous_end &&
+      tacho_clock_path_convert(&bundle->path, bundle->previous_end_ns, &previous_end))
+    builder->data_start = MAX(builder->data_start, previous_end);
+  tacho_builder_ensure_cpu(builder, bundle->cpu);
 
   GArray *queue = g_ptr_array_index(builder->queues, bundle->cpu);
   if (queue->len == 0)

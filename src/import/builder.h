@@ -23,8 +23,10 @@ struct TachoBuilder {
   int64_t last_ts;
   int64_t first_event; /* and of the kernel events */
   int64_t latest_event;
-  bool is_tracing; /* started, and not disabled since */
+  bool is_tracing;         /* started, and not disabled since */
+  bool has_decoded_states; /* the switches hold TachoTaskState, not the kernel's numbers */
   bool out_of_memory;
+  uint64_t work_bytes;
 
   GPtrArray *cpus;          /* TachoCpuEvents by CPU number, or NULL */
   GPtrArray *queues;        /* likewise, a GArray of the TachoBundle that wait to be decoded */
@@ -35,6 +37,12 @@ struct TachoBuilder {
 
 TachoBuilder *tacho_builder_new(void);
 void tacho_builder_free(TachoBuilder *builder);
+
+/* `cpu` is below TACHO_MAX_CPUS. */
+TachoCpuEvents *tacho_builder_ensure_cpu(TachoBuilder *builder, uint32_t cpu);
+
+/* To call with the size of each piece of work. Sets `out_of_memory` while there is still some left. */
+void tacho_builder_check_memory(TachoBuilder *builder, uint64_t bytes);
 
 /* The bundle's bytes must stay until the next flush, which decodes the CPUs' bundles in parallel. */
 void tacho_builder_queue_bundle(TachoBuilder *builder, const TachoBundle *bundle);

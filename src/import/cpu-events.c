@@ -28,6 +28,35 @@ tacho_cpu_events_free(TachoCpuEvents *events)
   g_free(events);
 }
 
+void
+tacho_cpu_events_add_span(TachoCpuEvents *events, int64_t first, int64_t last)
+{
+  TachoBundleSpans *spans = &events->spans;
+  events->last_ts = MAX(events->last_ts, last);
+  if (!tacho_rows_reserve(&spans->rows, 1)) {
+    events->out_of_memory = true;
+    return;
+  }
+  const uint32_t row = spans->rows.count++;
+  spans->rows.ts[row] = first;
+  spans->last[row] = last;
+  spans->follows_loss[row] = events->loss_pending;
+  events->loss_pending = false;
+}
+
+void
+tacho_cpu_events_cover(TachoCpuEvents *events, int64_t ts)
+{
+  TachoBundleSpans *spans = &events->spans;
+  events->first_plain_ts = MIN(events->first_plain_ts, ts);
+  if (spans->rows.count == 0 || events->loss_pending) {
+    tacho_cpu_events_add_span(events, ts, ts);
+    return;
+  }
+  spans->last[spans->rows.count - 1] = MAX(spans->last[spans->rows.count - 1], ts);
+  events->last_ts = MAX(events->last_ts, ts);
+}
+
 static void
 order_rows(TachoCpuEvents *events, TachoRows *rows, int64_t start)
 {

@@ -47,6 +47,10 @@ typedef struct {
 TachoCpuEvents *tacho_cpu_events_new(TachoCpu *cpu);
 void tacho_cpu_events_free(TachoCpuEvents *events);
 
+/* For a bundle, and for an event that is in none. */
+void tacho_cpu_events_add_span(TachoCpuEvents *events, int64_t first, int64_t last);
+void tacho_cpu_events_cover(TachoCpuEvents *events, int64_t ts);
+
 /* Puts everything in time order, and drops the events before the given times. */
 void tacho_cpu_events_order(TachoCpuEvents *events, int64_t tracing_start, int64_t data_start);
 

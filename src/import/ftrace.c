@@ -19,22 +19,7 @@ enum {
 enum {
   EVENT_TIMESTAMP = 1,
   EVENT_PID = 2,
-  EVENT_PRINT = 3,
-  EVENT_SCHED_SWITCH = 4,
   EVENT_COMMON_FLAGS = 5,
-  EVENT_CPU_FREQUENCY = 11,
-  EVENT_CPU_FREQUENCY_LIMITS = 12,
-  EVENT_CPU_IDLE = 13,
-  EVENT_SCHED_WAKEUP = 17,
-  EVENT_SCHED_BLOCKED_REASON = 18,
-  EVENT_SCHED_WAKING = 20,
-  EVENT_SUSPEND_RESUME = 113,
-  EVENT_SCHED_WAKEUP_NEW = 114,
-  EVENT_TASK_NEWTASK = 235,
-  EVENT_TASK_RENAME = 236,
-  EVENT_SCHED_PROCESS_EXIT = 238,
-  EVENT_SCHED_PROCESS_FREE = 240,
-  EVENT_SUSPEND_RESUME_MINIMAL = 481,
 };
 
 enum {
@@ -54,7 +39,6 @@ enum {
   READ_AHEAD = 768, /* bytes; another processor has just written them */
   USUAL_NAMES = 32,
   CLONE_THREAD_FLAG = 0x10000,
-  INTERRUPT_FLAGS = 0x08 | 0x10,
   SWITCH_NEXT_PRIO = 7, /* no other event that is read has a field of this number */
 };
 
@@ -84,6 +68,7 @@ tacho_bundle_read_header(TachoWire body, TachoBundle *bundle)
       continue;
     switch (field.number) {
     case BUNDLE_CPU:
+      bundle->has_cpu = true;
       bundle->cpu = (uint32_t)MIN(field.value, TACHO_MAX_CPUS);
       break;
     case BUNDLE_LOST_EVENTS:
@@ -172,7 +157,7 @@ add_wakeup(Decoder *decoder, int64_t ts, TachoWakeupKind kind, TachoTaskId task,
 static inline void
 add_waking(Decoder *decoder, int64_t ts, uint64_t flags, TachoTaskId task, TachoTaskId waker)
 {
-  add_wakeup(decoder, ts, flags & INTERRUPT_FLAGS ? TACHO_WAKEUP_INTERRUPT : TACHO_WAKEUP_WAKING, task,
+  add_wakeup(decoder, ts, flags & TACHO_INTERRUPT_FLAGS ? TACHO_WAKEUP_INTERRUPT : TACHO_WAKEUP_WAKING, task,
              waker);
   decoder->events->has_waking = true;
 }
@@ -182,7 +167,7 @@ add_signal(Decoder *decoder, int64_t ts, TachoSignal signal, uint64_t cpu, uint6
 {
   TachoCpuEvents *events = decoder->events;
   if (cpu >= TACHO_MAX_CPUS)
-    count(decoder, TACHO_KIND_MALFORMED);
+    count(decoder, TACHO_KIND_CPU_PAST_LIMIT);
   else if (cpu == events->cpu->number && signal != TACHO_SIGNAL_SUSPEND)
     check_memory(decoder, tacho_series_append(tacho_cpu_series(events->cpu, signal), ts, (uint32_t)value));
   else
@@ -236,66 +221,73 @@ decode_payload(Decoder *decoder, uint32_t type, const TachoKernelEvent *event)
   const uint64_t *number = event->number;
   TachoNotes *notes = &decoder->events->tasks->notes;
   switch (type) {
-  case EVENT_SCHED_SWITCH: {
+  case TACHO_EVENT_SCHED_SWITCH: {
     const TachoTaskId prev = named_task(decoder, number[2], event->text[1]);
     add_switch(decoder, event->ts, prev, number[4], named_task(decoder, number[6], event->text[5]),
                number[SWITCH_NEXT_PRIO]);
     return TACHO_KIND_SWITCH;
   }
-  case EVENT_SCHED_WAKING: {
+  case TACHO_EVENT_SCHED_WAKING: {
     const TachoTaskId task = named_task(decoder, number[2], event->text[1]);
     add_waking(decoder, event->ts, event->flags, task, unnamed_task(decoder, event->pid));
     return TACHO_KIND_WAKEUP;
   }
-  case EVENT_PRINT:
+  case TACHO_EVENT_PRINT:
     return tacho_atrace_read(notes, event->ts, event->pid, event->text[2]) ? TACHO_KIND_ATRACE
                                                                            : TACHO_KIND_OTHER_KERNEL;
-  case EVENT_SCHED_BLOCKED_REASON:
+  case TACHO_EVENT_SCHED_BLOCKED_REASON:
     tacho_notes_add(notes, event->ts,
                     (TachoNote){ TACHO_NOTE_BLOCKED, (int32_t)number[1], .detail = number[3] != 0,
                                  .value = tacho_sequence_find(decoder->bundle->state,
                                                               TACHO_INTERNED_KERNEL_SYMBOL, number[2]) });
     return TACHO_KIND_BLOCKED_REASON;
-  case EVENT_CPU_FREQUENCY:
+  case TACHO_EVENT_CPU_FREQUENCY:
     add_signal(decoder, event->ts, TACHO_SIGNAL_FREQUENCY, number[2], number[1]);
     return TACHO_KIND_FREQUENCY;
-  case EVENT_CPU_FREQUENCY_LIMITS:
+  case TACHO_EVENT_CPU_FREQUENCY_LIMITS:
     add_signal(decoder, event->ts, TACHO_SIGNAL_MIN_LIMIT, number[3], number[1]);
     add_signal(decoder, event->ts, TACHO_SIGNAL_MAX_LIMIT, number[3], number[2]);
     return TACHO_KIND_FREQUENCY_LIMIT;
-  case EVENT_CPU_IDLE:
+  case TACHO_EVENT_CPU_IDLE:
     add_signal(decoder, event->ts, TACHO_SIGNAL_IDLE, number[2], number[1]);
     return TACHO_KIND_IDLE;
-  case EVENT_SCHED_WAKEUP:
+  case TACHO_EVENT_SCHED_WAKEUP:
     add_wakeup(decoder, event->ts, TACHO_WAKEUP_WAKEUP, unnamed_task(decoder, number[2]),
                unnamed_task(decoder, event->pid));
     return TACHO_KIND_WAKEUP;
-  case EVENT_SCHED_WAKEUP_NEW:
+  case TACHO_EVENT_SCHED_WAKEUP_NEW:
     return TACHO_KIND_WAKEUP;
-  case EVENT_SUSPEND_RESUME:
+  case TACHO_EVENT_SUSPEND_RESUME:
     if (is_sleeping_step(event->text[1]))
       add_signal(decoder, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[3] != 0);
     return TACHO_KIND_SUSPEND;
-  case EVENT_SUSPEND_RESUME_MINIMAL:
+  case TACHO_EVENT_SUSPEND_RESUME_MINIMAL:
     add_signal(decoder, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[1] != 0);
     return TACHO_KIND_SUSPEND;
-  case EVENT_TASK_NEWTASK:
+  case TACHO_EVENT_TASK_NEWTASK:
     decode_new_task(decoder, event);
     return TACHO_KIND_TASK;
-  case EVENT_TASK_RENAME:
+  case TACHO_EVENT_TASK_RENAME:
     /* Some kernels leave the pid out; a thread nearly always renames itself. */
     add_task_change(decoder, event, TACHO_TASK_RENAMED,
                     named_task(decoder, number[1] != 0 ? number[1] : (uint64_t)event->pid, event->text[3]),
                     0);
     return TACHO_KIND_TASK;
-  case EVENT_SCHED_PROCESS_FREE:
+  case TACHO_EVENT_SCHED_PROCESS_FREE:
     add_task_change(decoder, event, TACHO_TASK_FREED, unnamed_task(decoder, number[2]), 0);
     return TACHO_KIND_TASK;
-  case EVENT_SCHED_PROCESS_EXIT:
+  case TACHO_EVENT_SCHED_PROCESS_EXIT:
     return TACHO_KIND_TASK;
   default:
     return tacho_memory_event_read(notes, type, event) ? TACHO_KIND_MEMORY : TACHO_KIND_OTHER_KERNEL;
   }
+}
+
+TachoKind
+tacho_kernel_event_decode(TachoCpuEvents *events, TachoEventId id, const TachoKernelEvent *event)
+{
+  static const TachoBundle no_bundle;
+  return decode_payload(&(Decoder){ &no_bundle, events }, id, event);
 }
 
 static bool
@@ -355,7 +347,7 @@ decode_any_event(Decoder *decoder, TachoWire message)
     count(decoder, decode_payload(decoder, payload.number, &event));
   else
     count(decoder,
-          payload.number <= EVENT_SCHED_PROCESS_FREE ? TACHO_KIND_MALFORMED : TACHO_KIND_OTHER_KERNEL);
+          payload.number <= TACHO_EVENT_SCHED_PROCESS_FREE ? TACHO_KIND_MALFORMED : TACHO_KIND_OTHER_KERNEL);
 }
 
 /* An event of that type whose fields 1 to `last` come in order, if at all; `texts` has a bit for each that is
@@ -394,17 +386,19 @@ decode_common_event(Decoder *decoder, TachoWire message)
     return false;
   event.pid = (int32_t)pid;
   tacho_wire_take_number(&message, EVENT_COMMON_FLAGS, &event.flags);
-  if (tacho_wire_take_bytes(&message, EVENT_SCHED_SWITCH, &body))
+  if (tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_SWITCH, &body))
     return tacho_wire_done(message) &&
-           decode_in_order(decoder, body, ns, &event, EVENT_SCHED_SWITCH, 7, 1 << 1 | 1 << 5);
-  if (tacho_wire_take_bytes(&message, EVENT_CPU_IDLE, &body))
-    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_CPU_IDLE, 2, 0);
-  if (tacho_wire_take_bytes(&message, EVENT_PRINT, &body))
-    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_PRINT, 2, 1 << 2);
-  if (tacho_wire_take_bytes(&message, EVENT_CPU_FREQUENCY, &body))
-    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, EVENT_CPU_FREQUENCY, 2, 0);
-  return tacho_wire_take_bytes(&message, EVENT_SCHED_WAKING, &body) && tacho_wire_done(message) &&
-         decode_in_order(decoder, body, ns, &event, EVENT_SCHED_WAKING, 5, 1 << 1);
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_SWITCH, 7, 1 << 1 | 1 << 5);
+  if (tacho_wire_take_bytes(&message, TACHO_EVENT_CPU_IDLE, &body))
+    return tacho_wire_done(message) && decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_IDLE, 2, 0);
+  if (tacho_wire_take_bytes(&message, TACHO_EVENT_PRINT, &body))
+    return tacho_wire_done(message) &&
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_PRINT, 2, 1 << 2);
+  if (tacho_wire_take_bytes(&message, TACHO_EVENT_CPU_FREQUENCY, &body))
+    return tacho_wire_done(message) &&
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_FREQUENCY, 2, 0);
+  return tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_WAKING, &body) && tacho_wire_done(message) &&
+         decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_WAKING, 5, 1 << 1);
 }
 
 /* An entry of a bundle's table of names, and the task that it last stood for. */
@@ -479,24 +473,6 @@ decode_compact(Decoder *decoder, TachoWire message)
     count(decoder, TACHO_KIND_MALFORMED);
 }
 
-static void
-add_span(Decoder *decoder)
-{
-  TachoCpuEvents *events = decoder->events;
-  TachoBundleSpans *spans = &events->spans;
-
-  events->last_ts = MAX(events->last_ts, decoder->last_ts);
-  if (!tacho_rows_reserve(&spans->rows, 1)) {
-    check_memory(decoder, false);
-    return;
-  }
-  const uint32_t row = spans->rows.count++;
-  spans->rows.ts[row] = decoder->first_ts;
-  spans->last[row] = decoder->last_ts;
-  spans->follows_loss[row] = events->loss_pending;
-  events->loss_pending = false;
-}
-
 void
 tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t tracing_start)
 {
@@ -514,7 +490,7 @@ tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t t
   check_memory(&decoder, !events->tasks->notes.out_of_memory);
   events->loss_pending |= bundle->follows_loss;
   if (decoder.first_ts != INT64_MAX)
-    add_span(&decoder);
+    tacho_cpu_events_add_span(events, decoder.first_ts, decoder.last_ts);
   /* What follows the damage in this bundle is missing from the CPU like any lost event. */
   if (!tacho_wire_done(body)) {
     count(&decoder, TACHO_KIND_MALFORMED);

@@ -1,12 +1,10 @@
 #include "import/importer.h"
 
-#include "base/format.h"
+#include "import/damage.h"
 #include "import/inflate.h"
 #include "import/packets.h"
 #include "import/payloads.h"
 #include "import/perf.h"
-
-#include <glib/gi18n.h>
 
 /* TracePacket's field numbers. */
 enum {
@@ -79,6 +77,8 @@ struct TachoImporter {
   GPtrArray *held;
   size_t held_bytes;
   bool inside_compressed;
+  uint64_t expanded;
+  uint64_t allowance;
 };
 
 static bool take_packet(TachoWire bytes, void *data);
@@ -235,7 +235,7 @@ take_bundle(TachoImporter *importer, const Packet *packet, TachoSequenceState *s
 {
   TachoBundle bundle;
   if (!tacho_bundle_read_header(packet->payload.body, &bundle)) {
-    count(importer, TACHO_KIND_MALFORMED);
+    count(importer, bundle.has_cpu ? TACHO_KIND_CPU_PAST_LIMIT : TACHO_KIND_MALFORMED);
     return;
   }
   bundle.state = state;
@@ -319,6 +319,8 @@ expand(TachoImporter *importer, TachoWire input, TachoCompression compression, b
   output = g_realloc(output, size + 1);
   g_ptr_array_add(importer->held, output);
   importer->held_bytes += size;
+  importer->expanded += size;
+  tacho_builder_check_memory(importer->builder, size);
   return (TachoWire){ output, output + size };
 }
 
@@ -329,6 +331,8 @@ take_compressed(TachoImporter *importer, const TachoField *payload)
     count(importer, TACHO_KIND_MALFORMED);
     return;
   }
+  if (tacho_importer_is_over_allowance(importer) || importer->builder->out_of_memory)
+    return;
   bool whole;
   const TachoWire packets =
       expand(importer, payload->body, payload->number == ZSTD_PACKETS ? TACHO_ZSTD : TACHO_DEFLATE, &whole);
@@ -397,9 +401,22 @@ tacho_importer_feed(TachoImporter *importer, TachoWire bytes, bool at_end, size_
 {
   *used = tacho_splitter_run(&importer->splitter, bytes, at_end);
   flush(importer);
+  tacho_builder_check_memory(importer->builder, *used);
   if (importer->builder->out_of_memory)
     tacho_set_out_of_memory_error(error);
   return !importer->builder->out_of_memory;
+}
+
+void
+tacho_importer_allow_expansion(TachoImporter *importer, uint64_t bytes)
+{
+  importer->allowance = bytes;
+}
+
+bool
+tacho_importer_is_over_allowance(const TachoImporter *importer)
+{
+  return importer->expanded > importer->allowance;
 }
 
 bool
@@ -429,32 +446,14 @@ retry(TachoImporter *importer, const Deferred *deferred)
   }
 }
 
-static void
-report_damage(const TachoSplitter *splitter, const GError *fault, TachoTrace *trace)
-{
-  if (fault != NULL) {
-    /* Translators: %s is a sentence, such as "The compressed file is cut off". */
-    tacho_trace_add_problem(trace, "cut_off", true, _("%s; everything before that is shown"), fault->message);
-  } else if (splitter->cut_off_bytes > 0) {
-    g_autofree char *size = g_format_size(splitter->cut_off_bytes);
-    tacho_trace_add_problem(trace, "cut_off", true,
-                            _("The file is cut off; everything but its last %s is shown"), size);
-  }
-  if (splitter->damaged_places > 0) {
-    g_autofree char *size = g_format_size(splitter->skipped_bytes);
-    tacho_trace_add_problem(trace, "damaged", true,
-                            ngettext("The file is damaged in %s place; %s could not be read",
-                                     "The file is damaged in %s places; %s could not be read",
-                                     splitter->damaged_places),
-                            tacho_format_count(splitter->damaged_places).text, size);
-  }
-}
-
 TachoTrace *
 tacho_importer_finish(TachoImporter *importer, const GError *fault, GCancellable *cancellable, GError **error)
 {
   for (guint i = 0; i < importer->deferred->len; i++)
     retry(importer, &g_array_index(importer->deferred, Deferred, i));
-  report_damage(&importer->splitter, fault, importer->builder->trace);
+  const TachoSplitter *splitter = &importer->splitter;
+  tacho_damage_report(
+      &(TachoDamage){ fault, splitter->cut_off_bytes, splitter->damaged_places, splitter->skipped_bytes },
+      importer->builder->trace);
   return tacho_builder_finish(importer->builder, cancellable, error);
 }

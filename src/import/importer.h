@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoImporter, tacho_importer_free)
 gboolean tacho_importer_feed(TachoImporter *importer, TachoWire bytes, bool at_end, size_t *used,
                              GError **error);
 
+/* Once compressed packets have expanded to more than this in all, the rest are left out. */
+void tacho_importer_allow_expansion(TachoImporter *importer, uint64_t bytes);
+bool tacho_importer_is_over_allowance(const TachoImporter *importer);
+
 /* Whether anything so far was recognisably a Perfetto packet. */
 bool tacho_importer_has_packets(const TachoImporter *importer);
 

@@ -71,19 +71,34 @@ step_zstd(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t cap
 }
 
 bool
-tacho_inflater_run(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t capacity,
-                   size_t *written)
+tacho_inflater_run_stream(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t capacity,
+                          size_t *written)
 {
   *written = 0;
   /* An unfinished stream may hold output back even when it has had all its input. */
-  while (*written < capacity && !(inflater->complete && tacho_wire_done(*input))) {
+  for (bool is_stuck = false; !is_stuck && *written < capacity;) {
     const size_t written_before = *written;
     if (!(inflater->zstd != NULL ? step_zstd : step_zlib)(inflater, input, output, capacity, written))
       return false;
-    if (*written == written_before && tacho_wire_done(*input))
-      break;
+    is_stuck = inflater->complete || (*written == written_before && tacho_wire_done(*input));
   }
   return true;
+}
+
+bool
+tacho_inflater_run(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t capacity,
+                   size_t *written)
+{
+  bool is_sound = true;
+  *written = 0;
+  while (is_sound && *written < capacity && !(inflater->complete && tacho_wire_done(*input))) {
+    size_t more;
+    is_sound = tacho_inflater_run_stream(inflater, input, output + *written, capacity - *written, &more);
+    *written += more;
+    if (!inflater->complete)
+      break;
+  }
+  return is_sound;
 }
 
 bool

@@ -4,7 +4,6 @@
 #include "import/wire.h"
 
 typedef enum {
-  TACHO_UNCOMPRESSED,
   TACHO_DEFLATE, /* with a gzip or a zlib header */
   TACHO_ZSTD,
 } TachoCompression;
@@ -21,6 +20,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoInflater, tacho_inflater_free)
  * bytes before it are good. Streams may follow each other. */
 bool tacho_inflater_run(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t capacity,
                         size_t *written);
+
+/* The same, but it stops at the end of a stream. */
+bool tacho_inflater_run_stream(TachoInflater *inflater, TachoWire *input, uint8_t *output, size_t capacity,
+                               size_t *written);
 
 /* Whether the input so far ends where a stream does. */
 bool tacho_inflater_is_complete(const TachoInflater *inflater);

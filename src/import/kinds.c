@@ -49,6 +49,12 @@ tacho_tally_report(const TachoTally *tally, TachoTrace *trace)
         trace, "malformed", true,
         ngettext("%s malformed record was skipped", "%s malformed records were skipped", count),
         tacho_format_count(count).text);
+  if ((count = tally->of[TACHO_KIND_CPU_PAST_LIMIT]) > 0)
+    tacho_trace_add_problem(trace, "too_many_cpus", true,
+                            ngettext("%s record was skipped because Tacho shows only the CPUs 0 to %d",
+                                     "%s records were skipped because Tacho shows only the CPUs 0 to %d",
+                                     count),
+                            tacho_format_count(count).text, TACHO_MAX_CPUS - 1);
   if ((count = tally->of[TACHO_KIND_OTHER_MACHINE]) > 0)
     tacho_trace_add_problem(trace, "other_machines", true,
                             ngettext("Only the host is shown: %s packet from another machine was skipped",

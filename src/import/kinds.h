@@ -27,6 +27,7 @@ typedef enum {
   /* What could not be used. These are problems, not counts. */
   TACHO_KIND_UNKNOWN,
   TACHO_KIND_MALFORMED,
+  TACHO_KIND_CPU_PAST_LIMIT,
   TACHO_KIND_OTHER_MACHINE,
   TACHO_KIND_NO_CLOCK,
   TACHO_KIND_NO_STATE,

@@ -1,16 +1,5 @@
 #include "import/memory-events.h"
 
-/* FtraceEvent's field numbers. */
-enum {
-  LOWMEMORY_KILL = 35,
-  RSS_STAT = 313,
-  ION_HEAP_SHRINK = 314,
-  ION_HEAP_GROW = 315,
-  OOM_SCORE_ADJ_UPDATE = 326,
-  ION_STAT = 335,
-  RSS_STAT_THROTTLED = 359,
-};
-
 /* Before Linux 5.5 the event has no id for the memory, which is then always the current thread's. */
 static void
 add_rss(TachoNotes *notes, const TachoKernelEvent *event, uint64_t member, uint64_t size, uint64_t is_current,
@@ -48,31 +37,31 @@ tacho_memory_event_read(TachoNotes *notes, uint32_t type, const TachoKernelEvent
 {
   const uint64_t *number = event->number;
   switch (type) {
-  case RSS_STAT:
+  case TACHO_EVENT_RSS_STAT:
     add_rss(notes, event, number[1], number[2], number[3], number[4]);
     return true;
-  case RSS_STAT_THROTTLED:
+  case TACHO_EVENT_RSS_STAT_THROTTLED:
     add_rss(notes, event, number[2], number[4], number[1], number[3]);
     return true;
-  case OOM_SCORE_ADJ_UPDATE:
+  case TACHO_EVENT_OOM_SCORE_ADJ_UPDATE:
     /* An old encoder left the sign out of the upper bits. */
     tacho_notes_add(notes, event->ts,
                     (TachoNote){ TACHO_NOTE_OOM_SCORE, (int32_t)number[3],
                                  tacho_string_pool_add_string(notes->names, "oom_score_adj"),
                                  .value = (int16_t)number[2] });
     return true;
-  case LOWMEMORY_KILL:
+  case TACHO_EVENT_LOWMEMORY_KILL:
     tacho_notes_add(notes, event->ts,
                     (TachoNote){ TACHO_NOTE_KILL, (int32_t)number[2],
                                  tacho_string_pool_add(notes->names, (const char *)event->text[1].at,
                                                        tacho_wire_size(event->text[1])) });
     return true;
-  case ION_STAT:
+  case TACHO_EVENT_ION_STAT:
     add_bytes(notes, event->ts, "mem.ion", number[3]);
     return true;
-  case ION_HEAP_GROW:
-  case ION_HEAP_SHRINK:
-    add_heap_change(notes, event, type == ION_HEAP_GROW);
+  case TACHO_EVENT_ION_HEAP_GROW:
+  case TACHO_EVENT_ION_HEAP_SHRINK:
+    add_heap_change(notes, event, type == TACHO_EVENT_ION_HEAP_GROW);
     return true;
   default:
     return false;

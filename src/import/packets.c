@@ -4,6 +4,7 @@ enum {
   PACKET_TAG = 0x0a,
   SEQUENCE_ID_FIELD = 10,
   LONGEST_HEADER = 20,
+  FIRST_PACKETS = 8,
   /* Perfetto's packets stay under 512 KiB, so this is room to check two in a row. */
   SEARCH_LOOKAHEAD = 1024 * 1024,
 };
@@ -22,7 +23,29 @@ take_plausible_packet(TachoWire *bytes)
   return has_sequence && tacho_wire_done(packet.body);
 }
 
-/* Sync markers are rare, so any two plausible packets in a row serve as one. */
+bool
+tacho_packets_start_plausibly(TachoWire bytes)
+{
+  for (int i = 0; i < FIRST_PACKETS && !tacho_wire_done(bytes) && *bytes.at == PACKET_TAG; i++) {
+    const uint8_t *start = bytes.at;
+    if (take_plausible_packet(&bytes))
+      return true;
+    if (bytes.at == start)
+      break;
+  }
+  return false;
+}
+
+/* It ends a packet. Old traces have these, but no sequence ids. */
+static bool
+follows_sync_marker(const uint8_t *start, const uint8_t *at)
+{
+  static const uint8_t marker[] = { 0x82, 0x47, 0x7a, 0x76, 0xb2, 0x8d, 0x42, 0xba,
+                                    0x81, 0xdc, 0x33, 0x32, 0x6d, 0x57, 0xa0, 0x79 };
+  return (size_t)(at - start) >= sizeof marker && memcmp(at - sizeof marker, marker, sizeof marker) == 0;
+}
+
+/* Sync markers are rare, so any two plausible packets in a row serve as one too. */
 static bool
 is_resume_point(TachoWire bytes, bool at_end)
 {
@@ -36,7 +59,7 @@ search(TachoWire *bytes, bool at_end)
 {
   const uint8_t *limit = bytes->end - (at_end ? 0 : MIN(tacho_wire_size(*bytes), SEARCH_LOOKAHEAD));
   for (const uint8_t *at = bytes->at; (at = memchr(at, PACKET_TAG, (size_t)(limit - at))) != NULL; at++) {
-    if (is_resume_point((TachoWire){ at, bytes->end }, at_end)) {
+    if (follows_sync_marker(bytes->at, at) || is_resume_point((TachoWire){ at, bytes->end }, at_end)) {
       bytes->at = at;
       return true;
     }

@@ -21,3 +21,6 @@ typedef struct {
 /* Passes on each complete packet, and returns how many bytes it used. The caller presents the rest again
  * with more after it. With `at_end` everything is used. */
 size_t tacho_splitter_run(TachoSplitter *splitter, TachoWire bytes, bool at_end);
+
+/* Whether one of the first packets is as Perfetto writes them, which other protobuf files' are not. */
+bool tacho_packets_start_plausibly(TachoWire bytes);

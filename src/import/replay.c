@@ -218,8 +218,8 @@ run_stage(uint32_t stage, void *data)
 }
 
 static void
-replay_streams(Replay *replay, TachoNoteReader *reader, Stream *streams, uint32_t count,
-               GCancellable *cancellable)
+replay_streams(TachoBuilder *builder, Replay *replay, TachoNoteReader *reader, Stream *streams,
+               uint32_t count, GCancellable *cancellable)
 {
   g_autofree const TachoRows **sets = g_new(const TachoRows *, count + 1);
   for (uint32_t i = 0; i < count; i++)
@@ -236,8 +236,9 @@ replay_streams(Replay *replay, TachoNoteReader *reader, Stream *streams, uint32_
     for (uint32_t i = 0; i < count; i++)
       if (streams[i].kind == STREAM_NOTES)
         tacho_rows_give_back(streams[i].rows, &streams[i].given_back, streams[i].next);
+    tacho_builder_check_memory(builder, pipeline->orders[pipeline->turn].count * sizeof(TachoResolvedNote));
   } while (pipeline->orders[pipeline->turn].count + pipeline->batches[pipeline->turn].count > 0 &&
-           !g_cancellable_is_cancelled(cancellable));
+           !builder->out_of_memory && !g_cancellable_is_cancelled(cancellable));
 }
 
 static const TachoRows *
@@ -275,8 +276,11 @@ list_streams(Source *sources, uint32_t count)
 }
 
 static TachoStateNumbering
-state_numbering(const TachoTrace *trace)
+state_numbering(const TachoBuilder *builder)
 {
+  const TachoTrace *trace = builder->trace;
+  if (builder->has_decoded_states)
+    return TACHO_STATES_DECODED;
   const bool is_linux = g_strcmp0(tacho_trace_string(trace, trace->system.kernel_name), "Linux") == 0;
   return tacho_state_numbering_for_kernel(is_linux ? tacho_trace_string(trace, trace->system.kernel_release)
                                                    : NULL);
@@ -287,7 +291,7 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
 {
   TachoTrace *trace = builder->trace;
   const GPtrArray *cpus = builder->cpus;
-  Replay replay = { .numbering = state_numbering(trace),
+  Replay replay = { .numbering = state_numbering(builder),
                     .data_start = builder->data_start,
                     .first_ts = INT64_MAX };
   for (uint32_t value = 0; value < COMMON_STATES; value++)
@@ -314,7 +318,7 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
   }
 
   g_autoptr(GArray) streams = list_streams(sources, source_count);
-  replay_streams(&replay, &reader, (Stream *)(void *)streams->data, streams->len, cancellable);
+  replay_streams(builder, &replay, &reader, (Stream *)(void *)streams->data, streams->len, cancellable);
 
   for (uint32_t i = 0; i < source_count; i++) {
     if (sources[i].cpu != NULL) {

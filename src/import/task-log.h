@@ -24,6 +24,7 @@ typedef enum {
   TACHO_TASK_IN_PROCESS, /* `other` is the pid */
   TACHO_TASK_LISTED,     /* the same from the process tree, with a name */
   TACHO_TASK_DESCRIBED,  /* the same from a track descriptor */
+  TACHO_TASK_REMEMBERED, /* the same from the first columns of ftrace's text */
   TACHO_PROCESS_LISTED,  /* the task is a pid, with or without a name */
   TACHO_PROCESS_DESCRIBED,
 } TachoTaskChange;

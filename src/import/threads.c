@@ -308,11 +308,13 @@ tacho_threads_apply(TachoThreads *threads, int64_t ts, TachoTaskChange change, T
   case TACHO_TASK_IN_PROCESS:
   case TACHO_TASK_LISTED:
   case TACHO_TASK_DESCRIBED:
+  case TACHO_TASK_REMEMBERED:
     if (other != 0)
       add_member(threads, task.slot, ensure_process(threads, other));
     tacho_threads_resolve(threads, task,
-                          change == TACHO_TASK_DESCRIBED ? TACHO_NAME_FROM_DESCRIPTOR
-                                                         : TACHO_NAME_FROM_PROCESS_TREE);
+                          change == TACHO_TASK_DESCRIBED    ? TACHO_NAME_FROM_DESCRIPTOR
+                          : change == TACHO_TASK_REMEMBERED ? TACHO_NAME_REMEMBERED
+                                                            : TACHO_NAME_FROM_PROCESS_TREE);
     break;
   case TACHO_PROCESS_LISTED:
   case TACHO_PROCESS_DESCRIBED:

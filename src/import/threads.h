@@ -6,6 +6,7 @@
 
 /* A name replaces one of the same or a lower rank. */
 typedef enum {
+  TACHO_NAME_REMEMBERED, /* by the kernel, when the trace was read out */
   TACHO_NAME_FROM_KERNEL,
   TACHO_NAME_FROM_PROCESS_TREE,
   TACHO_NAME_FROM_DESCRIPTOR,

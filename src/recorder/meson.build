@@ -1,5 +1,5 @@
 # No GLib here: this is the part that runs with rights, and it must link statically.
-recorder_deps = [proto_dep, dependency('libtraceevent', include_type: 'system')]
+recorder_deps = [proto_dep, traceevent_dep]
 
 recorder_sources = files(
   'address-spaces.c',

@@ -6,6 +6,7 @@ trace_dep = declare_dependency(
     'cpu-sched.c',
     'families.c',
     'gaps.c',
+    'memory.c',
     'parallel.c',
     'range-index.c',
     'record-set.c',

@@ -7,6 +7,8 @@ enum {
   UNKNOWN = TACHO_STATE_INVALID | TACHO_STATE_NOT_RECORDED,
 };
 
+static const char flag_letters[] = "SDTtXZPxKWNI";
+
 TachoStateNumbering
 tacho_state_numbering_for_kernel(const char *release_or_null)
 {
@@ -23,6 +25,8 @@ tacho_state_numbering_for_kernel(const char *release_or_null)
 TachoTaskState
 tacho_task_state_from_kernel(uint16_t prev_state, TachoStateNumbering numbering)
 {
+  if (numbering == TACHO_STATES_DECODED)
+    return prev_state;
   unsigned state = prev_state & COMMON_BITS;
   if (numbering == TACHO_STATES_CURRENT) {
     state |= prev_state & 0x40 ? TACHO_STATE_PARKED : 0;
@@ -42,11 +46,26 @@ tacho_task_state_from_kernel(uint16_t prev_state, TachoStateNumbering numbering)
   return (TachoTaskState)state;
 }
 
+TachoTaskState
+tacho_task_state_from_letters(const char *letters, size_t length)
+{
+  unsigned state = 0;
+  for (size_t i = 0; i < length; i++) {
+    const char *flag = memchr(flag_letters, letters[i], strlen(flag_letters));
+    if (flag != NULL)
+      state |= 1U << (flag - flag_letters);
+    else if (letters[i] == '+')
+      state |= TACHO_STATE_PREEMPTED;
+    else if (letters[i] != 'R' && letters[i] != '|')
+      return TACHO_STATE_INVALID;
+  }
+  return state == (TACHO_STATE_UNINTERRUPTIBLE | TACHO_STATE_NO_LOAD) ? TACHO_STATE_IDLE
+                                                                      : (TachoTaskState)state;
+}
+
 const char *
 tacho_task_state_letters(TachoTaskState state)
 {
-  static const char flag_letters[] = "SDTtXZPxKWNI";
-
   if (state & UNKNOWN)
     return "";
   if (state == TACHO_STATE_RUNNING)

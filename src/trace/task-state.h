@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Flags, in the order of their letters. No flag means runnable. */
@@ -33,11 +34,15 @@ typedef enum {
   TACHO_STATES_BEFORE_4_8,
   TACHO_STATES_BEFORE_4_14,
   TACHO_STATES_CURRENT,
+  TACHO_STATES_DECODED, /* they are a TachoTaskState already */
 } TachoStateNumbering;
 
 /* Without a release to go by, this is the oldest numbering, as in Perfetto. */
 TachoStateNumbering tacho_state_numbering_for_kernel(const char *release_or_null);
 TachoTaskState tacho_task_state_from_kernel(uint16_t prev_state, TachoStateNumbering numbering);
+
+/* From "S", "R+", "D|K" and the like. */
+TachoTaskState tacho_task_state_from_letters(const char *letters, size_t length);
 
 static inline bool
 tacho_task_state_is_runnable(TachoTaskState state)

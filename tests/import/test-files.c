@@ -185,12 +185,12 @@ test_other_files_are_named(void)
     const char *reason;
   } cases[] = {
     { FILE_OF(""), "empty" },
-    { FILE_OF("PK\3\4\0\0"), "zip" },
+    { FILE_OF("PK\3\4\0\0"), "archive is empty or damaged" },
     { FILE_OF("PERFILE2\x68\0\0"), "perf.data" },
     { FILE_OF("SIMPLEPERF\1\0"), "simpleperf" },
-    { FILE_OF("\x17\x08\x44tracing6\0"), "trace-cmd" },
+    { FILE_OF("\x17\x08\x44tracing6\0"), "trace-cmd file is cut off" },
     { FILE_OF("\xef\xbb\xbf\n{\"traceEvents\": []}"), "Chrome JSON" },
-    { FILE_OF("# tracer: nop\n#\n"), "ftrace text" },
+    { FILE_OF("# tracer: nop\n#\n"), "holds no events" },
     { FILE_OF("<!DOCTYPE html>\n<html>"), "HTML" },
     { FILE_OF("buffers {}\ndata_sources {}"), "config" },
     { FILE_OF("\n\nA text that begins like a packet.\n"), "text file" },

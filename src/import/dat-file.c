@@ -1,0 +1,178 @@
+#include "import/dat-file.h"
+
+#include "import/dat-header.h"
+#include "import/dat-page.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  PAGES_IN_STEP = 256,
+  SMALLEST_PAGE = 256,
+  LARGEST_PAGE = 1024 * 1024,
+};
+
+typedef struct {
+  const TachoReading *reading;
+  TachoKernelLog *log;
+  TachoDatHeader *header;
+  uint64_t bytes_read;
+} Reader;
+
+static int64_t
+time_of(const TachoDatHeader *header, uint64_t ticks)
+{
+  if (header->multiplier != 0 && header->shift <= 32) {
+    /* In halves, so that the product fits. */
+    const uint64_t high = (ticks >> 32) * header->multiplier, low = (ticks & UINT32_MAX) * header->multiplier;
+    ticks = (high << (32 - header->shift)) + (low >> header->shift);
+  }
+  return (int64_t)(ticks + header->time_offset);
+}
+
+static void
+note_damage(Reader *reader, const TachoDatStretch *stretch, uint64_t size)
+{
+  reader->log->damaged_places++;
+  reader->log->damaged_bytes += size;
+  tacho_kernel_log_lose(reader->log, stretch->cpu);
+}
+
+/* Each page stands alone, so damage costs the rest of one. `is_started` is whether the CPU had one before. */
+static void
+read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool is_started)
+{
+  const TachoDatHeader *header = reader->header;
+  TachoDatPage page = tacho_dat_page_open(bytes, header->long_size, header->file.is_big_endian);
+  const bool is_whole = tacho_wire_size(bytes) == stretch->page_size;
+  if (is_whole && (page.is_damaged || (page.time == 0 && tacho_wire_done(page.unread)))) {
+    note_damage(reader, stretch, stretch->page_size);
+    return;
+  }
+  /* Before the first page, the oldest events were overwritten: that time is unknown, not lost. */
+  if (page.follows_loss && is_started)
+    tacho_kernel_log_lose(reader->log, stretch->cpu);
+  for (TachoWire record; tacho_dat_page_next(&page, &record);)
+    tacho_dat_events_read(header->events, stretch->buffer, stretch->cpu, time_of(header, page.time), record);
+  if (is_whole && page.is_damaged)
+    note_damage(reader, stretch, tacho_wire_size(page.unread));
+}
+
+static bool
+read_pages(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool is_started, GError **error)
+{
+  const size_t size = tacho_wire_size(bytes);
+  for (size_t at = 0; at < size; at += stretch->page_size)
+    read_page(reader, stretch, (TachoWire){ bytes.at + at, bytes.at + MIN(at + stretch->page_size, size) },
+              is_started || at > 0);
+  reader->bytes_read += size;
+  if (reader->bytes_read > tacho_source_get_allowance(reader->reading->source)) {
+    g_autofree char *message = tacho_expansion_dup_message();
+    tacho_source_set_fault(reader->reading->source, message);
+  }
+  return tacho_kernel_log_go_on(reader->log, reader->reading, size, error);
+}
+
+static void
+note_early_end(Reader *reader, const TachoDatStretch *stretch)
+{
+  reader->log->is_cut_off = true;
+  tacho_kernel_log_lose(reader->log, stretch->cpu);
+}
+
+static bool
+read_plain(Reader *reader, const TachoDatStretch *stretch, GError **error)
+{
+  const size_t step = MIN((size_t)PAGES_IN_STEP * stretch->page_size, stretch->size);
+  g_autofree uint8_t *buffer = g_malloc(step);
+  for (uint64_t done = 0; done < stretch->size; done += step) {
+    const size_t wanted = MIN(step, stretch->size - done);
+    const size_t size = tacho_source_read(reader->reading->source, buffer, wanted);
+    if (!read_pages(reader, stretch, (TachoWire){ buffer, buffer + size }, done > 0, error))
+      return false;
+    if (size < wanted) {
+      note_early_end(reader, stretch);
+      break;
+    }
+  }
+  return true;
+}
+
+/* A count, and then chunks of several pages, each after its sizes. */
+static bool
+read_chunks(Reader *reader, const TachoDatStretch *stretch, GError **error)
+{
+  TachoDatBytes file = { reader->reading->source, .is_big_endian = reader->header->file.is_big_endian };
+  const uint64_t chunks = tacho_dat_take_number(&file, 4);
+  for (uint64_t chunk = 0, done = 0; chunk < chunks; chunk++) {
+    tacho_source_seek(file.source, stretch->offset + 4 + done);
+    const uint64_t size = 8 + tacho_dat_take_number(&file, 4);
+    if (file.is_short || size > stretch->size - done) {
+      note_damage(reader, stretch, stretch->size - done);
+      break;
+    }
+    tacho_source_seek(file.source, stretch->offset + 4 + done);
+    g_autoptr(GBytes) pages = tacho_dat_take_compressed(&file, reader->header->compression);
+    if (file.is_short)
+      note_damage(reader, stretch, size);
+    file.is_short = false;
+    done += size;
+    if (!read_pages(reader, stretch, tacho_dat_bytes_in(pages, &file).memory, chunk > 0, error))
+      return false;
+  }
+  return true;
+}
+
+static bool
+read_stretch(Reader *reader, const TachoDatStretch *stretch, GError **error)
+{
+  if (stretch->page_size < SMALLEST_PAGE || stretch->page_size > LARGEST_PAGE) {
+    note_damage(reader, stretch, stretch->size);
+    return true;
+  }
+  tacho_source_seek(reader->reading->source, stretch->offset);
+  return (stretch->is_compressed ? read_chunks : read_plain)(reader, stretch, error);
+}
+
+static bool
+counts_ticks(const TachoDatHeader *header)
+{
+  static const char *const clocks[] = { "counter", "uptime", "x86-tsc", "ppc-tb", NULL };
+  return header->multiplier == 0 && header->clock != NULL && g_strv_contains(clocks, header->clock);
+}
+
+static const char *
+explain_emptiness(const TachoDatHeader *header, const TachoKernelLog *log)
+{
+  if (header->is_latency_text)
+    return _("This trace-cmd file holds a latency tracer’s report, which Tacho does not read");
+  return log->is_cut_off || log->damaged_places > 0
+             ? _("This trace-cmd file is cut off or damaged, so that none of its events can be found")
+             : _("This trace-cmd file holds no events");
+}
+
+TachoTrace *
+tacho_dat_file_read(TachoReading *reading, GError **error)
+{
+  reading->source = tacho_source_make_seekable(reading->source, error);
+  g_auto(TachoKernelLog) log;
+  tacho_kernel_log_init(&log);
+  g_auto(TachoDatHeader) header = { 0 };
+  if (reading->source == NULL || !tacho_dat_header_read(&header, reading->source, &log, error))
+    return NULL;
+  if (counts_ticks(&header))
+    return tacho_reading_refuse(
+        reading,
+        _("This trace’s clock counts ticks of unknown length; record with the clock “boot” or “local”"),
+        error);
+
+  Reader reader = { reading, &log, &header };
+  for (guint i = 0; i < header.stretches->len; i++)
+    if (!read_stretch(&reader, &g_array_index(header.stretches, TachoDatStretch, i), error))
+      return NULL;
+  if (log.events == 0)
+    return tacho_reading_refuse(reading, explain_emptiness(&header, &log), error);
+  if (header.buffers_on_other_clocks > 0)
+    tacho_trace_add_problem(log.builder->trace, "unknown_clock", true,
+                            _("Buffers that were recorded with another clock are left out"));
+  return tacho_kernel_log_finish(&log, reading, error);
+}

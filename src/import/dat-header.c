@@ -1,0 +1,350 @@
+#include "import/dat-header.h"
+
+#include "base/format.h"
+#include "import/text-line.h"
+
+#include <glib/gi18n.h>
+
+/* As in trace-cmd.dat.v6(5) and trace-cmd.dat.v7(5). */
+typedef enum {
+  OPTION_DONE = 0,
+  OPTION_DATE = 1,
+  OPTION_CPU_STATISTICS = 2,
+  OPTION_BUFFER = 3,
+  OPTION_CLOCK = 4,
+  OPTION_UNAME = 5,
+  OPTION_OFFSET = 7,
+  OPTION_TICKS_TO_NS = 14,
+  PART_PAGE_LAYOUT = 16,
+  PART_FTRACE_FORMATS = 17,
+  PART_EVENT_FORMATS = 18,
+  PART_SYMBOLS = 19,
+  PART_STRINGS = 20,
+  PART_NAMES = 21,
+  OPTION_LATENCY_TEXT = 22,
+} OptionId;
+
+enum {
+  MAGIC_SIZE = 10,
+  KEYWORD_SIZE = 10,
+  SECTION_COMPRESSED = 1,
+  MAX_OPTION_SECTIONS = 256,
+  MAX_BUFFERS = 256,
+};
+
+typedef struct {
+  TachoDatHeader *header;
+  TachoKernelLog *log;
+  GPtrArray *buffers; /* the GBytes of their options */
+  uint64_t part_offsets[PART_NAMES + 1];
+  bool has_clock_after_table;
+} Reader;
+
+static void
+read_block(Reader *reader, TachoDatBytes *bytes, size_t size_size, void (*add)(TachoDatEvents *, TachoWire))
+{
+  g_autoptr(GBytes) block = tacho_dat_take_block(bytes, tacho_dat_take_number(bytes, size_size));
+  if (add != NULL)
+    add(reader->header->events, tacho_dat_bytes_in(block, bytes).memory);
+}
+
+static void
+read_formats(Reader *reader, TachoDatBytes *bytes)
+{
+  for (uint64_t count = tacho_dat_take_number(bytes, 4); count > 0 && !bytes->is_short; count--)
+    read_block(reader, bytes, 8, tacho_dat_events_add_format);
+}
+
+/* The file's own size of a long is that of trace-cmd, which may be a 32-bit program on a 64-bit kernel. */
+static void
+read_page_layout(Reader *reader, TachoDatBytes *bytes)
+{
+  g_free(tacho_dat_take_string(bytes));
+  g_autoptr(GBytes) block = tacho_dat_take_block(bytes, tacho_dat_take_number(bytes, 8));
+  const TachoWire text = tacho_dat_bytes_in(block, bytes).memory;
+  if (tacho_text_find(text, "commit;\toffset:8;\tsize:4;") != NULL)
+    reader->header->long_size = 4;
+  else if (tacho_text_find(text, "commit;\toffset:8;\tsize:8;") != NULL)
+    reader->header->long_size = 8;
+  g_free(tacho_dat_take_string(bytes));
+  read_block(reader, bytes, 8, NULL);
+}
+
+static void
+read_part(Reader *reader, OptionId part, TachoDatBytes *bytes)
+{
+  if (part == PART_PAGE_LAYOUT) {
+    read_page_layout(reader, bytes);
+  } else if (part == PART_FTRACE_FORMATS) {
+    read_formats(reader, bytes);
+  } else if (part == PART_EVENT_FORMATS) {
+    for (uint64_t systems = tacho_dat_take_number(bytes, 4); systems > 0 && !bytes->is_short; systems--) {
+      g_free(tacho_dat_take_string(bytes));
+      read_formats(reader, bytes);
+    }
+  } else if (part == PART_NAMES) {
+    read_block(reader, bytes, 8, tacho_dat_events_add_names);
+  } else {
+    read_block(reader, bytes, 4,
+               part == PART_SYMBOLS ? tacho_dat_events_add_symbols : tacho_dat_events_add_strings);
+  }
+}
+
+/* "Linux HOST RELEASE MACHINE" */
+static void
+read_uname(TachoTrace *trace, TachoWire text)
+{
+  TachoSystemInfo *system = &trace->system;
+  TachoStringId *const members[] = { &system->kernel_name, NULL, &system->kernel_release,
+                                     &system->architecture };
+  for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+    const TachoWire word = tacho_text_take_word(&text);
+    if (members[i] != NULL && !tacho_wire_done(word))
+      *members[i] = tacho_string_pool_add(trace->strings, (const char *)word.at, tacho_wire_size(word));
+  }
+}
+
+static uint64_t
+count_overwritten(TachoWire statistics)
+{
+  uint64_t count = 0;
+  while (!tacho_wire_done(statistics)) {
+    TachoWire line = tacho_text_take_until(&statistics, '\n');
+    if (tacho_text_take(&line, "overrun: ") && tacho_text_take_digits(&line, 10, &count))
+      break;
+  }
+  return count;
+}
+
+/* "[local] global counter" or just "local". */
+static void
+set_clock(TachoDatHeader *header, TachoWire text)
+{
+  if (tacho_text_find(text, "[") != NULL)
+    tacho_text_take_until(&text, '[');
+  const TachoWire name = tacho_text_take_until(&text, ']');
+  if (header->clock == NULL && !tacho_wire_done(name))
+    header->clock = g_strstrip(g_strndup((const char *)name.at, tacho_wire_size(name)));
+}
+
+static void
+read_option(Reader *reader, uint64_t id, GBytes *block)
+{
+  TachoDatHeader *header = reader->header;
+  TachoDatBytes bytes = tacho_dat_bytes_in(block, &header->file);
+  TachoWire rest = bytes.memory;
+  const TachoWire text = tacho_text_take_until(&rest, '\0');
+  if (id == OPTION_DATE || id == OPTION_OFFSET) {
+    g_autofree char *number = tacho_dat_take_string(&bytes);
+    header->time_offset += (uint64_t)g_ascii_strtoll(number, NULL, 0) * (id == OPTION_DATE ? 1000 : 1);
+  } else if (id == OPTION_CPU_STATISTICS) {
+    reader->log->overwritten += count_overwritten(text);
+  } else if (id == OPTION_BUFFER && reader->buffers->len < MAX_BUFFERS) {
+    g_ptr_array_add(reader->buffers, g_bytes_ref(block));
+  } else if (id == OPTION_CLOCK) {
+    reader->has_clock_after_table = true;
+  } else if (id == OPTION_UNAME) {
+    read_uname(reader->log->builder->trace, text);
+  } else if (id == OPTION_TICKS_TO_NS) {
+    header->multiplier = (uint32_t)tacho_dat_take_number(&bytes, 4);
+    header->shift = (uint32_t)tacho_dat_take_number(&bytes, 4);
+  } else if (id >= PART_PAGE_LAYOUT && id <= PART_NAMES) {
+    reader->part_offsets[id] = tacho_dat_take_number(&bytes, 8);
+  }
+  header->is_latency_text |= id == OPTION_LATENCY_TEXT;
+}
+
+/* Up to and including the id of the one that ends them. */
+static void
+read_options(Reader *reader, TachoDatBytes *bytes)
+{
+  for (uint64_t id; (id = tacho_dat_take_number(bytes, 2)) != OPTION_DONE;) {
+    g_autoptr(GBytes) block = tacho_dat_take_block(bytes, tacho_dat_take_number(bytes, 4));
+    read_option(reader, id, block);
+  }
+}
+
+static void
+take_stretch(TachoDatHeader *header, TachoDatBytes *bytes, TachoDatStretch stretch)
+{
+  stretch.offset = tacho_dat_take_number(bytes, 8);
+  stretch.size = tacho_dat_take_number(bytes, 8);
+  if (!bytes->is_short && stretch.size > 0)
+    g_array_append_val(header->stretches, stretch);
+}
+
+static void
+go_to(TachoDatBytes *file, uint64_t offset)
+{
+  tacho_source_seek(file->source, offset);
+  file->is_short = false;
+}
+
+static bool
+is_keyword(GBytes *block, const char keyword[KEYWORD_SIZE])
+{
+  return g_bytes_get_size(block) == KEYWORD_SIZE &&
+         memcmp(g_bytes_get_data(block, NULL), keyword, KEYWORD_SIZE) == 0;
+}
+
+static void
+read_table_v6(Reader *reader, GBytes *keyword, uint32_t buffer, uint32_t cpus)
+{
+  TachoDatHeader *header = reader->header;
+  header->is_latency_text |= is_keyword(keyword, "latency  ");
+  if (!is_keyword(keyword, "flyrecord"))
+    return;
+  for (uint32_t cpu = 0; cpu < MIN(cpus, TACHO_MAX_CPUS); cpu++)
+    take_stretch(header, &header->file, (TachoDatStretch){ buffer, cpu, .page_size = header->page_size });
+  if (reader->has_clock_after_table) {
+    g_autoptr(GBytes) clocks = tacho_dat_take_block(&header->file, tacho_dat_take_number(&header->file, 8));
+    set_clock(header, tacho_dat_bytes_in(clocks, &header->file).memory);
+  }
+}
+
+static void
+read_v6(Reader *reader)
+{
+  TachoDatBytes *file = &reader->header->file;
+  for (OptionId part = PART_PAGE_LAYOUT; part <= PART_NAMES; part++)
+    read_part(reader, part, file);
+  const uint32_t cpus = (uint32_t)tacho_dat_take_number(file, 4);
+  g_autoptr(GBytes) keyword = tacho_dat_take_block(file, KEYWORD_SIZE);
+  if (is_keyword(keyword, "options  ")) {
+    read_options(reader, file);
+    g_bytes_unref(keyword);
+    keyword = tacho_dat_take_block(file, KEYWORD_SIZE);
+  }
+  read_table_v6(reader, keyword, 0, cpus);
+  for (guint i = 0; i < reader->buffers->len; i++) {
+    TachoDatBytes option = tacho_dat_bytes_in(g_ptr_array_index(reader->buffers, i), file);
+    go_to(file, tacho_dat_take_number(&option, 8));
+    g_autoptr(GBytes) its_keyword = tacho_dat_take_block(file, KEYWORD_SIZE);
+    read_table_v6(reader, its_keyword, i + 1, cpus);
+  }
+}
+
+/* Reads a section's header. Returns whether it is compressed. */
+static bool
+enter_section(TachoDatBytes *file, uint64_t offset, uint64_t *size)
+{
+  go_to(file, offset);
+  tacho_dat_take_number(file, 2);
+  const uint64_t flags = tacho_dat_take_number(file, 2);
+  tacho_dat_take_number(file, 4);
+  *size = tacho_dat_take_number(file, 8);
+  return (flags & SECTION_COMPRESSED) != 0;
+}
+
+static GBytes *
+take_section(TachoDatHeader *header, uint64_t offset)
+{
+  uint64_t size;
+  return enter_section(&header->file, offset, &size)
+             ? tacho_dat_take_compressed(&header->file, header->compression)
+             : tacho_dat_take_block(&header->file, size);
+}
+
+static void
+read_buffer_v7(Reader *reader, uint32_t buffer)
+{
+  TachoDatHeader *header = reader->header;
+  TachoDatBytes option = tacho_dat_bytes_in(g_ptr_array_index(reader->buffers, buffer), &header->file);
+  uint64_t size;
+  TachoDatStretch stretch = { buffer, .is_compressed = enter_section(
+                                          &header->file, tacho_dat_take_number(&option, 8), &size) };
+  g_free(tacho_dat_take_string(&option));
+  g_autofree char *clock = tacho_dat_take_string(&option);
+  stretch.page_size = (uint32_t)tacho_dat_take_number(&option, 4);
+  const uint64_t cpus = tacho_dat_take_number(&option, 4);
+  if (cpus > 0 && header->clock != NULL && strcmp(clock, header->clock) != 0) {
+    header->buffers_on_other_clocks++;
+    return;
+  }
+  if (cpus > 0 && header->clock == NULL)
+    header->clock = g_steal_pointer(&clock);
+  for (uint64_t i = 0; i < MIN(cpus, TACHO_MAX_CPUS); i++) {
+    stretch.cpu = (uint32_t)tacho_dat_take_number(&option, 4);
+    take_stretch(header, &option, stretch);
+  }
+}
+
+static void
+read_v7(Reader *reader)
+{
+  TachoDatHeader *header = reader->header;
+  uint64_t offset = tacho_dat_take_number(&header->file, 8);
+  /* They are written in turn, so the chain cannot lead back. */
+  for (uint64_t sections = 0, last = 0; offset > last && sections < MAX_OPTION_SECTIONS; sections++) {
+    g_autoptr(GBytes) section = take_section(header, offset);
+    TachoDatBytes options = tacho_dat_bytes_in(section, &header->file);
+    read_options(reader, &options);
+    tacho_dat_take_number(&options, 4);
+    last = offset;
+    offset = tacho_dat_take_number(&options, 8);
+    reader->log->is_cut_off |= options.is_short;
+  }
+  for (OptionId part = PART_PAGE_LAYOUT; part <= PART_NAMES; part++) {
+    if (reader->part_offsets[part] == 0)
+      continue;
+    g_autoptr(GBytes) section = take_section(header, reader->part_offsets[part]);
+    TachoDatBytes bytes = tacho_dat_bytes_in(section, &header->file);
+    read_part(reader, part, &bytes);
+    reader->log->builder->tally.of[TACHO_KIND_MALFORMED] += bytes.is_short;
+  }
+  for (uint32_t buffer = 0; buffer < reader->buffers->len; buffer++)
+    read_buffer_v7(reader, buffer);
+}
+
+static bool
+read_compression(TachoDatHeader *header, GError **error)
+{
+  g_autofree char *name = tacho_dat_take_string(&header->file);
+  g_free(tacho_dat_take_string(&header->file));
+  header->compression = strcmp(name, "zstd") == 0 ? TACHO_ZSTD : TACHO_DEFLATE;
+  if (header->file.is_short || g_strv_contains((const char *const[]){ "none", "zlib", "zstd", NULL }, name))
+    return true;
+  g_autofree char *shown = tacho_printable(name);
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+              _("This trace-cmd file is compressed with “%s”; Tacho reads zlib and zstd"), shown);
+  return false;
+}
+
+bool
+tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLog *log, GError **error)
+{
+  g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  Reader reader = { header, log, buffers };
+  TachoDatBytes *file = &header->file;
+  file->source = source;
+  go_to(file, MAGIC_SIZE);
+  g_autofree char *version = tacho_dat_take_string(file);
+  file->is_big_endian = tacho_dat_take_number(file, 1) != 0;
+  header->long_size = tacho_dat_take_number(file, 1) == 4 ? 4 : 8;
+  header->page_size = (uint32_t)tacho_dat_take_number(file, 4);
+  header->events = tacho_dat_events_new(log, file->is_big_endian);
+  header->stretches = g_array_new(FALSE, FALSE, sizeof(TachoDatStretch));
+
+  if (file->is_short || strcmp(version, "6") == 0) {
+    read_v6(&reader);
+  } else if (strcmp(version, "7") == 0) {
+    if (!read_compression(header, error))
+      return false;
+    read_v7(&reader);
+  } else {
+    g_autofree char *shown = tacho_printable(version);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                _("This trace-cmd file is of version %s; Tacho reads versions 6 and 7"), shown);
+    return false;
+  }
+  log->is_cut_off |= file->is_short;
+  return true;
+}
+
+void
+tacho_dat_header_clear(TachoDatHeader *header)
+{
+  g_clear_pointer(&header->events, tacho_dat_events_free);
+  g_clear_pointer(&header->stretches, g_array_unref);
+  g_free(header->clock);
+}

@@ -1,0 +1,29 @@
+/* The kernel events that Tacho reads, as the formats that go by names know them. */
+#pragma once
+
+#include "import/ftrace.h"
+
+typedef enum {
+  TACHO_ARGUMENT_NUMBER,
+  TACHO_ARGUMENT_FLAGS, /* a number that the kernel prints in hexadecimal, without "0x" */
+  TACHO_ARGUMENT_STATE,
+  TACHO_ARGUMENT_TEXT,
+  TACHO_ARGUMENT_ADDRESS, /* of a function or a string, which is printed in its place */
+} TachoArgumentKind;
+
+typedef struct {
+  const char *name; /* NULL for one that is not read */
+  TachoArgumentKind kind;
+  const char *other_name;
+  const char *printed_before; /* for text, which may hold spaces: " KEY=" of the next */
+  bool is_optional;
+} TachoArgument;
+
+typedef struct {
+  const char *name;
+  TachoEventId id;
+  TachoArgument arguments[TACHO_EVENT_FIELDS]; /* by their number in Perfetto's message */
+} TachoEventType;
+
+/* NULL for an event that is only counted. */
+const TachoEventType *tacho_event_type_find(TachoWire name);

@@ -1,0 +1,172 @@
+#include "import/text-line.h"
+
+enum {
+  NAME_WIDTH = 16,
+  NS_DIGITS = 9,
+  /* The columns before the CPU's, with an instance's name, are shorter. */
+  CPU_WITHIN = 256,
+};
+
+#define NS_PER_SECOND INT64_C(1000000000)
+
+TachoWire
+tacho_text_take_until(TachoWire *text, uint8_t separator)
+{
+  const uint8_t *found = !tacho_wire_done(*text) ? memchr(text->at, separator, tacho_wire_size(*text)) : NULL;
+  const TachoWire part = { text->at, found != NULL ? found : text->end };
+  text->at = found != NULL ? found + 1 : text->end;
+  return part;
+}
+
+bool
+tacho_text_take(TachoWire *text, const char *expected)
+{
+  const uint8_t *at = text->at;
+  for (; *expected != '\0'; expected++, at++)
+    if (at == text->end || *at != (uint8_t)*expected)
+      return false;
+  text->at = at;
+  return true;
+}
+
+bool
+tacho_text_take_digits(TachoWire *text, unsigned base, uint64_t *number)
+{
+  const uint8_t *start = text->at;
+  for (*number = 0; !tacho_wire_done(*text); text->at++) {
+    const unsigned digit =
+        base == 10 ? *text->at - (unsigned)'0' : (unsigned)g_ascii_xdigit_value((char)*text->at);
+    if (digit >= base)
+      break;
+    if (__builtin_mul_overflow(*number, base, number) || __builtin_add_overflow(*number, digit, number))
+      return false;
+  }
+  return text->at > start;
+}
+
+static bool
+is_blank(uint8_t character)
+{
+  return character == ' ' || character == '\t' || character == '\r';
+}
+
+static void
+skip_blanks(TachoWire *text)
+{
+  while (!tacho_wire_done(*text) && is_blank(*text->at))
+    text->at++;
+}
+
+TachoWire
+tacho_text_trim(TachoWire text)
+{
+  skip_blanks(&text);
+  while (!tacho_wire_done(text) && is_blank(text.end[-1]))
+    text.end--;
+  return text;
+}
+
+TachoWire
+tacho_text_take_word(TachoWire *text)
+{
+  skip_blanks(text);
+  const uint8_t *start = text->at;
+  while (!tacho_wire_done(*text) && !is_blank(*text->at))
+    text->at++;
+  return (TachoWire){ start, text->at };
+}
+
+const uint8_t *
+tacho_text_find(TachoWire text, const char *wanted)
+{
+  return !tacho_wire_done(text) ? memmem(text.at, tacho_wire_size(text), wanted, strlen(wanted)) : NULL;
+}
+
+static bool
+read_id(TachoWire text, int32_t *id)
+{
+  uint64_t number;
+  if (!tacho_text_take_digits(&text, 10, &number) || !tacho_wire_done(text) || number > INT32_MAX)
+    return false;
+  *id = (int32_t)number;
+  return true;
+}
+
+/* In place of a name that they do not know, tools print "<...>", "<idle>" or "<TID>". */
+static bool
+is_placeholder(TachoWire name)
+{
+  int32_t tid;
+  return tacho_wire_equals(name, "<...>") || tacho_wire_equals(name, "<idle>") ||
+         (tacho_text_take(&name, "<") && !tacho_wire_done(name) && name.end[-1] == '>' &&
+          read_id((TachoWire){ name.at, name.end - 1 }, &tid));
+}
+
+/* From the right, since the name can hold anything. */
+static bool
+read_task(TachoWire text, TachoTextLine *line)
+{
+  text = tacho_text_trim(text);
+  line->pid = 0;
+  if (!tacho_wire_done(text) && text.end[-1] == ')') {
+    const uint8_t *opening = memrchr(text.at, '(', tacho_wire_size(text));
+    if (opening == NULL)
+      return false;
+    read_id(tacho_text_trim((TachoWire){ opening + 1, text.end - 1 }), &line->pid);
+    text = tacho_text_trim((TachoWire){ text.at, opening });
+  }
+  const uint8_t *dash = !tacho_wire_done(text) ? memrchr(text.at, '-', tacho_wire_size(text)) : NULL;
+  if (dash == NULL || !read_id((TachoWire){ dash + 1, text.end }, &line->tid))
+    return false;
+  /* Further left, trace-cmd puts the name of an instance. */
+  line->name = tacho_text_trim((TachoWire){ dash - MIN(dash - text.at, NAME_WIDTH), dash });
+  if (is_placeholder(line->name))
+    line->name.at = line->name.end;
+  return true;
+}
+
+/* In integers, since a double loses nanoseconds after a few months of uptime. */
+static bool
+read_time(TachoWire word, TachoTextLine *line)
+{
+  uint64_t seconds, ns = 0;
+  if (!tacho_text_take_digits(&word, 10, &seconds))
+    return false;
+  line->is_in_seconds = tacho_text_take(&word, ".");
+  for (int place = 0; line->is_in_seconds && place < NS_DIGITS; place++)
+    ns = ns * 10 + (!tacho_wire_done(word) && g_ascii_isdigit(*word.at) ? *word.at++ - '0' : 0);
+  line->ts = seconds < INT64_MAX / NS_PER_SECOND ? (int64_t)(seconds * NS_PER_SECOND + ns) : INT64_MAX;
+  return tacho_wire_equals(word, ":");
+}
+
+/* What follows the CPU. The third flag tells hard and soft interrupts. */
+static bool
+read_event(TachoWire text, TachoTextLine *line)
+{
+  const TachoWire first = tacho_text_take_word(&text);
+  line->is_in_interrupt = false;
+  if (!read_time(first, line)) {
+    if (tacho_wire_size(first) < 3 || !read_time(tacho_text_take_word(&text), line))
+      return false;
+    line->is_in_interrupt = first.at[2] != '.';
+  }
+  const TachoWire word = tacho_text_take_word(&text);
+  const bool is_event = !tacho_wire_done(word) && word.end[-1] == ':';
+  line->event = (TachoWire){ word.at, is_event ? word.end - 1 : word.at };
+  line->arguments = tacho_text_trim(text);
+  return !tacho_wire_done(word);
+}
+
+bool
+tacho_text_line_parse(TachoWire text, TachoTextLine *line)
+{
+  TachoWire candidates = { text.at, text.at + MIN(tacho_wire_size(text), CPU_WITHIN) };
+  while (!tacho_wire_done(candidates)) {
+    const TachoWire task = { text.at, tacho_text_take_until(&candidates, '[').end };
+    TachoWire rest = { candidates.at, text.end };
+    if (tacho_text_take_digits(&rest, 10, &line->cpu) && tacho_text_take(&rest, "]") &&
+        read_task(task, line) && read_event(rest, line))
+      return true;
+  }
+  return false;
+}
