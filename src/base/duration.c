@@ -1,5 +1,7 @@
 #include "base/duration.h"
 
+#include "base/number.h"
+
 #include <glib.h>
 
 #define NS_PER_S INT64_C(1000000000)
@@ -9,26 +11,20 @@ static int64_t
 time_unit(const char *symbol)
 {
   static const struct {
-    const char *symbol;
+    const char *symbols[6];
     int64_t ns;
   } units[] = {
-    { "ns", 1 },
-    { "us", 1000 },
-    { "µs", 1000 },
-    { "μs", 1000 },
-    { "ms", 1000000 },
-    { "msec", 1000000 },
-    { "s", NS_PER_S },
-    { "sec", NS_PER_S },
-    { "second", NS_PER_S },
-    { "seconds", NS_PER_S },
-    { "m", 60 * NS_PER_S },
-    { "min", 60 * NS_PER_S },
-    { "h", 3600 * NS_PER_S },
+    { { "ns", "nsec", "nanosecond", "nanoseconds" }, 1 },
+    { { "us", "µs", "μs", "usec", "microsecond", "microseconds" }, 1000 },
+    { { "ms", "msec", "millisecond", "milliseconds" }, 1000000 },
+    { { "s", "sec", "secs", "second", "seconds" }, NS_PER_S },
+    { { "m", "min", "mins", "minute", "minutes" }, 60 * NS_PER_S },
+    { { "h", "hr", "hrs", "hour", "hours" }, 3600 * NS_PER_S },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-    if (g_ascii_strcasecmp(units[i].symbol, symbol) == 0)
-      return units[i].ns;
+    for (size_t k = 0; k < G_N_ELEMENTS(units[i].symbols) && units[i].symbols[k] != NULL; k++)
+      if (g_ascii_strcasecmp(units[i].symbols[k], symbol) == 0)
+        return units[i].ns;
   return 0;
 }
 
@@ -47,12 +43,15 @@ read_duration(const char *text, int64_t *ns)
 {
   static const char digits[] = "0123456789";
   const size_t whole_digits = strspn(text, digits);
-  const char *decimals = text + whole_digits + (text[whole_digits] == '.');
+  const char mark = text[whole_digits];
+  const char *decimals = text + whole_digits + (mark == '.' || mark == ',');
   const size_t decimal_digits = strspn(decimals, digits);
   const char *symbol = skip_spaces(decimals + decimal_digits);
   const guint64 whole = whole_digits > 0 ? g_ascii_strtoull(text, NULL, 10) : 0;
   const int64_t unit = strcmp(text, "0") == 0 ? 1 : time_unit(symbol);
-  if (whole_digits + decimal_digits == 0 || unit == 0 || whole >= (guint64)(TOO_LONG / unit))
+  /* In "1,500 ms" the comma may as well group thousands. */
+  const bool is_ambiguous = mark == ',' && decimal_digits == 3 && whole > 0 && whole_digits <= 3;
+  if (whole_digits + decimal_digits == 0 || is_ambiguous || unit == 0 || whole >= (guint64)(TOO_LONG / unit))
     return false;
 
   int64_t fraction = 0;
@@ -65,8 +64,8 @@ read_duration(const char *text, int64_t *ns)
 bool
 tacho_duration_parse(const char *text, int64_t *ns)
 {
-  g_autofree char *trimmed = g_strstrip(g_strdup(text));
-  return read_duration(trimmed, ns);
+  g_autofree char *trimmed = tacho_dup_trimmed(text);
+  return read_duration(trimmed + (*trimmed == '+'), ns);
 }
 
 char *

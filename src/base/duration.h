@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A number and a unit, as in "1.5s" or "20 ms"; or "0". It is below 2^62 ns. */
+/* A number and a unit, as in "1.5s", "1,5s" or "20 ms"; or "0". The same in every locale. It is below 2^62
+ * ns. */
 bool tacho_duration_parse(const char *text, int64_t *ns);
 
 /* Text that parses to exactly `ns`. */

@@ -11,26 +11,6 @@ enum {
   MAX_TEXT_SIZE = 32 * 1024 * 1024
 };
 
-gboolean
-tacho_file_save(GFile *file, const char *data, size_t size, GError **error)
-{
-  /* GIO replaces a file atomically, keeping its mode and links, but writes a new one in place. */
-  const char *path = g_file_peek_path(file);
-  if (path == NULL || g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-    return g_file_replace_contents(file, data, size, NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
-
-  g_autoptr(GError) cause = NULL;
-  if (g_file_set_contents(path, data, (gssize)size, &cause))
-    return TRUE;
-  /* GLib's own message names its temporary file. */
-  const char *reason = cause->code == G_FILE_ERROR_NOENT   ? _("Its folder does not exist")
-                       : cause->code == G_FILE_ERROR_ACCES ? _("You do not have permission to write there")
-                       : cause->code == G_FILE_ERROR_NOSPC ? _("The disk is full")
-                                                           : cause->message;
-  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_file_error(cause->code), reason);
-  return FALSE;
-}
-
 void
 tacho_file_reword_error(GError **error, const GError *cause)
 {
@@ -52,7 +32,19 @@ find_encoding(const guint8 *data, size_t size)
     return "UTF-16LE";
   if (size >= 2 && ((data[0] == 0xfe && data[1] == 0xff) || (data[0] == 0 && data[1] != 0)))
     return "UTF-16BE";
-  return "UTF-8";
+  /* It is Latin-1, with the quotes and dashes that Windows adds. */
+  return g_utf8_validate_len((const char *)data, size, NULL) ? "UTF-8" : "WINDOWS-1252";
+}
+
+static char *
+dup_with_line_feeds(const char *text)
+{
+  char *result = g_malloc(strlen(text) + 1), *end = result;
+  for (; *text != '\0'; text++)
+    if (text[0] != '\r' || text[1] != '\n')
+      *end++ = (char)(*text == '\r' ? '\n' : *text);
+  *end = '\0';
+  return result;
 }
 
 char *
@@ -76,10 +68,10 @@ tacho_file_load_text(GFile *file, GCancellable *cancellable, GError **error)
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
                         size == 0              ? _("The file is empty")
                         : size > MAX_TEXT_SIZE ? _("The file is larger than 32 MiB")
-                                               : _("The file is not text in UTF-8 or UTF-16"));
+                                               : _("The file is not text in UTF-8, UTF-16 or Latin-1"));
     return NULL;
   }
-  return g_strdup(g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text);
+  return dup_with_line_feeds(g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text);
 }
 
 char *

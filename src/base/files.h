@@ -3,10 +3,14 @@
 
 #include <gio/gio.h>
 
-/* Atomically: a crash or a full disk leaves what was there before. */
+/* Atomically: a crash or a full disk leaves what was there before. The mode and symbolic links stay. */
 gboolean tacho_file_save(GFile *file, const char *data, size_t size, GError **error);
 
-/* As UTF-8, from UTF-8 or UTF-16, with or without a byte-order mark. Refuses files over 32 MiB. */
+/* Renames a local file to NAME.damaged, or NAME.damaged-2 and so on, and returns that path, fit to show. */
+char *tacho_file_set_aside(GFile *file, GError **error);
+
+/* As UTF-8, from UTF-8 or UTF-16, with or without a byte-order mark, or else from Latin-1. Lines end in LF.
+ * Refuses files over 32 MiB. */
 char *tacho_file_load_text(GFile *file, GCancellable *cancellable, GError **error);
 
 /* Sets `*error`, if it is wanted, to a copy of `cause` in words that do not repeat the path. */

@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/number.h"
+
 #include <glib/gi18n.h>
 
 enum {
@@ -15,10 +17,20 @@ fail_at(guint line, GError **error)
   return false;
 }
 
-/* json-glib recurses without a limit. It also takes comments, where a quote would upset this count. */
 static bool
-check_depth(const char *text, GError **error)
+fail_leading_zero(guint line, GError **error)
 {
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+              _("This is not valid JSON: a number begins with 0 (line %u)"), line);
+  return false;
+}
+
+/* json-glib recurses without a limit. It also takes comments, where a quote would upset this count, and
+ * reads 0100 as octal. */
+static bool
+check_text(const char *text, GError **error)
+{
+  const char *const start = text;
   int depth = 0;
   guint line = 1;
   for (char quote = '\0'; *text != '\0' && depth <= MAX_DEPTH; text++) {
@@ -31,6 +43,9 @@ check_depth(const char *text, GError **error)
       quote = *text;
     else if (*text == '/')
       return fail_at(line, error);
+    else if (*text == '0' && g_ascii_isdigit(text[1]) && text > start &&
+             strchr(":,[ \t\r\n", text[-1]) != NULL)
+      return fail_leading_zero(line, error);
     else
       depth = MAX(depth + (*text == '{' || *text == '[') - (*text == '}' || *text == ']'), 0);
   }
@@ -49,7 +64,7 @@ note_line(JsonParser *parser, gpointer error, gpointer line)
 JsonNode *
 tacho_json_parse(const char *text, GError **error)
 {
-  if (!check_depth(text, error))
+  if (!check_text(text, error))
     return NULL;
   g_autoptr(JsonParser) parser = json_parser_new();
   guint line = 1;
@@ -101,11 +116,19 @@ tacho_json_number(JsonNode *node, unsigned base, uint64_t *number)
   }
   if (tacho_json_string(node) == NULL)
     return false;
-  g_autofree char *text = g_strstrip(g_strdup(tacho_json_string(node)));
+  g_autofree char *text = tacho_dup_trimmed(tacho_json_string(node));
   const bool has_prefix = g_ascii_strncasecmp(text, "0x", 2) == 0;
+  uint64_t decimal;
+  const bool is_decimal = tacho_whole_number_parse(text, &decimal);
+  if (is_decimal && (base == 10 || decimal < 10)) {
+    *number = decimal;
+    return true;
+  }
+  /* "17" may be the number 17 as text, or 0x17. "0017" and "1f" can only be hex. */
+  if (!has_prefix && (base == 10 || (is_decimal && *text != '0')))
+    return false;
   guint64 value;
-  if (!g_ascii_string_to_unsigned(has_prefix ? text + 2 : text, has_prefix ? 16 : base, 0, G_MAXUINT64,
-                                  &value, NULL))
+  if (!g_ascii_string_to_unsigned(has_prefix ? text + 2 : text, 16, 0, G_MAXUINT64, &value, NULL))
     return false;
   *number = value;
   return true;

@@ -14,7 +14,8 @@ JsonNode *tacho_json_member(JsonNode *object, const char *name);
 JsonArray *tacho_json_array(JsonNode *node);
 const char *tacho_json_string(JsonNode *node);
 
-/* A whole number that is not negative, also when written as text: in `base`, or in hex after "0x". */
+/* A whole number that is not negative, also when written as text: in `base`, or in hex after "0x". Where
+ * `base` is 16, text that could as well be decimal is refused. */
 bool tacho_json_number(JsonNode *node, unsigned base, uint64_t *number);
 
 /* Also "true" and "false" as text. */

@@ -5,6 +5,8 @@ base_dep = declare_dependency(
     'files.c',
     'format.c',
     'json.c',
+    'number.c',
+    'save.c',
     c_args: strict_c_args,
     include_directories: project_includes,
     dependencies: [gio_dep, json_dep],

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/format.h"
+#include "base/number.h"
 #include "import/import.h"
 
 #include <gio/gunixoutputstream.h>
@@ -81,6 +82,22 @@ tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
   tacho_cli_misused(_("%s: “%s” is not a time; give a number and a unit (ns, us, ms, s, min, h), as in 1.5s"),
                     option, text);
   return false;
+}
+
+/* GLib's own integer options read "010" as eight. */
+bool
+tacho_cli_parse_number(const char *option, const char *text, int least, int most, int *number)
+{
+  uint64_t value;
+  if (text == NULL)
+    return true;
+  if (!tacho_whole_number_parse(text, &value) || value < (uint64_t)least || value > (uint64_t)most) {
+    tacho_cli_misused(_("%s must be from %d to %d, in plain digits, and not “%s”"), option, least, most,
+                      text);
+    return false;
+  }
+  *number = (int)value;
+  return true;
 }
 
 bool

@@ -49,6 +49,9 @@ const char *tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *
 /* "1.5s", "200ms" and so on, as the value of `option`. */
 bool tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns);
 
+/* A whole number from `least` to `most`. Leaves `*number` as it is when `text` is NULL. */
+bool tacho_cli_parse_number(const char *option, const char *text, int least, int most, int *number);
+
 /* Gives the position of `text` among the words, or leaves it as it is when `text` is NULL. */
 bool tacho_cli_parse_word(const char *option, const char *text, const char *const *words, guint *position);
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static TachoExit
-report_findings(const TachoSetup *setup, const char *path_or_null, int pass)
+report_findings(const TachoSetup *setup, const char *path_or_null, const char *pass_text, int *pass)
 {
   g_autoptr(GArray) findings = tacho_setup_check(setup);
   const TachoFinding *obstacle = tacho_findings_worst(findings, TACHO_FINDING_BLOCKS_ANDROID);
@@ -18,14 +18,14 @@ report_findings(const TachoSetup *setup, const char *path_or_null, int pass)
     return path_or_null != NULL ? tacho_cli_fail("%s: %s", path_or_null, text) : tacho_cli_fail("%s", text);
   }
   const guint passes = tacho_config_count_passes(setup);
-  if (pass < 0 || (guint)pass > passes)
-    return tacho_cli_misused(_("%s must be from %d to %d"), "--pass", 1, (int)passes);
+  if (!tacho_cli_parse_number("--pass", pass_text, 1, (int)passes, pass))
+    return TACHO_EXIT_USAGE;
 
   for (guint i = 0; i < findings->len; i++) {
     g_autofree char *text = tacho_finding_dup_text(&g_array_index(findings, TachoFinding, i));
     tacho_cli_warn("%s", text);
   }
-  if (passes > 1 && pass == TACHO_ALL_EVENTS)
+  if (passes > 1 && *pass == TACHO_ALL_EVENTS)
     tacho_cli_warn(_("The kernel will refuse all these events at once; make a config for each pass with "
                      "--pass 1 to --pass %u"),
                    passes);
@@ -60,13 +60,15 @@ tacho_cli_config(int argc, char **argv)
   g_auto(TachoSetupOptions) options = { 0 };
   g_autofree char *output = NULL;
   gboolean as_text = FALSE, as_command = FALSE;
+  g_autofree char *pass_text = NULL;
   int pass = TACHO_ALL_EVENTS;
   const GOptionEntry own[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write it here, and not to standard output"),
       N_("FILE") },
     { "text", 0, 0, G_OPTION_ARG_NONE, &as_text, N_("As text, for perfetto --txt"), NULL },
     { "adb", 0, 0, G_OPTION_ARG_NONE, &as_command, N_("As shell commands that record it through adb"), NULL },
-    { "pass", 0, 0, G_OPTION_ARG_INT, &pass, N_("Only this pass of a selection that needs several"), "N" },
+    { "pass", 0, 0, G_OPTION_ARG_FILENAME, &pass_text, N_("Only this pass of a selection that needs several"),
+      "N" },
     G_OPTION_ENTRY_NULL,
   };
   g_autofree GOptionEntry *entries = tacho_setup_options_join(&options, own);
@@ -79,7 +81,7 @@ tacho_cli_config(int argc, char **argv)
   g_autoptr(TachoSetup) setup = NULL;
   TachoExit status = tacho_cli_load_setup(&options, &setup);
   if (status != TACHO_EXIT_DONE ||
-      (status = report_findings(setup, options.setup_path, pass)) != TACHO_EXIT_DONE)
+      (status = report_findings(setup, options.setup_path, pass_text, &pass)) != TACHO_EXIT_DONE)
     return status;
   const bool is_binary = !as_text && !as_command, for_terminal = output == NULL && isatty(STDOUT_FILENO);
   if (setup->text_config != NULL && (is_binary || options.duration != NULL))

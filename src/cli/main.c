@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <signal.h>
 
 static const struct {
   const char *name;
@@ -53,10 +54,17 @@ set_up_language(void)
   textdomain(GETTEXT_PACKAGE);
 }
 
+/* A write past the limit on file sizes then fails with an error. Commands would inherit SIG_IGN. */
+static void
+do_nothing(int signal_number)
+{
+}
+
 int
 main(int argc, char **argv)
 {
   set_up_language();
+  signal(SIGXFSZ, do_nothing);
   if (argc < 2)
     return tacho_cli_misused(_("Name a command; see “tacho-cli --help”"));
   if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)

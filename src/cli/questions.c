@@ -33,7 +33,7 @@ typedef struct {
 } Question;
 
 typedef struct {
-  char *format, *grouping, *thread, *cpus, *period;
+  char *format, *grouping, *thread, *cpus, *period, *limit;
   TachoCliRange range;
 } Options;
 
@@ -45,6 +45,7 @@ clear_options(Options *options)
   g_free(options->thread);
   g_free(options->cpus);
   g_free(options->period);
+  g_free(options->limit);
   tacho_cli_range_clear(&options->range);
 }
 
@@ -62,7 +63,7 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
     { "cpu", 0, 0, G_OPTION_ARG_FILENAME, &options->cpus, N_("Only these CPUs (0,4-7)"), N_("LIST") },
     { "every", 0, 0, G_OPTION_ARG_FILENAME, &options->period,
       N_("Rows for each period of this length (100ms)"), N_("PERIOD") },
-    { "limit", 0, 0, G_OPTION_ARG_INT, &choices->limit, N_("How many of the longest waits (20)"), "N" },
+    { "limit", 0, 0, G_OPTION_ARG_FILENAME, &options->limit, N_("How many of the longest waits (20)"), "N" },
     { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_("table (the default), csv or json"),
       N_("FORMAT") },
     TACHO_CLI_RANGE_OPTIONS(options->range),
@@ -81,9 +82,7 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
     return NULL;
   if (options->period != NULL && choices->period == 0)
     tacho_cli_misused(_("%s must be longer than zero"), "--every");
-  else if (choices->limit < 1 && choices->limit != NO_LIMIT_GIVEN)
-    tacho_cli_misused(_("%s must be from %d to %d"), "--limit", 1, G_MAXINT);
-  else
+  else if (tacho_cli_parse_number("--limit", options->limit, 1, G_MAXINT, &choices->limit))
     return path;
   return NULL;
 }

@@ -18,6 +18,8 @@ TachoExit
 tacho_cli_render(int argc, char **argv)
 {
   g_autofree char *output = NULL;
+  g_autofree char *width_text = NULL;
+  g_autofree char *scale_text = NULL;
   int width = DEFAULT_WIDTH, scale = 1;
   gboolean dark = FALSE, high_contrast = FALSE;
   g_auto(TachoCliRange) range = { 0 };
@@ -25,8 +27,8 @@ tacho_cli_render(int argc, char **argv)
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The image to write: .png, .svg or .pdf"),
       N_("FILE") },
-    { "width", 0, 0, G_OPTION_ARG_INT, &width, N_("Its width in pixels (1600)"), "N" },
-    { "scale", 0, 0, G_OPTION_ARG_INT, &scale, N_("Draw a PNG this many times as large (1)"), "N" },
+    { "width", 0, 0, G_OPTION_ARG_FILENAME, &width_text, N_("Its width in pixels (1600)"), "N" },
+    { "scale", 0, 0, G_OPTION_ARG_FILENAME, &scale_text, N_("Draw a PNG this many times as large (1)"), "N" },
     { "tracks", 0, 0, G_OPTION_ARG_FILENAME, &tracks, N_("Draw the tracks whose name or id holds this text"),
       N_("TEXT") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Use the dark colours"), NULL },
@@ -47,10 +49,9 @@ tacho_cli_render(int argc, char **argv)
     return tacho_cli_misused("%s: %s", output, error->message);
   if (tracks != NULL && !g_utf8_validate(tracks, -1, NULL))
     return tacho_cli_misused(_("%s: “%s” is not UTF-8"), "--tracks", tracks);
-  if (width < MIN_WIDTH || width > MAX_WIDTH)
-    return tacho_cli_misused(_("%s must be from %d to %d"), "--width", MIN_WIDTH, MAX_WIDTH);
-  if (scale < 1 || scale > MAX_SCALE)
-    return tacho_cli_misused(_("%s must be from %d to %d"), "--scale", 1, MAX_SCALE);
+  if (!tacho_cli_parse_number("--width", width_text, MIN_WIDTH, MAX_WIDTH, &width) ||
+      !tacho_cli_parse_number("--scale", scale_text, 1, MAX_SCALE, &scale))
+    return TACHO_EXIT_USAGE;
 
   g_autoptr(TachoTrace) trace = tacho_cli_load(path);
   if (trace == NULL)

@@ -129,17 +129,17 @@ add_apps(TachoSetup *setup, GStrv apps)
 }
 
 static bool
-check_usage(TachoSetupOptions *options, guint64 *api)
+check_usage(TachoSetupOptions *options, int *api)
 {
   const uint32_t most_api = tacho_numbers[TACHO_NUMBER_ANDROID_API].most;
   if (options->duration != NULL &&
       !tacho_cli_parse_duration("--duration", options->duration, &options->duration_ns))
     return false;
+  if (!tacho_cli_parse_number("--api", options->api, 1, (int)most_api, api))
+    return false;
   if (options->preset != NULL && tacho_preset_from_name(options->preset) == TACHO_PRESET_CUSTOM)
     tacho_cli_misused(_("--preset: there is no preset “%s”; the presets are: cpu, android-benchmark"),
                       options->preset);
-  else if (options->api != NULL && !g_ascii_string_to_unsigned(options->api, 10, 1, most_api, api, NULL))
-    tacho_cli_misused(_("%s must be from %d to %d"), "--api", 1, (int)most_api);
   else if (options->config_path != NULL &&
            (options->preset != NULL || options->setup_path != NULL || options->apps != NULL))
     tacho_cli_misused(_("--config takes the place of --preset, --setup and --app"));
@@ -153,7 +153,7 @@ check_usage(TachoSetupOptions *options, guint64 *api)
 TachoExit
 tacho_cli_load_setup(TachoSetupOptions *options, TachoSetup **setup)
 {
-  guint64 api = 0;
+  int api = 0;
   g_autoptr(TachoSpecBatch) specs = tacho_spec_batch_new();
   if (!check_usage(options, &api))
     return TACHO_EXIT_USAGE;

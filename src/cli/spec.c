@@ -111,12 +111,24 @@ find_named(const TachoRegistry *registry, const char *name, GPtrArray *found)
   return found->len > before;
 }
 
+static bool
+change_store(const GPtrArray *remove, const GPtrArray *put)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+  const bool is_changed = tacho_spec_store_change(remove, put, notes, &error);
+  for (guint i = 0; i < notes->len; i++)
+    tacho_cli_warn("%s", (const char *)g_ptr_array_index(notes, i));
+  if (!is_changed)
+    tacho_cli_fail("%s", error->message);
+  return is_changed;
+}
+
 static TachoExit
 remove_specs(const GPtrArray *specs, TachoTableFormat format)
 {
-  g_autoptr(GError) error = NULL;
-  if (!tacho_spec_store_change(specs, NULL, &error))
-    return tacho_cli_fail("%s", error->message);
+  if (!change_store(specs, NULL))
+    return TACHO_EXIT_FAILED;
   if (format == TACHO_FORMAT_ALIGNED)
     tacho_cli_print(_("Removed:\n"));
   return print_specs(specs, format);
@@ -129,9 +141,8 @@ add(const char *const *paths, TachoTableFormat format)
   if (!tacho_cli_read_specs(paths, batch))
     return TACHO_EXIT_FAILED;
   g_autoptr(TachoRegistry) registry = tacho_cli_load_registry();
-  g_autoptr(GError) error = NULL;
-  if (!tacho_spec_store_change(NULL, batch->specs, &error))
-    return tacho_cli_fail("%s", error->message);
+  if (!change_store(NULL, batch->specs))
+    return TACHO_EXIT_FAILED;
   for (guint i = 0; i < batch->specs->len; i++) {
     TachoSpec *spec = g_ptr_array_index(batch->specs, i);
     const TachoSpec *before = tacho_registry_find_same(registry, spec);

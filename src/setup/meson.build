@@ -15,6 +15,7 @@ setup_dep = declare_dependency(
     'plan.c',
     'preset.c',
     'setup-json.c',
+    'setup-store.c',
     'setup.c',
     'tab-json.c',
     'text-format.c',

@@ -45,25 +45,35 @@ tacho_setup_to_json(const TachoSetup *setup)
 }
 
 static bool
+check_version(JsonNode *root, GError **error)
+{
+  uint64_t version;
+  if (!tacho_json_number(tacho_json_member(root, "version"), 10, &version) || version <= TACHO_SETUP_VERSION)
+    return true;
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+              _("This setup has format version %u, from a newer Tacho; this one reads up to version %d"),
+              (guint)MIN(version, G_MAXUINT), TACHO_SETUP_VERSION);
+  return false;
+}
+
+bool
+tacho_setup_check_not_newer(const char *json, GError **error)
+{
+  g_autoptr(JsonNode) root = tacho_json_parse(json, NULL);
+  return check_version(root, error);
+}
+
+static bool
 is_setup(JsonNode *root, GError **error)
 {
   static const char *const telling_keys[] = { "version", "pmu", "preset", "probes", "durationMs" };
   bool is_told = JSON_NODE_HOLDS_OBJECT(root) && json_object_get_size(json_node_get_object(root)) == 0;
   for (size_t i = 0; i < G_N_ELEMENTS(telling_keys); i++)
     is_told |= tacho_json_member(root, telling_keys[i]) != NULL;
-
-  uint64_t version;
   if (!is_told)
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
                         _("This is not a setup: it has neither “version” nor “pmu”"));
-  else if (tacho_json_number(tacho_json_member(root, "version"), 10, &version) &&
-           version > TACHO_SETUP_VERSION)
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                _("This setup has format version %u, from a newer Tacho; this one reads up to version %d"),
-                (guint)MIN(version, G_MAXUINT), TACHO_SETUP_VERSION);
-  else
-    return true;
-  return false;
+  return is_told;
 }
 
 static void
@@ -124,11 +134,13 @@ TachoSetup *
 tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray *dropped, GError **error)
 {
   g_autoptr(JsonNode) root = tacho_json_parse(json, error);
-  if (root == NULL || !is_setup(root, error))
+  if (root == NULL || !is_setup(root, error) || !check_version(root, error))
     return NULL;
 
   TachoSetup *setup = tacho_setup_new();
   const TachoJsonReader reader = { root, "", dropped };
+  uint64_t version = TACHO_SETUP_VERSION;
+  tacho_read_number(&reader, "version", 1, TACHO_SETUP_VERSION, &version);
   /* The preset depends on the API level, and gives the defaults of the rest. */
   read_numbers(setup, &reader, 0, TACHO_NUMBER_MAIN_BUFFER_KB);
   read_preset(setup, &reader);

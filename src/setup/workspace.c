@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "setup/config.h"
 #include "setup/setup-json.h"
+#include "setup/setup-store.h"
 #include "spec/spec-store.h"
 
 #include <glib/gi18n.h>
@@ -18,11 +19,13 @@ struct Job {
   GPtrArray *files;
   GCancellable *cancellable;
   char *text;
-  GPtrArray *put; /* specs */
+  char *known_setup; /* borrowed from the workspace while the job runs */
+  GPtrArray *put;    /* specs */
   GPtrArray *remove;
   GPtrArray *tabs; /* to restore */
   TachoRegistry *registry;
   TachoSetup *setup;
+  GPtrArray *refusals; /* of the stored specs */
   GPtrArray *messages;
   GError *error;
 };
@@ -36,6 +39,11 @@ struct _TachoWorkspace {
   GQueue jobs; /* the first one is running */
   bool save_is_queued;
   Job *undo;
+  char *known_setup; /* see setup-store.h */
+
+  GFileMonitor *specs_monitor;
+  bool reread_is_queued;
+  GPtrArray *told_refusals;
 };
 
 G_DEFINE_FINAL_TYPE(TachoWorkspace, tacho_workspace, G_TYPE_OBJECT)
@@ -60,6 +68,7 @@ job_new(void (*work)(Job *), void (*finish)(TachoWorkspace *, Job *), GFile *fil
     .put = tacho_spec_array_new(),
     .remove = tacho_spec_array_new(),
     .tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free),
+    .refusals = g_ptr_array_new_with_free_func(g_free),
     .messages = g_ptr_array_new_null_terminated(0, g_free, TRUE),
   };
   if (file_or_null != NULL)
@@ -78,6 +87,7 @@ job_free(Job *job)
   g_ptr_array_unref(job->tabs);
   g_clear_pointer(&job->registry, tacho_registry_free);
   g_clear_pointer(&job->setup, tacho_setup_free);
+  g_ptr_array_unref(job->refusals);
   g_ptr_array_unref(job->messages);
   g_clear_error(&job->error);
   g_free(job);
@@ -99,6 +109,7 @@ on_job_done(GObject *source, GAsyncResult *result, gpointer data)
 {
   TachoWorkspace *self = TACHO_WORKSPACE(source);
   Job *job = data;
+  self->known_setup = g_steal_pointer(&job->known_setup);
   if (job->error == NULL && job->finish != NULL)
     job->finish(self, job);
   if (job->error != NULL && !g_error_matches(job->error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
@@ -127,6 +138,7 @@ run_first_job(TachoWorkspace *self)
     return;
   if (job->start != NULL)
     job->start(self, job);
+  job->known_setup = g_steal_pointer(&self->known_setup);
   g_autoptr(GTask) task = g_task_new(self, NULL, on_job_done, job);
   g_task_set_task_data(task, job, NULL);
   g_task_run_in_thread(task, work_in_thread);
@@ -153,24 +165,10 @@ announce(TachoWorkspace *self, char *text, Job *undo_or_null)
 
 /* The current setup. */
 
-static GFile *
-current_setup_file(void)
-{
-  return g_file_new_build_filename(g_get_user_config_dir(), "tacho", "setup.json", NULL);
-}
-
-static void
-write_text(Job *job)
-{
-  tacho_file_save(g_ptr_array_index(job->files, 0), job->text, strlen(job->text), &job->error);
-}
-
 static void
 write_current_setup(Job *job)
 {
-  g_autoptr(GFile) folder = g_file_get_parent(g_ptr_array_index(job->files, 0));
-  g_file_make_directory_with_parents(folder, NULL, NULL);
-  write_text(job);
+  tacho_setup_store_save(job->text, &job->known_setup, job->messages, &job->error);
 }
 
 /* The edits made while an earlier save ran are all in this one. */
@@ -188,45 +186,35 @@ tacho_workspace_edited(TachoWorkspace *self)
     g_signal_emit(self, signals[CHANGED], 0);
     return;
   }
-  g_autoptr(GFile) file = current_setup_file();
-  Job *job = job_new(write_current_setup, NULL, file);
+  Job *job = job_new(write_current_setup, NULL, NULL);
   job->start = take_snapshot;
   self->save_is_queued = true;
   queue(self, job);
 }
 
-/* The next edit will overwrite the file, so what could not be read from it is kept under another name. */
 static void
-set_aside(Job *job, GFile *file)
+read_registry(Job *job)
 {
-  g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, NULL);
-  if (bytes == NULL)
-    return;
-  /* Named by its content, so that each start does not add a copy. */
-  g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-  g_autofree char *name = g_strdup_printf("setup-%.8s.json", checksum);
-  g_autoptr(GFile) folder = g_file_get_parent(file);
-  g_autoptr(GFile) aside = g_file_get_child(folder, name);
-  if (g_file_copy(file, aside, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, NULL))
-    g_ptr_array_add(job->messages,
-                    g_strdup_printf(_("The setup as it was is kept as %s"), g_file_peek_path(aside)));
+  job->registry = tacho_spec_store_load(job->refusals);
+}
+
+static void
+tell_new_refusals(TachoWorkspace *self, Job *job)
+{
+  for (guint i = 0; i < job->refusals->len; i++) {
+    const char *refusal = g_ptr_array_index(job->refusals, i);
+    if (!g_ptr_array_find_with_equal_func(self->told_refusals, refusal, g_str_equal, NULL))
+      g_ptr_array_add(job->messages, g_strdup(refusal));
+  }
+  g_ptr_array_unref(self->told_refusals);
+  self->told_refusals = g_ptr_array_ref(job->refusals);
 }
 
 static void
 read_everything(Job *job)
 {
-  g_autoptr(GFile) file = current_setup_file();
-  g_autoptr(GError) error = NULL;
-  job->registry = tacho_spec_store_load(job->messages);
-  const guint spec_messages = job->messages->len;
-  g_autofree char *json = tacho_file_load_text(file, NULL, &error);
-  if (json != NULL)
-    job->setup = tacho_setup_from_json(json, job->registry, job->messages, &error);
-  if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    g_ptr_array_add(job->messages,
-                    g_strdup_printf(_("The last setup could not be restored: %s"), error->message));
-  if (job->messages->len > spec_messages)
-    set_aside(job, file);
+  read_registry(job);
+  job->setup = tacho_setup_store_load(job->registry, &job->known_setup, job->messages);
 }
 
 static void
@@ -240,6 +228,7 @@ swap_setup(TachoWorkspace *self, Job *job)
 static void
 finish_loading(TachoWorkspace *self, Job *job)
 {
+  tell_new_refusals(self, job);
   tacho_registry_free(self->registry);
   self->registry = g_steal_pointer(&job->registry);
   if (job->setup != NULL)
@@ -297,6 +286,12 @@ tacho_workspace_open_setup(TachoWorkspace *self, GFile *file)
 }
 
 static void
+write_setup(Job *job)
+{
+  tacho_setup_save_as(g_ptr_array_index(job->files, 0), job->text, &job->error);
+}
+
+static void
 finish_saving_setup(TachoWorkspace *self, Job *job)
 {
   g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
@@ -306,7 +301,7 @@ finish_saving_setup(TachoWorkspace *self, Job *job)
 void
 tacho_workspace_save_setup(TachoWorkspace *self, GFile *file)
 {
-  Job *job = job_new(write_text, finish_saving_setup, file);
+  Job *job = job_new(write_setup, finish_saving_setup, file);
   job->text = tacho_setup_to_json(self->setup);
   queue(self, job);
 }
@@ -336,14 +331,14 @@ tacho_workspace_open_text_config(TachoWorkspace *self, GFile *file)
 static void
 change_store(Job *job)
 {
-  tacho_spec_store_change(job->remove, job->put, &job->error);
+  tacho_spec_store_change(job->remove, job->put, job->messages, &job->error);
 }
 
 static void undo_registry_change(TachoWorkspace *self, Job *job);
 
 /* Does in memory what the job did on disk, and returns the job that undoes both. */
 static Job *
-change_registry(TachoWorkspace *self, const Job *job)
+follow_store(TachoWorkspace *self, const Job *job)
 {
   Job *undo = job_new(change_store, undo_registry_change, NULL);
   for (guint i = 0; i < job->remove->len + job->put->len; i++) {
@@ -360,6 +355,13 @@ change_registry(TachoWorkspace *self, const Job *job)
     else
       tacho_registry_remove(self->registry, spec);
   }
+  return undo;
+}
+
+static Job *
+change_registry(TachoWorkspace *self, const Job *job)
+{
+  Job *undo = follow_store(self, job);
   if (undo->tabs->len > 0)
     tacho_workspace_edited(self);
   return undo;
@@ -398,17 +400,21 @@ read_and_store_specs(Job *job)
   change_store(job);
 }
 
+static bool
+is_loaded_already(TachoWorkspace *self, const TachoSpec *spec)
+{
+  const TachoSpec *loaded = tacho_registry_find_same(self->registry, spec);
+  return loaded != NULL && strcmp(loaded->source, spec->source) == 0;
+}
+
 static void
 finish_adding_specs(TachoWorkspace *self, Job *job)
 {
   const guint read = job->put->len;
   /* The very same file again replaces nothing, and so empties no tab. */
-  for (guint i = read; i-- > 0;) {
-    const TachoSpec *spec = g_ptr_array_index(job->put, i),
-                    *loaded = tacho_registry_find_same(self->registry, spec);
-    if (loaded != NULL && strcmp(loaded->source, spec->source) == 0)
+  for (guint i = read; i-- > 0;)
+    if (is_loaded_already(self, g_ptr_array_index(job->put, i)))
       g_ptr_array_remove_index(job->put, i);
-  }
   if (job->put->len == 0) {
     if (read > 0)
       announce(self,
@@ -462,6 +468,67 @@ tacho_workspace_remove_spec(TachoWorkspace *self, TachoSpec *spec_or_null)
   queue(self, job);
 }
 
+/* Changes that other programs make to the registry. */
+
+static void
+start_rereading(TachoWorkspace *self, Job *job)
+{
+  self->reread_is_queued = false;
+}
+
+static void
+finish_rereading(TachoWorkspace *self, Job *job)
+{
+  tell_new_refusals(self, job);
+  g_autoptr(GPtrArray) before = tacho_registry_dup_loaded(self->registry);
+  g_autoptr(GPtrArray) now = tacho_registry_dup_loaded(job->registry);
+  for (guint i = 0; i < before->len; i++)
+    if (tacho_registry_find_same(job->registry, g_ptr_array_index(before, i)) == NULL)
+      g_ptr_array_add(job->remove, tacho_spec_ref(g_ptr_array_index(before, i)));
+  for (guint i = 0; i < now->len; i++)
+    if (!is_loaded_already(self, g_ptr_array_index(now, i)))
+      g_ptr_array_add(job->put, tacho_spec_ref(g_ptr_array_index(now, i)));
+
+  /* The user has edited nothing, so the saved setup keeps its choices for now. */
+  Job *undo = follow_store(self, job);
+  /* Undo brings back what the tabs lost, and leaves what the other program added. */
+  g_ptr_array_set_size(undo->remove, 0);
+  if (undo->tabs->len > 0)
+    announce(self, g_strdup(_("Another program replaced or removed a specification in use")), undo);
+  else
+    job_free(undo);
+}
+
+static void
+on_specs_folder_changed(TachoWorkspace *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  g_autofree char *name = g_file_get_basename(file);
+  const bool is_complete =
+      event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED;
+  if (!is_complete || *name == '.' || self->reread_is_queued)
+    return;
+  Job *job = job_new(read_registry, finish_rereading, NULL);
+  job->start = start_rereading;
+  self->reread_is_queued = true;
+  queue(self, job);
+}
+
+static void
+make_specs_folder(Job *job)
+{
+  g_ptr_array_add(job->files, tacho_spec_store_make_folder());
+}
+
+static void
+watch_specs_folder(TachoWorkspace *self, Job *job)
+{
+  self->specs_monitor =
+      g_file_monitor_directory(g_ptr_array_index(job->files, 0), G_FILE_MONITOR_NONE, NULL, &job->error);
+  if (self->specs_monitor != NULL)
+    g_signal_connect_object(self->specs_monitor, "changed", G_CALLBACK(on_specs_folder_changed), self,
+                            G_CONNECT_SWAPPED);
+}
+
 void
 tacho_workspace_undo(TachoWorkspace *self)
 {
@@ -511,7 +578,10 @@ static void
 tacho_workspace_finalize(GObject *object)
 {
   TachoWorkspace *self = TACHO_WORKSPACE(object);
+  g_clear_object(&self->specs_monitor);
   g_clear_pointer(&self->undo, job_free);
+  g_ptr_array_unref(self->told_refusals);
+  g_free(self->known_setup);
   tacho_setup_free(self->setup);
   tacho_registry_free(self->registry);
   G_OBJECT_CLASS(tacho_workspace_parent_class)->finalize(object);
@@ -534,12 +604,15 @@ tacho_workspace_init(TachoWorkspace *self)
 {
   self->registry = tacho_registry_new();
   self->setup = tacho_setup_new();
+  self->told_refusals = g_ptr_array_new();
 }
 
 TachoWorkspace *
 tacho_workspace_new(void)
 {
   TachoWorkspace *self = g_object_new(TACHO_TYPE_WORKSPACE, NULL);
+  /* In this order, so that no change falls between the two. */
+  queue(self, job_new(make_specs_folder, watch_specs_folder, NULL));
   queue(self, job_new(read_everything, finish_loading, NULL));
   return self;
 }

@@ -1,5 +1,6 @@
 /* The registry and the current setup as the application keeps them: read at the start, saved as they change,
  * with Undo for changes to the registry. It uses the disk on another thread, one job after the other.
+ * It follows the changes that other programs make to the registry.
  *
  * Signals:
  *   "changed"                        the setup or the registry has changed, or reading began or ended

@@ -12,6 +12,7 @@ enum {
   /* Perfetto numbers the kernel's software events first, and then its hardware events from the cycles on. */
   GENERIC_CPU_CYCLES = 10,
   MAX_ENTRIES = 10000,
+  SCHEMA_VERSION = 1,
 };
 
 void
@@ -83,10 +84,10 @@ read_product(TachoSpec *spec, JsonNode *product, GError **error)
     return refuse(error, "product_configuration.part_num",
                   _("It is missing, so this is not a CPU specification"));
   if (!tacho_json_number(tacho_json_member(product, "part_num"), 16, &part) || part > MAX_PART)
-    return refuse(error, "product_configuration.part_num", _("This is not a hex number up to 0xfff"));
+    return refuse(error, "product_configuration.part_num", _("This is not a hex number from 0x0 to 0xfff"));
   if (!tacho_json_number(tacho_json_member(product, "implementer"), 16, &implementer) ||
       implementer > MAX_IMPLEMENTER)
-    return refuse(error, "product_configuration.implementer", _("This is not a hex number up to 0xff"));
+    return refuse(error, "product_configuration.implementer", _("This is not a hex number from 0x0 to 0xff"));
 
   const uint32_t cpu_id = (uint32_t)(implementer << 12 | part),
                  major = read_revision_part(spec, product, "major_revision");
@@ -117,7 +118,8 @@ read_event(JsonObject *events, const char *name, JsonNode *entry, gpointer data)
   TachoSpec *spec = data;
   TachoEvent event = { tacho_spec_read_names(spec, name, entry) };
   if (!tacho_json_number(tacho_json_member(entry, "code"), 16, &event.code)) {
-    tacho_spec_warn(spec, _("events.%s.code: This is not a hex number, so the event is left out"), name);
+    tacho_spec_warn(
+        spec, _("events.%s.code: This is not a hex number such as 0x11, so the event is left out"), name);
   } else if (*event.names.name == '\0' || g_hash_table_contains(spec->event_numbers, event.names.name)) {
     tacho_spec_warn(spec, _("events.%s: It has no name of its own, so the event is left out"), name);
   } else {
@@ -199,9 +201,26 @@ check_event_group(JsonObject *groups, const char *name, JsonNode *entry, gpointe
   read_event_list(spec, "groups.function", name, entry, NULL);
 }
 
+static gint
+compare_names(gconstpointer a, gconstpointer b, gpointer section)
+{
+  return strcmp(a, b);
+}
+
+static gint
+compare_codes(gconstpointer a, gconstpointer b, gpointer section)
+{
+  uint64_t first = 0, second = 0;
+  tacho_json_number(tacho_json_member(tacho_json_member(section, a), "code"), 16, &first);
+  tacho_json_number(tacho_json_member(tacho_json_member(section, b), "code"), 16, &second);
+  return first != second ? (first > second) - (first < second) : strcmp(a, b);
+}
+
+/* Tools reorder keys, and the order of the entries decides a group's leader and the passes. So they are
+ * sorted as in most of Arm's files. */
 static bool
-read_section(TachoSpec *spec, JsonNode *section, const char *path, JsonObjectForeach read_entry,
-             GError **error)
+read_section(TachoSpec *spec, JsonNode *section, const char *path, GCompareDataFunc order,
+             JsonObjectForeach read_entry, GError **error)
 {
   if (section == NULL)
     return true;
@@ -209,22 +228,43 @@ read_section(TachoSpec *spec, JsonNode *section, const char *path, JsonObjectFor
     return refuse(error, path, _("This must be an object of named entries"));
   if (json_object_get_size(json_node_get_object(section)) > MAX_ENTRIES)
     return refuse(error, path, _("It has more than 10,000 entries"));
-  json_object_foreach_member(json_node_get_object(section), read_entry, spec);
+  JsonObject *object = json_node_get_object(section);
+  g_autoptr(GList) names = json_object_get_members(object);
+  if (!tacho_spec_is_built_in(spec))
+    names = g_list_sort_with_data(names, order, section);
+  for (const GList *name = names; name != NULL; name = name->next)
+    read_entry(object, name->data, json_object_get_member(object, name->data), spec);
   return true;
+}
+
+/* Arm names the schema as in "v1.0.schema.json", and a later minor version only adds to it. */
+static bool
+check_version(JsonNode *root, GError **error)
+{
+  const char *schema = tacho_json_string(tacho_json_member(root, "$schema"));
+  g_autofree char *name = g_path_get_basename(schema != NULL ? schema : "");
+  const guint64 major =
+      *name == 'v' && g_str_has_suffix(name, ".schema.json") ? g_ascii_strtoull(name + 1, NULL, 10) : 0;
+  if (major > SCHEMA_VERSION)
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                _("This specification has the newer format version %u; this Tacho reads up to version %d"),
+                (guint)MIN(major, G_MAXUINT), SCHEMA_VERSION);
+  return major <= SCHEMA_VERSION;
 }
 
 bool
 tacho_spec_read(TachoSpec *spec, GError **error)
 {
   g_autoptr(JsonNode) root = tacho_json_parse(spec->source, error);
-  if (root == NULL || !read_product(spec, tacho_json_member(root, "product_configuration"), error) ||
-      !read_section(spec, tacho_json_member(root, "events"), "events", read_event, error))
+  if (root == NULL || !check_version(root, error) ||
+      !read_product(spec, tacho_json_member(root, "product_configuration"), error) ||
+      !read_section(spec, tacho_json_member(root, "events"), "events", compare_codes, read_event, error))
     return false;
   if (spec->events->len == 0)
     return refuse(error, "events", _("There is no event with a code"));
-  if (!read_section(spec, tacho_json_member(root, "metrics"), "metrics", read_metric, error) ||
+  if (!read_section(spec, tacho_json_member(root, "metrics"), "metrics", compare_names, read_metric, error) ||
       !read_section(spec, tacho_json_member(tacho_json_member(root, "groups"), "function"), "groups.function",
-                    check_event_group, error))
+                    compare_names, check_event_group, error))
     return false;
   tacho_spec_read_methodology(spec, root);
   return true;

@@ -3,7 +3,11 @@
 #include "base/files.h"
 #include "base/format.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 /* Arm's repository keeps its files four folders down. */
 enum {
@@ -125,6 +129,30 @@ specs_folder(const char *data_folder)
   return g_file_new_build_filename(data_folder, "tacho", "specs", NULL);
 }
 
+GFile *
+tacho_spec_store_make_folder(void)
+{
+  GFile *folder = specs_folder(g_get_user_data_dir());
+  /* If this fails, so does saving, with the reason. */
+  g_file_make_directory_with_parents(folder, NULL, NULL);
+  return folder;
+}
+
+typedef int FolderLock;
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(FolderLock, close, -1)
+
+/* Where the file system has no locks, each file is still replaced atomically. */
+static FolderLock
+lock_folder(int operation)
+{
+  g_autoptr(GFile) folder = specs_folder(g_get_user_data_dir());
+  const int fd = open(g_file_peek_path(folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  while (fd >= 0 && flock(fd, operation) != 0 && errno == EINTR)
+    continue;
+  return fd;
+}
+
 static GFile *
 stored_file(const TachoSpec *spec, const char *ending)
 {
@@ -136,7 +164,7 @@ stored_file(const TachoSpec *spec, const char *ending)
 
 /* The first spec for a CPU and revision stays, unless a later one is the file that Tacho itself stored. */
 static void
-load_folder(TachoRegistry *registry, const char *data_folder, bool is_system, GPtrArray *refusals)
+load_folder(TachoRegistry *registry, const char *data_folder, bool is_system, GPtrArray *refusals_or_null)
 {
   g_autoptr(GFile) folder = specs_folder(data_folder);
   g_autoptr(GPtrArray) files = list_json(folder, NULL);
@@ -145,7 +173,8 @@ load_folder(TachoRegistry *registry, const char *data_folder, bool is_system, GP
     g_autoptr(TachoSpec) spec = tacho_spec_load(g_ptr_array_index(files, i), NULL, &error);
     if (spec == NULL) {
       g_autofree char *path = tacho_printable(g_file_peek_path(g_ptr_array_index(files, i)));
-      g_ptr_array_add(refusals, g_strdup_printf("%s: %s", path, error->message));
+      if (refusals_or_null != NULL)
+        g_ptr_array_add(refusals_or_null, g_strdup_printf("%s: %s", path, error->message));
       continue;
     }
     g_autoptr(GFile) stored = stored_file(spec, ".json");
@@ -159,27 +188,59 @@ load_folder(TachoRegistry *registry, const char *data_folder, bool is_system, GP
   }
 }
 
-TachoRegistry *
-tacho_spec_store_load(GPtrArray *refusals)
+static TachoRegistry *
+load_folders(GPtrArray *refusals_or_null)
 {
   TachoRegistry *registry = tacho_registry_new();
-  load_folder(registry, g_get_user_data_dir(), false, refusals);
+  load_folder(registry, g_get_user_data_dir(), false, refusals_or_null);
   for (const char *const *folder = g_get_system_data_dirs(); *folder != NULL; folder++)
-    load_folder(registry, *folder, true, refusals);
+    load_folder(registry, *folder, true, refusals_or_null);
   return registry;
+}
+
+TachoRegistry *
+tacho_spec_store_load(GPtrArray *refusals_or_null)
+{
+  G_GNUC_UNUSED g_auto(FolderLock) lock = lock_folder(LOCK_SH);
+  return load_folders(refusals_or_null);
+}
+
+static gboolean
+name_in_error(GFile *file, GError **error)
+{
+  g_autofree char *path = tacho_printable(g_file_peek_path(file));
+  g_prefix_error(error, "%s: ", path);
+  return FALSE;
 }
 
 static gboolean
 store(const TachoSpec *spec, const char *ending, const char *content, GError **error)
 {
   g_autoptr(GFile) file = stored_file(spec, ending);
-  g_autoptr(GFile) folder = g_file_get_parent(file);
-  /* If this fails, so does saving, with the reason. */
-  g_file_make_directory_with_parents(folder, NULL, NULL);
-  if (tacho_file_save(file, content, strlen(content), error))
+  return tacho_file_save(file, content, strlen(content), error) || name_in_error(file, error);
+}
+
+/* Only an earlier file for the same CPU and revision may be overwritten. */
+static gboolean
+make_way(const TachoSpec *spec, GPtrArray *notes, GError **error)
+{
+  g_autoptr(GFile) file = stored_file(spec, ".json");
+  if (!g_file_query_exists(file, NULL))
     return TRUE;
-  g_prefix_error(error, "%s: ", g_file_peek_path(file));
-  return FALSE;
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(TachoSpec) earlier = tacho_spec_load(file, NULL, &cause);
+  if (earlier != NULL && tacho_spec_same_cpu_and_revision(earlier, spec))
+    return TRUE;
+  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED)) {
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return name_in_error(file, error);
+  }
+  g_autofree char *aside = tacho_file_set_aside(file, error);
+  if (aside == NULL)
+    return name_in_error(file, error);
+  g_ptr_array_add(
+      notes, g_strdup_printf(_("The file that was in the place of %s is kept as %s"), spec->label, aside));
+  return TRUE;
 }
 
 /* The user may have put a spec there under any name. */
@@ -197,8 +258,7 @@ remove_specs(const GPtrArray *specs, GError **error)
       return FALSE;
   }
 
-  g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(TachoRegistry) left = tacho_spec_store_load(refusals);
+  g_autoptr(TachoRegistry) left = load_folders(NULL);
   for (guint i = 0; i < specs->len; i++)
     if (tacho_registry_find_same(left, g_ptr_array_index(specs, i)) != NULL &&
         !store(g_ptr_array_index(specs, i), HIDING_ENDING, "", error))
@@ -207,13 +267,15 @@ remove_specs(const GPtrArray *specs, GError **error)
 }
 
 gboolean
-tacho_spec_store_change(const GPtrArray *remove, const GPtrArray *put, GError **error)
+tacho_spec_store_change(const GPtrArray *remove, const GPtrArray *put, GPtrArray *notes, GError **error)
 {
+  g_object_unref(tacho_spec_store_make_folder());
+  G_GNUC_UNUSED g_auto(FolderLock) lock = lock_folder(LOCK_EX);
   if (remove != NULL && remove->len > 0 && !remove_specs(remove, error))
     return FALSE;
   for (guint i = 0; put != NULL && i < put->len; i++) {
     const TachoSpec *spec = g_ptr_array_index(put, i);
-    if (!store(spec, ".json", spec->source, error))
+    if (!make_way(spec, notes, error) || !store(spec, ".json", spec->source, error))
       return FALSE;
   }
   return TRUE;

@@ -1,6 +1,7 @@
 /* The registry on disk: the JSON files in tacho/specs of the XDG data folders. Every call here blocks.
  *
- * Each spec is a file of its own, replaced atomically, so several programs can use the store at once. */
+ * Each spec is a file of its own, replaced atomically, and a change locks the folder. So several programs can
+ * use the store at once. */
 #pragma once
 
 #include "spec/registry.h"
@@ -21,8 +22,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoSpecBatch, tacho_spec_batch_free)
  * stays. */
 void tacho_spec_batch_read(TachoSpecBatch *batch, GFile *file_or_folder, GCancellable *cancellable);
 
-/* A file that cannot be used stays where it is, and adds a message to `refusals`. */
-TachoRegistry *tacho_spec_store_load(GPtrArray *refusals);
+/* A file that cannot be used stays where it is, and adds a message to the refusals. */
+TachoRegistry *tacho_spec_store_load(GPtrArray *refusals_or_null);
 
-/* Removes the specs of one array from the store, and then puts in those of the other. Either may be NULL. */
-gboolean tacho_spec_store_change(const GPtrArray *remove, const GPtrArray *put, GError **error);
+/* The folder that changes go to. */
+GFile *tacho_spec_store_make_folder(void);
+
+/* Removes the specs of one array from the store, and then puts in those of the other. Either may be NULL.
+ * `notes` gets a message for each file that was set aside to make way. */
+gboolean tacho_spec_store_change(const GPtrArray *remove, const GPtrArray *put, GPtrArray *notes,
+                                 GError **error);

@@ -142,6 +142,18 @@ tacho_pending_forget(TachoPending *pending)
   }
 }
 
+/* GKeyFile gives 0 for a key that is missing or invalid. */
+static bool
+has_all_values(GKeyFile *keys)
+{
+  static const char *const booleans[] = { "StopsOnSigint", "EndsItself", "HasFrequency" };
+  g_autoptr(GError) error = NULL;
+  g_key_file_get_integer(keys, GROUP, "Pid", &error);
+  for (size_t i = 0; error == NULL && i < G_N_ELEMENTS(booleans); i++)
+    g_key_file_get_boolean(keys, GROUP, booleans[i], &error);
+  return error == NULL;
+}
+
 static bool
 read_keys(TachoPending *pending, GKeyFile *keys)
 {
@@ -176,6 +188,22 @@ read_keys(TachoPending *pending, GKeyFile *keys)
          pending->passes_started <= pending->configs->len;
 }
 
+static char *
+refuse(const TachoPending *pending, const char *path, int version)
+{
+  g_autofree char *name = g_filename_display_name(path);
+  if (version > FORMAT_VERSION)
+    return g_strdup_printf(_("The note of a recording in “%s” has format version %d, from a newer Tacho."),
+                           name, version);
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autofree char *aside = tacho_file_set_aside(file, NULL);
+  if (aside == NULL)
+    return g_strdup_printf(_("The note of a recording in “%s” is damaged."), name);
+  g_autofree char *lock_path = dup_path(pending->name, LOCK);
+  g_unlink(lock_path);
+  return g_strdup_printf(_("The note of a recording is damaged, and is kept as “%s”."), aside);
+}
+
 static TachoPending *
 take(const char *file_name, GPtrArray *refusals)
 {
@@ -188,15 +216,11 @@ take(const char *file_name, GPtrArray *refusals)
   const int version = g_key_file_load_from_file(keys, path, G_KEY_FILE_NONE, NULL)
                           ? g_key_file_get_integer(keys, GROUP, "Version", NULL)
                           : 0;
-  if (version == FORMAT_VERSION && read_keys(pending, keys))
+  if (version == FORMAT_VERSION && has_all_values(keys) && read_keys(pending, keys))
     return g_steal_pointer(&pending);
 
-  g_autofree char *name = g_filename_display_name(path);
   if (refusals != NULL)
-    g_ptr_array_add(refusals, g_strdup_printf(version > FORMAT_VERSION
-                                                  ? _("The recording noted in “%s” is from a newer Tacho.")
-                                                  : _("The note of a recording in “%s” is damaged."),
-                                              name));
+    g_ptr_array_add(refusals, refuse(pending, path, version));
   return NULL;
 }
 

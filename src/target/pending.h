@@ -37,7 +37,7 @@ gboolean tacho_pending_save(TachoPending *pending, GError **error);
 void tacho_pending_forget(TachoPending *pending);
 
 /* Takes those that nobody holds, by their outputs. `refusals`, if not NULL, gets a sentence for each that
- * cannot be read. */
+ * cannot be read; only then is a damaged one set aside. */
 GPtrArray *tacho_pending_take_all(GPtrArray *refusals);
 
 /* A local file beside the note, such as a pass that is being pulled. */

@@ -209,10 +209,13 @@ test_failures_and_misuse(void)
 static void
 test_times_as_people_type_them(void)
 {
-  static const char *const the_same[] = { "1.5s",       " 1.5 S\r\n", "1500ms",      "1500000µs",
-                                          "1500000 μs", ".025min",    "1.5\u00a0s",  "1.5\u202fs",
-                                          "1.5\ts",     "1.5 sec",    "1.5 seconds", "1500 msec" };
-  static const char *const refused[] = { "",         "1.5",      "s",      "1,5s",
+  static const char *const the_same[] = { "1.5s",       " 1.5 S\r\n",    "1500ms",
+                                          "1500000µs",  "1500000 μs",    ".025min",
+                                          "1.5\u00a0s", "1.5\u202fs",    "1.5\ts",
+                                          "1.5 sec",    "1.5 seconds",   "1500 msec",
+                                          "1,5s",       "0,025 minutes", "\u00a0+1.5s\u00a0",
+                                          "1500,000 ms" };
+  static const char *const refused[] = { "",         "1.5",      "s",      "1,5,0s",
                                          "1,500ms",  "1 500 ms", "-1s",    "1e3ms",
                                          "1m30s",    "1:30",     "1.2.3s", "99999999999999999999ns",
                                          "9999999h", "1\xb5s",   "1²s" };

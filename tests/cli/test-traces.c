@@ -108,7 +108,7 @@ test_failures_and_misuse(void)
   assert_cli_refuses(run_cli("info", trace, "--format", "xml"), 2, "“xml”");
   assert_cli_refuses(run_cli("export", trace), 2, "sched, cpufreq");
   assert_cli_refuses(run_cli("export", trace, "--table", "nope"), 2, "“nope”");
-  assert_cli_refuses(run_cli("export", trace, "--table", "sched", "--from", "1,5s"), 2, "“1,5s”");
+  assert_cli_refuses(run_cli("export", trace, "--table", "sched", "--from", "1,500s"), 2, "“1,500s”");
   assert_cli_refuses(run_cli("export", trace, "--table", "sched", "--from", "2s", "--to", "1s"), 2, "after");
   assert_cli_refuses(run_cli("render", trace, "-o", scratch_path("a.gif")), 2, ".png, .svg or .pdf");
   assert_cli_refuses(run_cli("render", trace, "-o", scratch_path("a.png"), "--width", "0"), 2, "--width");

@@ -233,7 +233,7 @@ test_the_next_recording(void)
   tacho_setup_locate_metric(setup, spec, cpus,
                             tacho_spec_metric(spec, tacho_spec_find_metric(spec, "memory")));
   g_assert_cmpuint(setup->tabs->len, ==, 2);
-  assert_selected(tab, "MEM MISS ");
+  assert_selected(tab, "MISS MEM ");
   g_assert_cmpuint(tacho_tab_leader(tab, tab->selected), ==, tacho_spec_find_event(spec, "MEM"));
   g_assert_true(tab->call_stacks);
   g_assert_cmpuint(tacho_spec_metric(spec, tacho_spec_find_metric(spec, "back"))->sample_events->len, ==, 1);

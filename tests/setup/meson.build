@@ -8,6 +8,7 @@ foreach name : ['tabs', 'plan', 'config', 'text', 'saved', 'workspace', 'sequenc
   test(
     'setup-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: choices_dep),
+    depends: tacho_cli,
     env: test_env,
     protocol: 'tap',
     timeout: 300,

@@ -302,8 +302,8 @@ test_passes(void)
   add_tab(setup, sample_spec(SAMPLE_PART, 0), "a_rate wide hit")->counters = 3;
   g_assert_cmpuint(tacho_config_count_passes(setup), ==, 2);
   const char *const groups[] = { group_of(setup, 1), group_of(setup, 2), NULL };
-  g_assert_true(g_strv_contains(groups, "CPU_CYCLES=8:11 100Hz | A=8:1 D=8:4 E=8:4005 id:41d0c"));
-  g_assert_true(g_strv_contains(groups, "CPU_CYCLES=8:11 100Hz | B=8:2 C=8:3 id:41d0c"));
+  g_assert_true(g_strv_contains(groups, "CPU_CYCLES=8:11 100Hz | A=8:1 D=8:14 E=8:4005 id:41d0c"));
+  g_assert_true(g_strv_contains(groups, "CPU_CYCLES=8:11 100Hz | B=8:2 C=8:13 id:41d0c"));
 }
 
 int

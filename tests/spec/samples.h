@@ -17,8 +17,8 @@ GFile *file_at(const char *path);
 /* Makes the folders on the way. */
 GFile *write_text(const char *path, const char *text);
 
-/* The events are A, B, CPU_CYCLES, C, D and E, with the codes 1, 2, 0x11, 3, 4 and 0x4005. The metrics are
- * a_rate (A, CPU_CYCLES), hit and miss (both B, C) and wide (A, D, E). */
+/* The events are A, B, CPU_CYCLES, C, D and E, with the codes 1, 2, 0x11, 0x13, 0x14 and 0x4005. The metrics
+ * are a_rate (A, CPU_CYCLES), hit and miss (both B, C) and wide (A, D, E). */
 const char *sample_json(const char *product, unsigned part, unsigned minor_revision);
 TachoSpec *sample_spec(unsigned part, unsigned minor_revision);
 TachoSpec *parse_spec(const char *text);

@@ -75,7 +75,7 @@ test_refusals(void)
   const char *const cases[][2] = {
     { "", "empty" },
     { " \n", "not valid JSON" },
-    { "\xe9\xe9\xe9", "not text" },
+    { "\x81\x8d\x8f", "not text" },
     { "{\n'a': 1,\n'b' 2}", "line 3" },
     { brackets, "nested" },
     { json("[/* \" */ %s", brackets), "not valid JSON (line 1)" },

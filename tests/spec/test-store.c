@@ -35,7 +35,7 @@ try_change(TachoSpec *remove, TachoSpec *put, GError **error)
 {
   const GPtrArray removed = { (gpointer *)&remove, remove != NULL },
                   added = { (gpointer *)&put, put != NULL };
-  return tacho_spec_store_change(&removed, &added, error);
+  return tacho_spec_store_change(&removed, &added, new_messages(), error);
 }
 
 static const char *
@@ -105,6 +105,22 @@ test_unreadable_file(void)
 }
 
 static void
+test_newer_file(void)
+{
+  const char *newer = json("{'$schema': 'v2.0.schema.json'}");
+  GFile *file = write_spec(g_get_user_data_dir(), "0x41d0c-r0p0.json", newer);
+  GPtrArray *refusals = new_messages();
+  tacho_registry_free(tacho_spec_store_load(refusals));
+  assert_contains(join_lines(refusals),
+                  "0x41d0c-r0p0.json: This specification has the newer format version 2");
+  g_autoptr(GError) error = NULL;
+  g_assert_false(try_change(sample_spec(SAMPLE_PART, 0), sample_spec(SAMPLE_PART, 0), &error));
+  g_assert_cmpstr(error->message, ==, g_ptr_array_index(refusals, 0));
+  g_assert_cmpstr(read_text(g_file_peek_path(file)), ==, newer);
+  parse_spec(json("{'$schema': 'v1.9.schema.json', %s", sample_json("Core", SAMPLE_PART, 0) + 1));
+}
+
+static void
 test_unwritable_folder(void)
 {
   g_autoptr(GError) error = NULL;
@@ -141,6 +157,7 @@ main(int argc, char **argv)
   g_test_add_func("/store/subfolder", test_subfolder);
   g_test_add_func("/store/copied-in", test_copied_in);
   g_test_add_func("/store/unreadable-file", test_unreadable_file);
+  g_test_add_func("/store/newer-file", test_newer_file);
   g_test_add_func("/store/unwritable-folder", test_unwritable_folder);
   g_test_add_func("/store/folder", test_folder);
   return g_test_run();

@@ -1,0 +1,138 @@
+/* GIO's replace is not used for local files: it writes in place behind a link, and puts a half-written file
+ * in place when the disk fills. */
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  MAX_LINKS = 40,
+  NEW_FILE_MODE = 0666,
+  PERMISSION_BITS = 0777,
+};
+
+static gboolean
+fail(int code, GError **error)
+{
+  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(code),
+                      code == ENOENT   ? _("Its folder does not exist")
+                      : code == EACCES ? _("You do not have permission to write there")
+                      : code == ENOSPC ? _("The disk is full")
+                      : code == EISDIR ? _("This is a folder, not a file")
+                                       : g_strerror(code));
+  return FALSE;
+}
+
+static bool
+write_all(int fd, const char *data, size_t size)
+{
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = write(fd, data + done, size - done);
+    if (count < 0 && errno != EINTR)
+      return false;
+    done += (size_t)MAX(count, 0);
+  }
+  return true;
+}
+
+/* A pipe or a device, which holds nothing to lose. */
+static gboolean
+write_through(const char *path, const char *data, size_t size, GError **error)
+{
+  const int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+  if (fd < 0)
+    return fail(errno, error);
+  const gboolean is_written = write_all(fd, data, size) || fail(errno, error);
+  close(fd);
+  return is_written;
+}
+
+/* Unlike realpath(), also for a link to a file that does not exist yet. */
+static char *
+follow_links(const char *path)
+{
+  char *found = g_strdup(path);
+  for (int i = 0; i < MAX_LINKS; i++) {
+    g_autofree char *target = g_file_read_link(found, NULL);
+    if (target == NULL)
+      break;
+    g_autofree char *folder = g_path_get_dirname(found);
+    g_free(found);
+    found = g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
+  }
+  return found;
+}
+
+static gboolean
+replace(const char *path, const struct stat *old_or_null, const char *data, size_t size, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *partial = g_build_filename(folder, ".tacho-XXXXXX", NULL);
+  const mode_t mode = old_or_null != NULL ? old_or_null->st_mode & PERMISSION_BITS : NEW_FILE_MODE;
+  const int fd = g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, (int)mode);
+  if (fd < 0)
+    return fail(errno, error);
+  /* Some file systems have neither modes nor owners, and only root can give a file away. */
+  if (old_or_null != NULL &&
+      (fchmod(fd, mode) != 0 || fchown(fd, old_or_null->st_uid, old_or_null->st_gid) != 0))
+    g_debug("Cannot keep the mode and the owner: %s", g_strerror(errno));
+
+  const gboolean is_saved =
+      (write_all(fd, data, size) && (fsync(fd) == 0 || errno == EINVAL) && rename(partial, path) == 0) ||
+      fail(errno, error);
+  close(fd);
+  if (!is_saved)
+    unlink(partial);
+  return is_saved;
+}
+
+static gboolean
+save_remote(GFile *file, const char *data, size_t size, GError **error)
+{
+  g_autoptr(GFileOutputStream) stream = g_file_replace(file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error);
+  if (stream == NULL)
+    return FALSE;
+  if (g_output_stream_write_all(G_OUTPUT_STREAM(stream), data, size, NULL, NULL, error))
+    return g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error);
+  /* Only a cancelled close keeps the old file. */
+  g_autoptr(GCancellable) cancelled = g_cancellable_new();
+  g_cancellable_cancel(cancelled);
+  g_output_stream_close(G_OUTPUT_STREAM(stream), cancelled, NULL);
+  return FALSE;
+}
+
+gboolean
+tacho_file_save(GFile *file, const char *data, size_t size, GError **error)
+{
+  const char *path = g_file_peek_path(file);
+  if (path == NULL || !g_file_is_native(file))
+    return save_remote(file, data, size, error);
+
+  struct stat old;
+  const bool exists = stat(path, &old) == 0;
+  /* A rename would not mind that the file is read-only. */
+  if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+    return fail(errno, error);
+  if (exists && !S_ISREG(old.st_mode))
+    return write_through(path, data, size, error);
+  g_autofree char *real_path = follow_links(path);
+  return replace(real_path, exists ? &old : NULL, data, size, error);
+}
+
+char *
+tacho_file_set_aside(GFile *file, GError **error)
+{
+  const char *path = g_file_peek_path(file);
+  g_autofree char *aside = g_strconcat(path, ".damaged", NULL);
+  struct stat taken;
+  for (guint number = 2; lstat(aside, &taken) == 0; number++) {
+    g_free(aside);
+    aside = g_strdup_printf("%s.damaged-%u", path, number);
+  }
+  return rename(path, aside) == 0 || fail(errno, error) ? g_filename_display_name(aside) : NULL;
+}
