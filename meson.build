@@ -76,5 +76,6 @@ subdir('src')
 tacho = executable('tacho', app_sources, c_args: strict_c_args + ui_c_args, dependencies: ui_dep, install: true)
 tacho_cli = executable('tacho-cli', cli_sources, c_args: strict_c_args, dependencies: cli_deps, install: true)
 
+subdir('help')
 subdir('po')
 subdir('tests')
