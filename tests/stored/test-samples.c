@@ -5,6 +5,9 @@
 #include "support/run-cli.h"
 #include "target/pending.h"
 
+#define G_SETTINGS_ENABLE_BACKEND
+#include <gio/gsettingsbackend.h>
+
 #define NAME "tacho-0123abcd"
 
 static const char *
@@ -195,6 +198,32 @@ test_recording(void)
   g_assert_cmpstr(sum_up("states", 4), ==, "4904 rows: 23849029731840 122819848396 496861 1514766");
 }
 
+/* GSettings silently drops a value whose key was renamed, or changed its type or its range. */
+static void
+test_settings(void)
+{
+  static const char *const values[][2] = {
+    { "window-width", "1000" },
+    { "window-height", "600" },
+    { "window-maximized", "true" },
+    { "tables-share", "0.25" },
+    { "symbol-folders", "[b'/opt/symbols']" },
+    { "traceboxes", "{'emulator-5554': b'/opt/tracebox'}" },
+  };
+  g_autoptr(GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory(
+      g_test_get_filename(G_TEST_BUILT, "..", "data", NULL), NULL, FALSE, NULL);
+  g_assert_nonnull(source);
+  g_autoptr(GSettingsSchema) schema = g_settings_schema_source_lookup(source, "org.tacho.Tacho", FALSE);
+  const char *path = scratch_path("settings.ini");
+  write_text(path, read_text(sample_path("settings-v1.ini")));
+  g_autoptr(GSettingsBackend) backend = g_keyfile_settings_backend_new(path, "/", NULL);
+  g_autoptr(GSettings) settings = g_settings_new_full(schema, backend, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+    g_autoptr(GVariant) value = g_settings_get_value(settings, values[i][0]);
+    g_assert_cmpstr(keep(g_variant_print(value, FALSE)), ==, values[i][1]);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -203,5 +232,6 @@ main(int argc, char **argv)
   g_test_add_func("/samples/specs-v1", test_registry);
   g_test_add_func("/samples/pending-v1", test_pending);
   g_test_add_func("/samples/recording-v1", test_recording);
+  g_test_add_func("/samples/settings-v1", test_settings);
   return g_test_run();
 }

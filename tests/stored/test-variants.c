@@ -5,6 +5,7 @@
 #include "metrics/counts.h"
 #include "setup/choices.h"
 #include "setup/setup-json.h"
+#include "support/fields.h"
 #include "support/run-cli.h"
 #include "support/stack-writer.h"
 
@@ -186,8 +187,11 @@ save_counted_trace(void)
 {
   g_autoptr(GByteArray) bytes = counts_trace();
   put_marker(bytes, MS, 7, "B|7|work");
-  put_marker(bytes, 2 * MS + 500, 7, "C|7|level|1234.5");
+  put_marker(bytes, 2 * MS + 500, 7, "C|7|level|12345");
   put_marker(bytes, 3 * MS + 500, 7, "E|7");
+  /* A janky frame's start and end. */
+  put_fields(bytes, 5 * MS, "76{4{1:2 2:77 4:7 5:'Main' 6:2 9:64}}");
+  put_fields(bytes, 30 * MS + 500, "76{5{1:2}}");
   put_counter_names(bytes, 6, "CPU_CYCLES");
   put_stack(bytes, 6, 1, 31 * MS, 7, 12345, "main;work");
   put_stack(bytes, 6, 1, 32 * MS, 7, 23456, "main;rest");
@@ -229,6 +233,7 @@ test_output_with_a_decimal_comma(void)
     arguments[g_strv_length((char **)arguments)] = i % 2 == 0 ? "--format=csv" : "--format=json";
     const CliRun plain = run_cli_with(NULL, arguments);
     g_assert_cmpint(plain.status, ==, 0);
+    g_assert_nonnull(strpbrk(plain.out, "0123456789"));
     g_assert_cmpstr(run_cli_with("LC_ALL=" GERMAN, arguments).out, ==, plain.out);
   }
 
@@ -237,6 +242,34 @@ test_output_with_a_decimal_comma(void)
   const char *const config[] = { "config", "--text", "--duration=1.5s", NULL };
   assert_contains(run_cli_with("LC_ALL=" GERMAN, config).out, "duration_ms: 1500\n");
   g_assert_cmpstr(run_cli_with("LC_ALL=" GERMAN, config).out, ==, run_cli_with(NULL, config).out);
+}
+
+static const char *
+printed_in_german(const char *command, const char *path, const char *option)
+{
+  return printed(run_cli_with("LC_ALL=" GERMAN, (const char *const[]){ command, path, option, NULL }));
+}
+
+static void
+test_text_trace_with_a_decimal_comma(void)
+{
+  static const char text[] =
+      "# tracer: nop\n"
+      "<idle>-0 [000] d..2 100.000250: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 "
+      "prev_state=R ==> next_comm=app next_pid=7 next_prio=120\n"
+      "app-7 [000] ...1 100.001500: tracing_mark_write: B|7|work\n"
+      "app-7 [000] ...1 100.004250: tracing_mark_write: E|7\n"
+      "app-7 [000] d..2 100.005750: sched_switch: prev_comm=app prev_pid=7 prev_prio=120 "
+      "prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n";
+  if (!enter_german())
+    return;
+  setlocale(LC_NUMERIC, "C");
+  const char *path = scratch_write("trace.txt", text, strlen(text));
+  assert_contains(printed_in_german("slices", path, "--format=csv"), "\nwork,1,2750000,");
+  assert_contains(printed_in_german("usage", path, "--format=csv"), "\n7,app,5500000,");
+  assert_contains(printed_in_german("info", path, "--format=csv"), "start_ns,100000250000\r\n");
+  /* A sentence for people does follow the locale, which shows that it is in force. */
+  assert_contains(printed_in_german("info", path, NULL), "5,5");
 }
 
 /* Labels follow the locale, and cairo writes them as glyphs. Everything else must be the same. */
@@ -283,5 +316,6 @@ main(int argc, char **argv)
   g_test_add_func("/variants/typed-numbers", test_typed_numbers);
   g_test_add_func("/variants/output-with-a-decimal-comma", test_output_with_a_decimal_comma);
   g_test_add_func("/variants/files-with-a-decimal-comma", test_files_with_a_decimal_comma);
+  g_test_add_func("/variants/text-trace-with-a-decimal-comma", test_text_trace_with_a_decimal_comma);
   return g_test_run();
 }
