@@ -1,1 +1,1 @@
-i18n.gettext('tacho', preset: 'glib')
+catalogues = i18n.gettext('tacho', preset: 'glib')[0]
