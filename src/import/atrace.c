@@ -1,5 +1,7 @@
 #include "import/atrace.h"
 
+#include <math.h>
+
 static TachoStringId
 intern(TachoNotes *notes, TachoWire text)
 {
@@ -40,6 +42,25 @@ read_number(TachoWire text, int64_t *number)
   return !tacho_wire_done(text);
 }
 
+static bool
+read_value(TachoWire text, double *value)
+{
+  enum {
+    DIGITS_THAT_FIT = 18
+  };
+  int64_t whole;
+  if (G_LIKELY(tacho_wire_size(text) <= DIGITS_THAT_FIT && read_number(text, &whole))) {
+    *value = (double)whole;
+    return true;
+  }
+  if (tacho_wire_done(text))
+    return false;
+  g_autofree char *copy = g_strndup((const char *)text.at, tacho_wire_size(text));
+  char *end;
+  *value = g_ascii_strtod(copy, &end);
+  return end > copy && *end == '\0' && isfinite(*value);
+}
+
 /* The low-memory killer's daemon says "lmk,PID,…" in a slice's name. */
 static void
 notice_kill(TachoNotes *notes, int64_t ts, TachoWire name)
@@ -58,13 +79,15 @@ static bool
 read_counter(TachoNotes *notes, int64_t ts, int32_t pid, TachoWire rest)
 {
   const TachoWire name = take_field(&rest);
-  int64_t value;
-  if (!read_number(take_field(&rest), &value))
+  double value;
+  if (!read_value(take_field(&rest), &value))
     return false;
   /* Its earlier versions have a counter, which holds the pid for the time of the kill. */
   if (!tacho_wire_equals(name, "kill_one_process"))
-    tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_COUNTER, pid, intern(notes, name), .value = value });
-  else if (value != 0)
+    tacho_notes_add(
+        notes, ts,
+        (TachoNote){ TACHO_NOTE_COUNTER, pid, intern(notes, name), .value = tacho_note_pack_double(value) });
+  else if (value >= 1 && value <= INT32_MAX)
     tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_KILL, (int32_t)value });
   return true;
 }

@@ -96,8 +96,7 @@ add_track_event(TachoNoteReader *reader, int64_t ts, const TachoNote *note)
 {
   const TachoDescribedTrack *described = g_ptr_array_index(reader->described->tracks, note->detail);
   if (note->kind == TACHO_NOTE_TRACK_VALUE) {
-    double value;
-    memcpy(&value, &note->value, sizeof value);
+    const double value = tacho_note_unpack_double(note->value);
     add_value(reader, (TachoProcessId)note->id, described->name, described->unit, TACHO_COUNTER_OF_PROGRAM,
               ts, isfinite(value) ? value : NAN);
     return;
@@ -130,7 +129,7 @@ apply(TachoNoteReader *reader, int64_t ts, const TachoNote *note)
     break;
   case TACHO_NOTE_COUNTER:
     add_value(reader, (TachoProcessId)note->id, note->name, TACHO_UNIT_NONE, TACHO_COUNTER_OF_PROGRAM, ts,
-              (double)note->value);
+              tacho_note_unpack_double(note->value));
     break;
   case TACHO_NOTE_SYSTEM_BYTES:
     add_value(reader, TACHO_NO_PROCESS, note->name, TACHO_UNIT_BYTES, TACHO_COUNTER_OF_MEMORY, ts,

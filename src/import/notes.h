@@ -13,7 +13,7 @@ typedef enum {
   TACHO_NOTE_ASYNC_BEGIN, /* id: the pid; detail: the track's name; value: the cookie */
   TACHO_NOTE_ASYNC_END,
   TACHO_NOTE_ASYNC_INSTANT,
-  TACHO_NOTE_COUNTER, /* id: the pid */
+  TACHO_NOTE_COUNTER, /* id: the pid; value: the bits of a double */
   TACHO_NOTE_SYSTEM_BYTES,
   TACHO_NOTE_OOM_SCORE, /* id: the tid */
   TACHO_NOTE_RSS,       /* id: the tid, or 0 if the memory is another's; detail: the memory's id */
@@ -34,6 +34,22 @@ typedef struct {
   uint32_t detail;
   int64_t value;
 } TachoNote;
+
+static inline int64_t
+tacho_note_pack_double(double value)
+{
+  int64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static inline double
+tacho_note_unpack_double(int64_t bits)
+{
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
 
 typedef struct {
   TachoRows rows;

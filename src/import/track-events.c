@@ -216,9 +216,9 @@ add_value(TachoTrackEvents *events, int64_t ts, const Event *event)
 {
   TachoDescribedTrack *track = track_of(events, event->track);
   track->total = (track->is_incremental ? track->total : 0) + event->value * track->multiplier;
-  TachoNote note = { TACHO_NOTE_TRACK_VALUE, .detail = number_of(events, event->track) };
-  memcpy(&note.value, &track->total, sizeof note.value);
-  tacho_notes_add(events->notes, ts, note);
+  tacho_notes_add(events->notes, ts,
+                  (TachoNote){ TACHO_NOTE_TRACK_VALUE, .detail = number_of(events, event->track),
+                               .value = tacho_note_pack_double(track->total) });
 }
 
 uint64_t
