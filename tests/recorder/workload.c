@@ -42,12 +42,16 @@ work_in_bursts(void *data)
   snprintf(name, sizeof name, "worker-%d", number);
   pthread_setname_np(pthread_self(), name);
 
-  for (int64_t burst = 1; burst <= N_BURSTS; burst++) {
+  int64_t worked = 0;
+  for (int burst = 0; burst < N_BURSTS; burst++) {
     usleep(PAUSE_US);
-    while (cpu_time() < burst * number * BURST_NS)
+    /* The kernel may charge a thread from its wakeup on, and a virtual CPU can stall before the switch. */
+    const int64_t start = cpu_time();
+    while (cpu_time() - start < (int64_t)number * BURST_NS)
       continue;
+    worked += cpu_time() - start;
   }
-  printf("%s %d %" PRId64 "\n", name, gettid(), cpu_time());
+  printf("%s %d %" PRId64 "\n", name, gettid(), worked);
   return NULL;
 }
 
