@@ -28,7 +28,7 @@ install_data(
 
 install_data(application_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')
 # For Tacho and its tests to run from the build folder.
-gnome.compile_schemas(build_by_default: true, depend_files: application_id + '.gschema.xml')
+compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: application_id + '.gschema.xml')
 
 subdir('polkit')
 
