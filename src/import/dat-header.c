@@ -14,6 +14,7 @@ typedef enum {
   OPTION_CLOCK = 4,
   OPTION_UNAME = 5,
   OPTION_OFFSET = 7,
+  OPTION_CPU_COUNT = 8,
   OPTION_TICKS_TO_NS = 14,
   PART_PAGE_LAYOUT = 16,
   PART_FTRACE_FORMATS = 17,
@@ -127,6 +128,14 @@ set_clock(TachoDatHeader *header, TachoWire text)
     header->clock = g_strstrip(g_strndup((const char *)name.at, tacho_wire_size(name)));
 }
 
+/* It includes CPUs that logged nothing. */
+static void
+note_cpu_count(Reader *reader, uint64_t cpus)
+{
+  if (cpus <= TACHO_MAX_CPUS)
+    reader->log->builder->trace->system.cpu_count = (uint32_t)cpus;
+}
+
 static void
 read_option(Reader *reader, uint64_t id, GBytes *block)
 {
@@ -145,6 +154,8 @@ read_option(Reader *reader, uint64_t id, GBytes *block)
     reader->has_clock_after_table = true;
   } else if (id == OPTION_UNAME) {
     read_uname(reader->log->builder->trace, text);
+  } else if (id == OPTION_CPU_COUNT) {
+    note_cpu_count(reader, tacho_dat_take_number(&bytes, 4));
   } else if (id == OPTION_TICKS_TO_NS) {
     header->multiplier = (uint32_t)tacho_dat_take_number(&bytes, 4);
     header->shift = (uint32_t)tacho_dat_take_number(&bytes, 4);
@@ -209,6 +220,7 @@ read_v6(Reader *reader)
   for (OptionId part = PART_PAGE_LAYOUT; part <= PART_NAMES; part++)
     read_part(reader, part, file);
   const uint32_t cpus = (uint32_t)tacho_dat_take_number(file, 4);
+  note_cpu_count(reader, cpus);
   g_autoptr(GBytes) keyword = tacho_dat_take_block(file, KEYWORD_SIZE);
   if (is_keyword(keyword, "options  ")) {
     read_options(reader, file);

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-/* atrace and tar's blocks leave these after a compressed stream. */
+/* Shells and tar's blocks leave these after a compressed stream. */
 static bool
 skip_padding(TachoSource *source)
 {
@@ -36,12 +36,19 @@ read_inflated(TachoSource *layer, void *inflater, uint8_t *buffer, size_t capaci
   return written;
 }
 
+/* atrace writes one stream. Some of its files go on with what was left in a buffer. */
+static size_t
+read_first_stream(TachoSource *layer, void *inflater, uint8_t *buffer, size_t capacity)
+{
+  return tacho_inflater_is_complete(inflater) ? 0 : read_inflated(layer, inflater, buffer, capacity);
+}
+
 static TachoSource *
-add_inflater(TachoSource *source, TachoCompression compression, GError **error)
+add_inflater(TachoSource *source, TachoCompression compression, TachoLayerFunc read, GError **error)
 {
   TachoInflater *inflater = tacho_inflater_new(compression);
   if (inflater != NULL)
-    return tacho_source_new_layer(source, read_inflated, inflater, (GDestroyNotify)tacho_inflater_free);
+    return tacho_source_new_layer(source, read, inflater, (GDestroyNotify)tacho_inflater_free);
   tacho_source_free(source);
   tacho_set_out_of_memory_error(error);
   return NULL;
@@ -69,7 +76,7 @@ add_atrace(TachoSource *source, GError **error)
   head->at = tacho_sniff_atrace_data(*head, &returns);
   while (returns-- > 0)
     source = tacho_source_new_layer(source, read_without_returns, NULL, NULL);
-  return add_inflater(source, TACHO_DEFLATE, error);
+  return add_inflater(source, TACHO_DEFLATE, read_first_stream, error);
 }
 
 typedef struct {
@@ -127,7 +134,8 @@ add_layer(TachoSource *source, TachoFormat format, GPtrArray *notes, GError **er
   case TACHO_FORMAT_UTF16:
     return add_utf16(source);
   default:
-    return add_inflater(source, format == TACHO_FORMAT_ZSTD ? TACHO_ZSTD : TACHO_DEFLATE, error);
+    return add_inflater(source, format == TACHO_FORMAT_ZSTD ? TACHO_ZSTD : TACHO_DEFLATE, read_inflated,
+                        error);
   }
 }
 

@@ -1,10 +1,10 @@
 random_events = static_library('random-events', 'random-events.c', dependencies: support_dep)
 
-foreach name : ['files', 'events', 'samples', 'tracks', 'decoding', 'ordering', 'threads']
+foreach name : ['files', 'text', 'dat', 'sources', 'events', 'samples', 'tracks', 'decoding', 'ordering', 'threads']
   test(
     'import-' + name,
     executable('test-' + name, 'test-' + name + '.c', link_with: random_events, dependencies: support_dep),
-    depends: name == 'threads' ? tacho_cli : [],
+    depends: name in ['threads', 'sources'] ? tacho_cli : [],
     env: test_env,
     protocol: 'tap',
     timeout: 300,

@@ -5,6 +5,7 @@ support_dep = declare_dependency(
     'fields.c',
     'answers.c',
     'run-cli.c',
+    'same-traces.c',
     'scratch.c',
     'stack-writer.c',
     'trace-writer.c',
