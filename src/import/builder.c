@@ -215,6 +215,25 @@ set_bounds(TachoBuilder *builder, int64_t first_replayed)
   builder->trace->end = MAX(MAX(builder->last_ts, builder->latest_event), start + 1);
 }
 
+/* Tables add up the times of all CPUs, or of all lanes. A wild timestamp must not make those sums overflow.
+ */
+static bool
+has_summable_times(const TachoTrace *trace)
+{
+  int64_t sum = 0;
+  for (guint id = 0; id < trace->slice_tracks->len; id++) {
+    const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
+    for (guint depth = 0; depth < track->lanes->len; depth++) {
+      const TachoLane *lane = tacho_slice_track_lane(track, depth);
+      if (lane->rows.count > 0 &&
+          __builtin_add_overflow(
+              sum, tacho_lane_end(lane, lane->rows.count - 1, trace->end) - lane->rows.ts[0], &sum))
+        return false;
+    }
+  }
+  return !__builtin_mul_overflow(trace->end - trace->start, trace->cpus->len, &sum);
+}
+
 /* Other recorders may leave the last event out of a trace that is whole, such as a snapshot. */
 static bool
 is_unfinished(const TachoBuilder *builder)
@@ -251,6 +270,12 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
       !tacho_cpu_tracks_complete(trace, builder->cpus, &builder->polled,
                                  MAX(builder->first_event, builder->data_start), &lost_ranges)) {
     tacho_set_out_of_memory_error(error);
+    return NULL;
+  }
+  if (!has_summable_times(trace)) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                        _("The times of this trace’s CPUs or slices add up to more than 292 years, so some "
+                          "of its timestamps must be wrong"));
     return NULL;
   }
   tacho_trace_seal(trace);

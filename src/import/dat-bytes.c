@@ -67,9 +67,9 @@ tacho_dat_take_compressed(TachoDatBytes *bytes, TachoCompression compression)
   uint8_t *data =
       !bytes->is_short && inflater != NULL && size <= TACHO_MAX_DAT_PART ? g_try_malloc(size + 1) : NULL;
   size_t written = 0;
-  return finish_block(bytes, data, size,
-                      data != NULL && tacho_inflater_run(inflater, &input, data, size, &written) &&
-                          written == size);
+  const bool is_sound = data != NULL && tacho_inflater_run(inflater, &input, data, size, &written);
+  tacho_source_count_expansion(bytes->source, written);
+  return finish_block(bytes, data, size, is_sound && written == size);
 }
 
 TachoDatBytes

@@ -26,7 +26,7 @@ tacho_dat_number_at(const uint8_t *at, size_t size, bool is_big_endian)
 /* `size` is at most 8. */
 uint64_t tacho_dat_take_number(TachoDatBytes *bytes, size_t size);
 char *tacho_dat_take_string(TachoDatBytes *bytes);
-/* Both are empty when the file is short. */
+/* Both are empty when the file is short. The second needs a `source`. */
 GBytes *tacho_dat_take_block(TachoDatBytes *bytes, uint64_t size);
 GBytes *tacho_dat_take_compressed(TachoDatBytes *bytes, TachoCompression compression);
 

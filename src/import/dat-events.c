@@ -3,8 +3,6 @@
 #include "import/dat-bytes.h"
 #include "import/text-line.h"
 
-#include <event-parse.h>
-
 /* Every record begins with these. */
 enum {
   TYPE_OFFSET = 0,
@@ -68,43 +66,58 @@ tacho_dat_events_free(TachoDatEvents *events)
 }
 
 static bool
-find_fields(struct tep_event *format, Layout *layout)
+find_number(TachoWire text, const char *key, uint32_t *number)
 {
-  for (size_t number = 1; number < TACHO_EVENT_FIELDS; number++) {
-    const TachoArgument *argument = &layout->type->arguments[number];
-    const struct tep_format_field *field =
-        argument->name != NULL ? tep_find_field(format, argument->name) : NULL;
-    if (field == NULL && argument->other_name != NULL)
-      field = tep_find_field(format, argument->other_name);
-    if (field == NULL && argument->name != NULL && !argument->is_optional)
-      return false;
-    if (field != NULL)
-      layout->fields[number] = (Field){ (uint32_t)field->offset,
-                                        (uint32_t)field->size,
-                                        true,
-                                        (field->flags & TEP_FIELD_IS_SIGNED) != 0,
-                                        (field->flags & TEP_FIELD_IS_DYNAMIC) != 0,
-                                        (field->flags & TEP_FIELD_IS_RELATIVE) != 0 };
-  }
+  uint64_t value;
+  text.at = tacho_text_find(text, key);
+  if (text.at == NULL || !tacho_text_take(&text, key) || !tacho_text_take_digits(&text, 10, &value))
+    return false;
+  *number = (uint32_t)MIN(value, UINT32_MAX);
   return true;
 }
 
-/* The library sees only the fields. What follows them is C, of which it takes too much on trust. */
-static void
-parse_fields(TachoDatEvents *events, const TachoEventType *type, TachoWire fields)
+/* "field:TYPE NAME[COUNT]; offset:8; size:16; signed:1;". libtraceevent is not safe with damaged ones. */
+static Field
+find_field(TachoWire format, const char *name_or_null)
 {
-  static GMutex lock; /* its parser's state is global */
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-  g_autofree char *text =
-      g_strdup_printf("%.*s\nprint fmt: \"\"\n", (int)tacho_wire_size(fields), (const char *)fields.at);
-  struct tep_handle *library = tep_alloc();
-  struct tep_event *format = NULL;
+  while (name_or_null != NULL && !tacho_wire_done(format)) {
+    TachoWire line = tacho_text_trim(tacho_text_take_until(&format, '\n'));
+    if (!tacho_text_take(&line, "field:"))
+      continue;
+    TachoWire declaration = tacho_text_trim(tacho_text_take_until(&line, ';'));
+    Field field = { .is_present = true, .is_signed = tacho_text_find(line, "signed:1") != NULL };
+    field.is_relative = tacho_text_take(&declaration, "__rel_loc ");
+    field.is_dynamic = field.is_relative || tacho_text_take(&declaration, "__data_loc ");
+
+    /* A count may be an expression, with spaces. */
+    if (!tacho_wire_done(declaration) && declaration.end[-1] == ']')
+      declaration = tacho_text_take_until(&declaration, '[');
+    TachoWire name = { declaration.end, declaration.end };
+    while (name.at > declaration.at && (g_ascii_isalnum(name.at[-1]) || name.at[-1] == '_'))
+      name.at--;
+    if (tacho_wire_equals(name, name_or_null) && find_number(line, "offset:", &field.offset) &&
+        find_number(line, "size:", &field.size))
+      return field;
+  }
+  return (Field){ 0 };
+}
+
+static void
+parse_fields(TachoDatEvents *events, const TachoEventType *type, TachoWire format)
+{
   Layout layout = { type };
-  tep_set_loglevel(TEP_LOG_NONE);
-  if (library != NULL && tep_parse_format(library, &format, text, strlen(text), "kernel") == 0 &&
-      find_fields(format, &layout))
-    g_hash_table_insert(events->layouts, GINT_TO_POINTER(format->id), g_memdup2(&layout, sizeof layout));
-  tep_free(library);
+  for (size_t number = 1; number < TACHO_EVENT_FIELDS; number++) {
+    const TachoArgument *argument = &type->arguments[number];
+    Field *field = &layout.fields[number];
+    *field = find_field(format, argument->name);
+    if (!field->is_present)
+      *field = find_field(format, argument->other_name);
+    if (!field->is_present && argument->name != NULL && !argument->is_optional)
+      return;
+  }
+  uint32_t id;
+  if (find_number(format, "\nID: ", &id))
+    g_hash_table_insert(events->layouts, GUINT_TO_POINTER(id), g_memdup2(&layout, sizeof layout));
 }
 
 void

@@ -15,7 +15,6 @@ typedef struct {
   const TachoReading *reading;
   TachoKernelLog *log;
   TachoDatHeader *header;
-  uint64_t bytes_read;
 } Reader;
 
 static int64_t
@@ -64,11 +63,6 @@ read_pages(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool
   for (size_t at = 0; at < size; at += stretch->page_size)
     read_page(reader, stretch, (TachoWire){ bytes.at + at, bytes.at + MIN(at + stretch->page_size, size) },
               is_started || at > 0);
-  reader->bytes_read += size;
-  if (reader->bytes_read > tacho_source_get_allowance(reader->reading->source)) {
-    g_autofree char *message = tacho_expansion_dup_message();
-    tacho_source_set_fault(reader->reading->source, message);
-  }
   return tacho_kernel_log_go_on(reader->log, reader->reading, size, error);
 }
 
@@ -87,6 +81,8 @@ read_plain(Reader *reader, const TachoDatStretch *stretch, GError **error)
   for (uint64_t done = 0; done < stretch->size; done += step) {
     const size_t wanted = MIN(step, stretch->size - done);
     const size_t size = tacho_source_read(reader->reading->source, buffer, wanted);
+    /* Stretches can overlap. */
+    tacho_source_count_expansion(reader->reading->source, size);
     if (!read_pages(reader, stretch, (TachoWire){ buffer, buffer + size }, done > 0, error))
       return false;
     if (size < wanted) {

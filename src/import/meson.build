@@ -49,7 +49,7 @@ import_dep = declare_dependency(
     'threads.c',
     'track-events.c',
     c_args: strict_c_args,
-    dependencies: [proto_dep, trace_dep, archive_dep, traceevent_dep, zlib_dep, zstd_dep],
+    dependencies: [proto_dep, trace_dep, archive_dep, zlib_dep, zstd_dep],
   ),
   dependencies: [proto_dep, trace_dep],
 )

@@ -16,6 +16,7 @@ struct TachoSource {
   GCancellable *cancellable;
   GError *fault;
   uint64_t produced;
+  uint64_t expanded;
 
   /* A layer has these, */
   TachoSource *below;
@@ -288,6 +289,17 @@ tacho_source_get_allowance(const TachoSource *source)
 {
   const uint64_t size = tacho_source_get_file_size(source);
   return TACHO_FREE_EXPANSION + TACHO_MAX_EXPANSION_RATIO * MIN(file_of(source)->produced, size);
+}
+
+void
+tacho_source_count_expansion(TachoSource *source, uint64_t size)
+{
+  source->expanded += size;
+  if (source->expanded <= tacho_source_get_allowance(source))
+    return;
+  g_autofree char *message = tacho_expansion_dup_message();
+  tacho_source_set_fault(source, message);
+  source->unread.at = source->unread.end;
 }
 
 char *

@@ -51,3 +51,5 @@ double tacho_source_get_fraction(const TachoSource *source);
 /* How many bytes what was read so far may expand to, and the sentence for going past that. */
 uint64_t tacho_source_get_allowance(const TachoSource *source);
 char *tacho_expansion_dup_message(void);
+/* For what a format expands by itself. Past the allowance, the source ends. */
+void tacho_source_count_expansion(TachoSource *source, uint64_t size);

@@ -8,7 +8,7 @@
 
 #define TACHO_NO_ROW UINT32_MAX
 
-/* Later timestamps are refused on import, so that sums and differences of times cannot overflow. */
+/* Later timestamps are refused on import, so that the sum or difference of two cannot overflow. */
 #define TACHO_TIME_MAX (INT64_C(1) << 62)
 
 /* Where a column's pointer lies in the struct that begins with TachoRows. A width of 0 ends a list. */
