@@ -112,6 +112,31 @@ parse_source(TachoSettings *settings, const Pftrace__DataSourceConfig *source, T
   return true;
 }
 
+/* protobuf-c takes a padded field number of 0, and would copy it into the trace in a form that nothing reads.
+ */
+static bool
+has_field_zero(const ProtobufCMessage *message)
+{
+  for (unsigned i = 0; i < message->n_unknown_fields; i++)
+    if (message->unknown_fields[i].tag == 0)
+      return true;
+
+  const ProtobufCMessageDescriptor *descriptor = message->descriptor;
+  for (const ProtobufCFieldDescriptor *field = descriptor->fields;
+       field < descriptor->fields + descriptor->n_fields; field++) {
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+      continue;
+    const void *member = (const char *)message + field->offset;
+    const bool repeats = field->label == PROTOBUF_C_LABEL_REPEATED;
+    ProtobufCMessage *const *children = repeats ? *(ProtobufCMessage *const *const *)member : member;
+    const size_t count = repeats ? *(const size_t *)((const char *)message + field->quantifier_offset) : 1;
+    for (size_t i = 0; i < count; i++)
+      if (children[i] != NULL && has_field_zero(children[i]))
+        return true;
+  }
+  return false;
+}
+
 bool
 tacho_settings_parse(TachoSettings *settings, const Tacho__RecorderRequest__Start *start,
                      TachoFailure *failure)
@@ -124,7 +149,7 @@ tacho_settings_parse(TachoSettings *settings, const Tacho__RecorderRequest__Star
     .drain_period_ms = DEFAULT_DRAIN_MS,
   };
   const Pftrace__TraceConfig *config = settings->config;
-  if (config == NULL)
+  if (config == NULL || has_field_zero(&config->base))
     return tacho_fail(failure, "invalid config: it is not a TraceConfig");
   if (start->has_command_pid && start->command_pid <= 0)
     return tacho_fail(failure, "invalid request: %" PRId32 " is not a process id", start->command_pid);

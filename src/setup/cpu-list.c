@@ -1,12 +1,15 @@
 #include "setup/cpu-list.h"
 
+#include "base/format.h"
+
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-  HIGHEST_CPU = 4095
+  HIGHEST_CPU = 4095,
+  MAX_LENGTH = 32 * 1024, /* enough to name every CPU by itself */
 };
 
 static bool
@@ -39,8 +42,13 @@ read_part(const char *part, const char *list, guint64 *first, guint64 *last, GEr
 GArray *
 tacho_cpu_list_parse(const char *text, GError **error)
 {
+  if (strlen(text) > MAX_LENGTH) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The list is longer than 32 KiB"));
+    return NULL;
+  }
   g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  g_autofree char *list = g_strstrip(g_strdup(text));
+  g_autofree char *line = g_strstrip(g_strdelimit(g_strdup(text), "\t\n\f\r", ' '));
+  g_autofree char *list = tacho_printable(line);
   g_auto(GStrv) parts = g_strsplit(list, ",", -1);
   bool seen[HIGHEST_CPU + 1] = { false };
   for (char **part = parts; *part != NULL; part++) {

@@ -7,6 +7,8 @@
 
 enum {
   MAX_DEPTH = 32,
+  MAX_SIZE = 1024 * 1024,
+  MAX_WORD_LENGTH = 256,
   INDENT = 2,
   MAX_UNKNOWN = 200,
 };
@@ -153,7 +155,7 @@ write_plain(Parser *parser, const char *token)
   g_string_append(parser->plain, token);
 }
 
-/* A name or a number; empty when there is none. */
+/* A name or a number. */
 static char *
 take_word(Parser *parser)
 {
@@ -161,7 +163,13 @@ take_word(Parser *parser)
   const char *start = parser->at;
   while (g_ascii_isalnum(*parser->at) || (*parser->at != '\0' && strchr("_.+-", *parser->at) != NULL))
     parser->at++;
-  return g_strndup(start, (gsize)(parser->at - start));
+  if (parser->at == start)
+    fail_unexpected(parser);
+  else if (parser->at - start > MAX_WORD_LENGTH)
+    fail(parser, _("A name or number is longer than %d characters"), MAX_WORD_LENGTH);
+  else
+    return g_strndup(start, (gsize)(parser->at - start));
+  return NULL;
 }
 
 /* What follows a backslash, which is not the end of the text. g_strcompress() lacks \x and \a. */
@@ -280,8 +288,8 @@ parse_value(Parser *parser, const Slot *slot)
                         prefix, first == '{' ? '}' : '>', slot->depth + 1);
   }
   g_autofree char *text = is_string ? take_string(parser) : take_word(parser);
-  if (text == NULL || (!is_string && *text == '\0'))
-    return text != NULL && fail_unexpected(parser);
+  if (text == NULL)
+    return false;
   if (field != NULL && is_string)
     tacho_message_add_string(slot->message, field->name, text);
   if (field != NULL && !is_string && !store_word(parser, slot, text))
@@ -313,7 +321,9 @@ parse_fields(Parser *parser, ProtobufCMessage *message_or_null, const char *pref
   while (peek(parser) != closer) {
     const bool is_extension = accept(parser, '[');
     g_autofree char *name = take_word(parser);
-    if (*name == '\0' || (is_extension && !accept(parser, ']')) ||
+    if (name == NULL)
+      return false;
+    if ((is_extension && !accept(parser, ']')) ||
         !(accept(parser, ':') || peek(parser) == '{' || peek(parser) == '<'))
       return fail_unexpected(parser);
 
@@ -342,6 +352,10 @@ ProtobufCMessage *
 tacho_text_format_parse(const ProtobufCMessageDescriptor *descriptor, const char *text, GPtrArray *unknown,
                         GError **error)
 {
+  if (strlen(text) > MAX_SIZE) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The config is longer than 1 MiB"));
+    return NULL;
+  }
   g_autoptr(ProtobufCMessage) message = tacho_message_new(descriptor);
   g_autoptr(GString) plain = g_string_new(NULL);
   Parser parser = { text, 1, unknown, error, plain, 1 };

@@ -7,6 +7,7 @@
 
 enum {
   MAX_DEPTH = 64,
+  MAX_LENGTH = 16 * 1024, /* a timeline evaluates it for each pixel */
   MAX_SHIFT = 1023,
 };
 
@@ -156,6 +157,10 @@ parse_level(Parser *parser, size_t level)
 TachoFormula *
 tacho_formula_parse(const char *text, GHashTable *events, GError **error)
 {
+  if (strlen(text) > MAX_LENGTH) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The formula is longer than 16 KiB"));
+    return NULL;
+  }
   g_autoptr(TachoFormula) formula = g_new(TachoFormula, 1);
   formula->steps = g_array_new(FALSE, FALSE, sizeof(Step));
   Parser parser = { text, events, formula->steps, 0, error };

@@ -4,7 +4,8 @@
 #include <glib/gi18n.h>
 
 enum {
-  MAX_DEPTH = 32
+  MAX_DEPTH = 32,
+  MAX_ROWS = 100000,
 };
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   GHashTable *decisions; /* the decision tree's entries, by name */
   GHashTable *built;     /* TachoNode by name; NULL while its children are being built */
   GHashTable *group_nodes;
+  bool is_too_deep;
 } Builder;
 
 static void add_items(Builder *builder, JsonNode *items, const char *path, GPtrArray *into, int depth);
@@ -62,13 +64,12 @@ build_decision(Builder *builder, const char *name, const char *parent_path, int 
   const bool is_started = g_hash_table_lookup_extended(builder->built, name, NULL, &built);
   if (built != NULL)
     return built;
-  if (is_started || depth > MAX_DEPTH) {
-    tacho_spec_warn(builder->spec,
-                    is_started ? _("%s: “%s” leads back to itself, so the tree is cut there")
-                               : _("%s: The tree is too deep at “%s”, and is cut there"),
-                    parent_path, name);
+  if (is_started)
+    tacho_spec_warn(builder->spec, _("%s: “%s” leads back to itself, so the tree is cut there"), parent_path,
+                    name);
+  builder->is_too_deep |= depth > MAX_DEPTH;
+  if (is_started || builder->is_too_deep)
     return NULL;
-  }
 
   g_autofree char *path = g_strdup_printf("decision_tree.metrics[%s].next_items", name);
   TachoNode *node = new_metric_node(builder, name, parent_path);
@@ -103,6 +104,17 @@ add_items(Builder *builder, JsonNode *items, const char *path, GPtrArray *into, 
   }
 }
 
+/* By every path, as the window unfolds it. Nodes are shared, so a few can make any number of rows. */
+static bool
+is_within_limits(const GPtrArray *nodes, int depth, uint32_t *rows)
+{
+  for (guint i = 0; i < nodes->len; i++)
+    if (depth > MAX_DEPTH || ++*rows > MAX_ROWS ||
+        !is_within_limits(((const TachoNode *)g_ptr_array_index(nodes, i))->children, depth + 1, rows))
+      return false;
+  return true;
+}
+
 void
 tacho_spec_read_methodology(TachoSpec *spec, JsonNode *root)
 {
@@ -130,5 +142,10 @@ tacho_spec_read_methodology(TachoSpec *spec, JsonNode *root)
     else
       tacho_spec_warn(spec, _("decision_tree.metrics[%u]: It has no name, so it is left out"), i);
   }
-  add_items(&builder, tacho_json_member(tree, "root_nodes"), "decision_tree.root_nodes", spec->roots, 0);
+  add_items(&builder, tacho_json_member(tree, "root_nodes"), "decision_tree.root_nodes", spec->roots, 1);
+  uint32_t rows = 0;
+  if (builder.is_too_deep || !is_within_limits(spec->roots, 1, &rows)) {
+    tacho_spec_warn(spec, _("decision_tree: It has more than 32 levels or 100,000 rows, so it is left out"));
+    g_ptr_array_set_size(spec->roots, 0);
+  }
 }

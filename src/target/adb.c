@@ -97,10 +97,10 @@ tacho_devices_parse(const char *text)
 {
   /* A serial from mDNS can hold spaces. */
   g_autoptr(GRegex) row =
-      g_regex_new("^([^*\\s].*?)[ \\t]+(device|unauthorized|offline|no permissions|authorizing|"
-                  "connecting|bootloader|recovery|rescue|sideload|host|unknown|detached)"
-                  "(?=[ ;]|$)(?:.* model:(\\S+))?",
-                  G_REGEX_MULTILINE, 0, NULL);
+      g_regex_new("^([^*\\s].*?)(?<![ \\t])[ \\t]++(device|unauthorized|offline|no permissions|"
+                  "authorizing|connecting|bootloader|recovery|rescue|sideload|host|unknown|detached)"
+                  "(?=[ ;]|$)(?:.* model:(" TACHO_NON_BLANK "+))?",
+                  TACHO_OUTPUT_REGEX, 0, NULL);
   GPtrArray *devices = g_ptr_array_new_with_free_func(free_device);
   const char *list = strstr(text, "List of devices");
   g_autoptr(GMatchInfo) match = NULL;

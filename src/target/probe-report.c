@@ -15,6 +15,7 @@ typedef struct {
 
 enum {
   MAX_CPUS = 4096,
+  MAX_PMUS = 64, /* one for each kind of core */
   MIDR_IMPLEMENTER_SHIFT = 24,
   MIDR_VARIANT_SHIFT = 20,
   MIDR_PART_SHIFT = 4,
@@ -42,7 +43,7 @@ typedef void (*MatchFunc)(char *const *groups, gpointer data);
 static void
 for_each_match(const char *text, const char *pattern, MatchFunc func, gpointer data)
 {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, TACHO_OUTPUT_REGEX, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
@@ -119,7 +120,7 @@ take_pmu(char *const *groups, gpointer data)
   TachoTargetInfo *info = data;
   info->shows_pmus = true;
   /* Only the cores' own units list their CPUs, except x86's single one. */
-  if (*groups[3] == '\0' && strcmp(groups[1], "cpu") != 0)
+  if ((*groups[3] == '\0' && strcmp(groups[1], "cpu") != 0) || info->pmus->len == MAX_PMUS)
     return;
   TachoPmu *pmu = g_new(TachoPmu, 1);
   *pmu = (TachoPmu){ tacho_printable(groups[1]), number_of(groups[2]),
@@ -155,7 +156,7 @@ take_logged_counters(char *const *groups, gpointer info)
 void
 tacho_probe_report_read_counters(TachoTargetInfo *info, const char *report)
 {
-  for_each_in_section(report, "counters", "^(\\S+) (\\d+)$", take_tested_counters, info);
+  for_each_in_section(report, "counters", "^(" TACHO_NON_BLANK "+) (\\d+)$", take_tested_counters, info);
 }
 
 static void
@@ -207,9 +208,10 @@ add_to_cluster(TachoTargetInfo *info, uint32_t number, const Cpu *cpu)
 static void
 read_hardware(TachoTargetInfo *info, const char *report)
 {
-  for_each_in_section(report, "pmus", "^(\\S+) (\\d+) (\\S*)$", take_pmu, info);
-  for_each_in_section(report, "kernel-log", "enabled with (\\S+) PMU driver, (\\d+)", take_logged_counters,
+  for_each_in_section(report, "pmus", "^(" TACHO_NON_BLANK "+) (\\d+) (" TACHO_NON_BLANK "*)$", take_pmu,
                       info);
+  for_each_in_section(report, "kernel-log", "enabled with (" TACHO_NON_BLANK "+) PMU driver, (\\d+)",
+                      take_logged_counters, info);
   tacho_probe_report_read_counters(info, report);
 
   g_autofree Cpu *cpus = g_new0(Cpu, MAX_CPUS);
@@ -232,10 +234,10 @@ dup_data_sources(const char *query)
   const char *table = strstr(query, "DATA SOURCES REGISTERED");
   const char *proto = strstr(query, "data_sources:");
   if (table == NULL)
-    return proto != NULL ? dup_words(proto, "^\\s*name: \"([^\"]+)\"") : NULL;
+    return proto != NULL ? dup_words(proto, "^[ \\t]*name: \"([^\"]+)\"") : NULL;
   const char *end = strstr(table, "TRACING SESSIONS");
   g_autofree char *rows = g_strndup(table, end != NULL ? (gsize)(end - table) : strlen(table));
-  return dup_words(rows, "^([a-z]\\S*)");
+  return dup_words(rows, "^([a-z]" TACHO_NON_BLANK "*)");
 }
 
 /* Returns whether it told its version. */
@@ -272,9 +274,9 @@ read_device(TachoTargetInfo *info, const char *facts, const char *report)
 
   g_autofree char *packages = dup_section(report, "packages");
   g_autofree char *categories = dup_section(report, "categories");
-  info->packages = dup_words(packages, "^package:(\\S+)$");
+  info->packages = dup_words(packages, "^package:(" TACHO_NON_BLANK "+)$");
   if (fact_matches(facts, "atrace", "?*"))
-    info->categories = dup_words(categories, "^ *(\\S+) - ");
+    info->categories = dup_words(categories, "^ *(" TACHO_NON_BLANK "+) - ");
 
   if (!fact_matches(facts, "perfetto", "?*"))
     return;

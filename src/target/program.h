@@ -24,6 +24,11 @@ char *tacho_program_run(const char *const *argv, const TachoProgramOptions *opti
 /* For a program that Ctrl+C does not reach, and that ends with the calling thread. */
 GSubprocessLauncher *tacho_program_launcher_new(GSubprocessFlags flags);
 
+/* For patterns in such output. By bytes, since GLib would validate all the rest of it at each match. */
+#define TACHO_OUTPUT_REGEX (G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF)
+/* In place of \S, which would take some bytes of UTF-8 for spaces. */
+#define TACHO_NON_BLANK "[!-\\xff]"
+
 /* The last line of a program's output that is not blank, fit to show; it may be empty. */
 char *tacho_output_dup_last_line(const char *output);
 
