@@ -1,0 +1,141 @@
+/* Opens a file, and does what a user would with it. `trace` and `text-trace` differ only in their seeds. */
+#include "analysis/export.h"
+#include "analysis/frames.h"
+#include "analysis/metrics.h"
+#include "analysis/profile.h"
+#include "analysis/residency.h"
+#include "analysis/slice-times.h"
+#include "analysis/state-times.h"
+#include "analysis/summary.h"
+#include "analysis/table-writer.h"
+#include "analysis/usage.h"
+#include "analysis/waits.h"
+#include "analysis/watch.h"
+#include "fuzz/harness.h"
+#include "import/import.h"
+#include "timeline/hover.h"
+#include "timeline/parts.h"
+#include "timeline/tooltip.h"
+#include "timeline/track-data.h"
+
+enum {
+  WIDTH = 400,
+  HEIGHT = 400,
+  HOVER_STEP = 20,
+  MOST_WRITTEN_ROWS = 40,
+};
+
+/* Reads every row, writes the first few, and frees the table. */
+static void
+use_table(TachoTable *table, TachoTableFormat format)
+{
+  TachoCell cells[TACHO_TABLE_MAX_COLUMNS];
+  for (uint32_t row = MOST_WRITTEN_ROWS; row < table->records->len; row++)
+    tacho_table_read_row(table, row, cells);
+  GArray *records = table->records;
+  const guint count = records->len;
+  records->len = MIN(count, MOST_WRITTEN_ROWS);
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  g_assert_true(tacho_table_write(table, format, true, stream, NULL, NULL));
+  records->len = count;
+  tacho_table_free(table);
+}
+
+static void
+export_all(const TachoTrace *trace, TachoTableFormat format)
+{
+  g_autofree char *list = tacho_export_dup_names();
+  g_auto(GStrv) names = g_strsplit(list, ", ", -1);
+  for (char **name = names; *name != NULL; name++)
+    use_table(tacho_export_find(*name)(trace, trace->start, trace->end), format);
+  use_table(tacho_summary_new(trace), format);
+}
+
+/* Words its first row, and frees it. */
+static void
+use_report(TachoReport *report)
+{
+  for (uint32_t column = 0; tacho_report_count_rows(report) > 0 && report->headings[column].name != NULL;
+       column++)
+    g_free(tacho_report_dup_text(report, 0, column));
+  tacho_report_unref(report);
+}
+
+static void
+ask_all(const TachoTrace *trace, TachoMeters *meters, uint32_t variant)
+{
+  const int64_t third = (trace->end - trace->start) / 3;
+  const TachoScope scope = tacho_scope_new(trace, trace->start + (variant % 2 == 0 ? 0 : third), trace->end);
+  use_report(tacho_usage_report(&scope, variant, 0, NULL));
+  use_report(tacho_state_times_report(&scope, NULL));
+  use_report(tacho_waits_report_longest(&scope, 10, NULL));
+  use_report(tacho_waits_report_by_thread(&scope, NULL));
+  use_report(tacho_residency_report(&scope, variant < 2, NULL));
+  use_report(tacho_slice_times_report(&scope, NULL));
+  use_report(tacho_frames_report(&scope, NULL));
+  use_report(tacho_metrics_report(meters, &scope, variant, true, NULL));
+  const TachoWatch watch = { TACHO_WATCH_USAGE, TACHO_NO_THREAD, scope.start, scope.end, third + 1 };
+  use_report(tacho_watch_report(trace, &watch, NULL));
+
+  /* Without symbols, for which the files that the trace names would be opened. */
+  g_autoptr(GArray) weights = tacho_weights_list(trace);
+  if (weights->len > 0)
+    tacho_profile_free(tacho_profile_new(&scope, g_array_index(weights, TachoWeight, 0), NULL));
+}
+
+static void
+paint(TachoTrace *trace, TachoMeters *meters)
+{
+  static TachoTypesetter *typesetter;
+  if (typesetter == NULL)
+    typesetter = tacho_typesetter_new(NULL, 96);
+  g_autoptr(TachoTimeline) timeline = tacho_timeline_new(trace);
+  if (timeline->rows->len == 0) {
+    g_free(tacho_summary_dup_contents(trace));
+    return;
+  }
+  tacho_timeline_set_meters(timeline, meters);
+  tacho_timeline_set_size(timeline, WIDTH, HEIGHT);
+  tacho_timeline_take_load(timeline, tacho_load_measure(trace));
+  tacho_timeline_build_tracks(timeline, NULL);
+
+  g_autoptr(GArray) parts = tacho_parts_list(timeline);
+  for (guint i = 0; i < parts->len; i++) {
+    const TachoPart *part = &g_array_index(parts, TachoPart, i);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, part->box.width, part->box.height);
+    cairo_t *cr = cairo_create(image);
+    tacho_part_paint(timeline, part, typesetter, cr, 0, 0);
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cr);
+    cairo_surface_destroy(image);
+  }
+
+  for (int y = 0; y < HEIGHT; y += HOVER_STEP) {
+    tacho_timeline_hover_at(timeline, WIDTH - HOVER_STEP, y);
+    g_free(tacho_timeline_dup_tooltip(timeline));
+  }
+}
+
+void
+fuzz_trace(const uint8_t *data, size_t size)
+{
+  static TachoRegistry *registry;
+  if (registry == NULL)
+    registry = tacho_registry_new();
+
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TachoTrace) trace = tacho_import(input_file(data, size), NULL, NULL, NULL, &error);
+  check_outcome(trace, error);
+  if (trace == NULL)
+    return;
+  g_assert_cmpint(trace->start, <=, trace->end);
+  g_assert_true(tacho_trace_build_indexes(trace, NULL, NULL));
+
+  /* The size picks among the variants, which keeps a run short. Painting takes longest. */
+  g_autoptr(TachoMeters) meters = tacho_meters_new(trace, registry, NULL);
+  export_all(trace, (TachoTableFormat)(size % 3));
+  ask_all(trace, meters, size % 4);
+  if (size % 5 == 0)
+    paint(trace, meters);
+}
