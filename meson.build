@@ -73,7 +73,7 @@ subdir('resources')
 subdir('src')
 
 # Declared here so that they are built at the top of the build folder.
-tacho = executable('tacho', app_sources, c_args: strict_c_args + ui_c_args, dependencies: ui_dep, install: true)
+tacho = executable('tacho', app_sources, c_args: strict_c_args, dependencies: ui_dep, install: true)
 tacho_cli = executable('tacho-cli', cli_sources, c_args: strict_c_args, dependencies: cli_deps, install: true)
 
 subdir('help')

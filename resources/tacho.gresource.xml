@@ -27,6 +27,7 @@
     <file>tab-settings.ui</file>
     <file>tables-panel.ui</file>
     <file>target-group.ui</file>
+    <file>timeline-menu.ui</file>
     <file>timeline-view.ui</file>
     <file>top-down-view.ui</file>
     <file>trace-page.ui</file>

@@ -4,6 +4,7 @@ enum {
   LABEL_PADDING = 4,
   NARROWEST_LABEL_LINES = 2,
   NARROWEST_WITH_EDGE = 4,
+  STRIPE_HEIGHT = 2,
 };
 
 TachoBar
@@ -29,6 +30,17 @@ tacho_bar_paint(TachoBar bar, TachoColor color, const TachoTheme *theme, TachoCa
     tacho_canvas_fill(
         canvas, bar.left, bar.top, bar.left + canvas->scale, bar.bottom,
         tacho_color_mix(color, tacho_color_for_text_on(color), theme->high_contrast ? 1 : 0.22));
+}
+
+void
+tacho_bar_paint_stripes(TachoBar bar, TachoStripes stripes, TachoColor color, TachoCanvas *canvas)
+{
+  /* A low bar must keep most of its own colour. */
+  const int height = MIN(STRIPE_HEIGHT * canvas->scale, (bar.bottom - bar.top) / 3);
+  if (stripes & TACHO_STRIPE_TOP)
+    tacho_canvas_fill(canvas, bar.left, bar.top, bar.right, bar.top + height, color);
+  if (stripes & TACHO_STRIPE_BOTTOM)
+    tacho_canvas_fill(canvas, bar.left, bar.bottom - height, bar.right, bar.bottom, color);
 }
 
 bool

@@ -20,5 +20,13 @@ void tacho_bar_span(TachoBar *bar, const TachoViewport *view, int64_t start, int
 /* With an edge at its left, so that neighbours of one colour stay apart. */
 void tacho_bar_paint(TachoBar bar, TachoColor color, const TachoTheme *theme, TachoCanvas *canvas);
 
+typedef enum {
+  TACHO_STRIPE_TOP = 1 << 0,
+  TACHO_STRIPE_BOTTOM = 1 << 1,
+} TachoStripes;
+
+/* They tell kinds of bars apart for those who cannot see their hues. */
+void tacho_bar_paint_stripes(TachoBar bar, TachoStripes stripes, TachoColor color, TachoCanvas *canvas);
+
 /* False when there is no room for a label. */
 bool tacho_bar_get_label_box(TachoBar bar, const TachoTimeline *timeline, TachoBox *box);

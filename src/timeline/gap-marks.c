@@ -44,7 +44,8 @@ tacho_gap_mark_paint(const TachoGapMark *mark, const TachoTheme *theme, TachoCan
                                      theme->high_contrast ? 0.6
                                      : is_quiet           ? 0.2
                                                           : 0.35));
-  tacho_canvas_label(canvas, box, tacho_gap_kind_describe(mark->kind), color, backdrop, TACHO_TEXT_CENTER);
+  tacho_canvas_label(canvas, box, tacho_gap_kind_describe(mark->kind), color, theme->background,
+                     TACHO_TEXT_CENTER);
 }
 
 void

@@ -99,6 +99,15 @@ hover_bands(TachoTimeline *timeline, double y)
     hover->place = (TachoPlace){ TACHO_PLACE_LANE_SLICE, track->slices->id, row, lane };
 }
 
+static void
+hover_value(TachoHover *hover)
+{
+  if (hover->track->kind == TACHO_TRACK_FREQUENCY)
+    hover->row = find_frequency(hover->track->cpu, hover->time);
+  else if (hover->track->kind == TACHO_TRACK_COUNTER)
+    hover->row = tacho_rows_find(&hover->track->counter->rows, hover->time);
+}
+
 void
 tacho_timeline_clear_hover(TachoTimeline *timeline)
 {
@@ -124,13 +133,26 @@ tacho_timeline_hover_at(TachoTimeline *timeline, double x, double y)
     const uint32_t row = find_slice(&timeline->view, &track->cpu->sched, hover->time);
     if (row != TACHO_NO_ROW)
       hover->place = (TachoPlace){ TACHO_PLACE_CPU_SLICE, track->id, row };
-  } else if (track->kind == TACHO_TRACK_FREQUENCY) {
-    hover->row = find_frequency(track->cpu, hover->time);
-  } else if (track->kind == TACHO_TRACK_COUNTER) {
-    hover->row = tacho_rows_find(&track->counter->rows, hover->time);
+  } else if (tacho_track_has_values(track)) {
+    hover_value(hover);
   } else {
     hover_bands(timeline, y - box.y);
   }
+}
+
+bool
+tacho_timeline_is_reading(const TachoTimeline *timeline)
+{
+  return timeline->has_read_time && timeline->focus != NULL && tacho_track_has_values(timeline->focus) &&
+         tacho_track_is_ready(timeline->trace, timeline->focus);
+}
+
+void
+tacho_timeline_hover_read_time(TachoTimeline *timeline)
+{
+  timeline->hover =
+      (TachoHover){ .track = timeline->focus, .time = timeline->read_time, .row = TACHO_NO_ROW };
+  hover_value(&timeline->hover);
 }
 
 TachoThreadId

@@ -11,3 +11,7 @@ TachoThreadId tacho_timeline_hovered_thread(const TachoTimeline *timeline);
 
 /* The hovered frequency or counter value, and how long it holds. False when none is hovered. */
 bool tacho_timeline_hovered_step(const TachoTimeline *timeline, TachoSpan *step, double *value);
+
+/* Whether keys are reading the focused track's values. The second then hovers there. */
+bool tacho_timeline_is_reading(const TachoTimeline *timeline);
+void tacho_timeline_hover_read_time(TachoTimeline *timeline);

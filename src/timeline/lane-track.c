@@ -4,8 +4,15 @@
 #include "timeline/bars.h"
 
 enum {
-  INSTANT_HALF_WIDTH = 4,
-  JANK_STRIPE = 3,
+  INSTANT_HALF_WIDTH = 4
+};
+
+/* The two kinds of jank differ in lightness. */
+static const TachoStripes verdict_stripes[] = {
+  [TACHO_VERDICT_DELAYED] = TACHO_STRIPE_BOTTOM,
+  [TACHO_VERDICT_JANK_ELSEWHERE] = TACHO_STRIPE_TOP,
+  [TACHO_VERDICT_JANK_HERE] = TACHO_STRIPE_TOP,
+  [TACHO_VERDICT_DROPPED] = TACHO_STRIPE_TOP | TACHO_STRIPE_BOTTOM,
 };
 
 GArray *
@@ -99,11 +106,9 @@ paint_run(const TachoTimeline *timeline, const TachoTrack *track, TachoPlace pla
   if (lane->duration[place.row] == TACHO_UNFINISHED)
     color = tacho_color_mix(color, theme->background, 0.55);
   tacho_bar_paint(bar, color, theme, canvas);
-  /* Jank is told by more than its hue. */
-  if (track->slices->kind == TACHO_SLICES_ACTUAL_FRAMES &&
-      verdict_of(timeline->trace, lane, place.row) >= TACHO_VERDICT_JANK_ELSEWHERE)
-    tacho_canvas_fill(canvas, bar.left, bar.top - canvas->scale, bar.right,
-                      bar.top + (JANK_STRIPE - 1) * canvas->scale, theme->text);
+  if (track->slices->kind == TACHO_SLICES_ACTUAL_FRAMES)
+    tacho_bar_paint_stripes(bar, verdict_stripes[verdict_of(timeline->trace, lane, place.row)],
+                            tacho_color_for_text_on(color), canvas);
 
   TachoBox box;
   if (tacho_bar_get_label_box(bar, timeline, &box)) {

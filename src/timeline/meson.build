@@ -28,6 +28,7 @@ timeline_dep = declare_dependency(
     'sched-track.c',
     'selection.c',
     'share-bar.c',
+    'speech.c',
     'state-track.c',
     'stepping.c',
     'theme.c',

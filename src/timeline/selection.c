@@ -3,6 +3,7 @@
 #include "analysis/slice.h"
 #include "timeline/arrangement.h"
 #include "timeline/choice.h"
+#include "timeline/hover.h"
 
 /* In pixels. */
 #define MARK_REACH 4.0
@@ -53,10 +54,11 @@ tacho_timeline_range_from_selected(TachoTimeline *timeline)
 void
 tacho_timeline_clear_selection(TachoTimeline *timeline)
 {
-  if (timeline->selected.kind == TACHO_PLACE_NONE) {
+  if (timeline->selected.kind == TACHO_PLACE_NONE && !tacho_timeline_is_reading(timeline)) {
     timeline->range = (TachoSpan){ 0, 0 };
     tacho_timeline_choose_thread(timeline, TACHO_NO_THREAD);
   }
+  timeline->has_read_time = false;
   timeline->selected = TACHO_NOWHERE;
 }
 

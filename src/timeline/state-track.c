@@ -8,6 +8,7 @@
 
 /* Of the band's height, for a bucket in which the thread did next to nothing but sleep. */
 #define LOWEST_BAR 0.4
+#define STRIPE_DARKNESS 0.55
 
 typedef struct {
   const TachoTimeline *timeline;
@@ -26,6 +27,19 @@ paint_sleep(const Painter *painter, TachoBar bar)
 }
 
 static void
+paint_stripes(const Painter *painter, TachoBar bar, TachoDoing doing)
+{
+  static const TachoStripes stripes[] = {
+    [TACHO_DOING_PREEMPTED] = TACHO_STRIPE_BOTTOM, [TACHO_DOING_UNINTERRUPTIBLE] = TACHO_STRIPE_TOP
+  };
+  if (stripes[doing] != 0)
+    tacho_bar_paint_stripes(
+        bar, stripes[doing],
+        tacho_color_mix(tacho_theme_doing_color(painter->theme, doing), 0x000000, STRIPE_DARKNESS),
+        painter->canvas);
+}
+
+static void
 paint_spell(const Painter *painter, uint32_t row)
 {
   const TachoSpell spell = tacho_states_spell(painter->states, row);
@@ -36,6 +50,7 @@ paint_spell(const Painter *painter, uint32_t row)
   if (doing <= TACHO_DOING_UNINTERRUPTIBLE) {
     const TachoColor color = tacho_theme_doing_color(painter->theme, doing);
     tacho_bar_paint(bar, color, painter->theme, painter->canvas);
+    paint_stripes(painter, bar, doing);
     text_color = tacho_color_for_text_on(color);
   } else if (doing < TACHO_DOING_UNKNOWN) {
     paint_sleep(painter, bar);
@@ -74,6 +89,7 @@ paint_bucket(const Painter *painter, TachoSpan span, TachoStateSums from, TachoS
     const int top = MAX(bar.bottom - share, bar.top + after);
     tacho_canvas_fill(painter->canvas, bar.left, top, bar.right, bar.bottom,
                       tacho_theme_doing_color(painter->theme, doings[i]));
+    paint_stripes(painter, (TachoBar){ bar.left, top, bar.right, bar.bottom }, doings[i]);
     bar.bottom = top;
   }
 }

@@ -1,7 +1,13 @@
 #include "timeline/stepping.h"
 
+#include "timeline/gauge-track.h"
+#include "timeline/hover.h"
 #include "timeline/selection.h"
 #include "trace/states.h"
+
+enum {
+  STEPS_ACROSS_VIEW = 20
+};
 
 /* The slice there, else the nearest one in that direction, else the nearest in the other. */
 static uint32_t
@@ -56,6 +62,56 @@ select_in_band(TachoTimeline *timeline, const TachoTrack *track, uint32_t band, 
   return true;
 }
 
+static int64_t
+step_length(const TachoViewport *view)
+{
+  return MAX((int64_t)(view->duration / STEPS_ACROSS_VIEW), 1);
+}
+
+static void
+reveal_time(TachoViewport *view, int64_t time)
+{
+  const TachoSpan visible = tacho_viewport_span(view);
+  if (time < visible.start || time > visible.end)
+    tacho_viewport_center(view, time);
+}
+
+/* Where the value at the read time holds. False where there is none, or it has no steps. */
+static bool
+find_value_step(TachoTimeline *timeline, TachoSpan *span)
+{
+  TachoGaugeStep step = { 0 };
+  double value;
+  tacho_timeline_hover_read_time(timeline);
+  if (timeline->focus->kind != TACHO_TRACK_GAUGE)
+    return tacho_timeline_hovered_step(timeline, span, &value);
+  const bool is_there = tacho_gauge_track_find(timeline, timeline->focus, timeline->read_time, &step);
+  *span = step.span;
+  return is_there;
+}
+
+static bool
+step_value(TachoTimeline *timeline, int direction)
+{
+  const TachoSpan bounds = timeline->view.bounds, visible = tacho_viewport_span(&timeline->view);
+  const int64_t from = timeline->read_time;
+  TachoSpan span;
+  int64_t to = from + direction * step_length(&timeline->view);
+  if (!timeline->has_read_time || from < visible.start || from > visible.end)
+    to = tacho_viewport_middle(&timeline->view);
+  else if (find_value_step(timeline, &span))
+    to = direction > 0 ? MAX(span.end, from + 1) : MIN(span.start, from) - 1;
+  if (to < bounds.start || to >= bounds.end)
+    return false;
+  timeline->has_read_time = true;
+  timeline->read_time = to;
+  if (direction < 0 && find_value_step(timeline, &span))
+    timeline->read_time = CLAMP(span.start, bounds.start, to);
+  reveal_time(&timeline->view, timeline->read_time);
+  tacho_timeline_hover_read_time(timeline);
+  return true;
+}
+
 bool
 tacho_timeline_step(TachoTimeline *timeline, int direction)
 {
@@ -66,6 +122,8 @@ tacho_timeline_step(TachoTimeline *timeline, int direction)
   const bool has_start = tacho_timeline_locate_selected(timeline, &band) == track;
   if (!tacho_track_is_ready(timeline->trace, track))
     return false;
+  if (tacho_track_has_values(track))
+    return step_value(timeline, direction);
   if (track->kind == TACHO_TRACK_SCHED)
     return select_in_band(timeline, track, 0,
                           has_start ? tacho_sched_step(&track->cpu->sched, from.row, direction)
@@ -106,4 +164,53 @@ tacho_timeline_step_band(TachoTimeline *timeline, int direction)
   const uint32_t row = tacho_lane_first_from(tacho_slice_track_lane(track->slices, band - track->has_states),
                                              span.start, timeline->trace->end);
   return select_in_band(timeline, track, band, row < rows->count ? row : row_near(rows, span.start));
+}
+
+/* The time being read, else the selected place, else the middle of the view. */
+static TachoSpan
+find_keyboard_place(const TachoTimeline *timeline)
+{
+  TachoSpan span;
+  if (tacho_timeline_is_reading(timeline))
+    return (TachoSpan){ timeline->read_time, timeline->read_time };
+  if (!tacho_place_get_span(timeline->trace, timeline->selected, &span.start, &span.end))
+    span.start = span.end = tacho_viewport_middle(&timeline->view);
+  return span;
+}
+
+static bool
+take_range(TachoTimeline *timeline, TachoSpan range)
+{
+  range =
+      (TachoSpan){ MAX(range.start, timeline->view.bounds.start), MIN(range.end, timeline->view.bounds.end) };
+  if (range.start >= range.end || (range.start == timeline->range.start && range.end == timeline->range.end))
+    return false;
+  timeline->range = range;
+  return true;
+}
+
+bool
+tacho_timeline_set_range_edge(TachoTimeline *timeline, TachoEdge edge)
+{
+  const TachoSpan here = find_keyboard_place(timeline), bounds = timeline->view.bounds;
+  const TachoSpan old = timeline->range.start < timeline->range.end ? timeline->range : bounds;
+  return take_range(timeline, edge == TACHO_EDGE_START
+                                  ? (TachoSpan){ here.start, old.end > here.start ? old.end : bounds.end }
+                                  : (TachoSpan){ old.start < here.end ? old.start : bounds.start, here.end });
+}
+
+bool
+tacho_timeline_move_range_edge(TachoTimeline *timeline, TachoEdge edge, int direction)
+{
+  TachoSpan range = timeline->range;
+  /* A new range grows in the direction of the key. */
+  if (range.start >= range.end) {
+    range = find_keyboard_place(timeline);
+    edge = direction < 0 ? TACHO_EDGE_START : TACHO_EDGE_END;
+  }
+  *(edge == TACHO_EDGE_START ? &range.start : &range.end) += direction * step_length(&timeline->view);
+  if (!take_range(timeline, range))
+    return false;
+  reveal_time(&timeline->view, edge == TACHO_EDGE_START ? timeline->range.start : timeline->range.end);
+  return true;
 }

@@ -57,6 +57,8 @@ typedef struct {
   TachoTrack *focus; /* the track that keys act on; NULL only when there are no tracks */
   bool show_focus;
   bool was_led_to_focus; /* which then shows, to draw the eye */
+  bool has_read_time;    /* keys, and not the pointer, say where a track's value is read */
+  int64_t read_time;
 
   TachoPlace selected;
   TachoSpan range; /* none when it is empty */

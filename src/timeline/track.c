@@ -45,6 +45,13 @@ tacho_track_can_collapse(const TachoTrack *track)
 }
 
 bool
+tacho_track_has_values(const TachoTrack *track)
+{
+  return track->kind == TACHO_TRACK_FREQUENCY || track->kind == TACHO_TRACK_PROCESS ||
+         track->kind == TACHO_TRACK_COUNTER || track->kind == TACHO_TRACK_GAUGE;
+}
+
+bool
 tacho_track_has_scale(const TachoTrack *track)
 {
   return track->kind == TACHO_TRACK_FREQUENCY || track->kind >= TACHO_TRACK_COUNTER;

@@ -67,6 +67,8 @@ GPtrArray *tacho_track_list_below(const TachoTrack *group);
 
 bool tacho_track_can_collapse(const TachoTrack *track);
 bool tacho_track_has_scale(const TachoTrack *track);
+/* Whether it shows a value over time, and not slices. */
+bool tacho_track_has_values(const TachoTrack *track);
 /* Whether what it shows has been built. */
 bool tacho_track_is_ready(const TachoTrace *trace, const TachoTrack *track);
 

@@ -3,6 +3,7 @@
 #include "ui/application.h"
 
 #include "tacho-resources.h"
+#include "ui/descriptors.h"
 #include "ui/dialogs.h"
 #include "ui/help.h"
 #include "ui/settings.h"
@@ -63,6 +64,23 @@ tacho_application_open(GApplication *application, GFile **files, int count, cons
   TachoWindow *window = present_window(application);
   for (int i = 0; i < count; i++)
     tacho_window_open(window, files[i]);
+}
+
+/* A Tacho that already runs cannot read this process's pipes, so they get a window of their own. */
+static gboolean
+tacho_application_local_command_line(GApplication *application, char ***arguments, int *exit_status)
+{
+  for (char **argument = *arguments + 1; **arguments != NULL && *argument != NULL; argument++) {
+    if (strcmp(*argument, "-") == 0) {
+      g_free(*argument);
+      *argument = g_strdup("/dev/stdin");
+    }
+    g_autoptr(GFile) file = g_file_new_for_commandline_arg(*argument);
+    if (tacho_file_is_descriptor(file))
+      g_application_set_flags(application, g_application_get_flags(application) | G_APPLICATION_NON_UNIQUE);
+  }
+  return G_APPLICATION_CLASS(tacho_application_parent_class)
+      ->local_command_line(application, arguments, exit_status);
 }
 
 static int
@@ -217,6 +235,7 @@ tacho_application_class_init(TachoApplicationClass *klass)
   application_class->shutdown = tacho_application_shutdown;
   application_class->activate = tacho_application_activate;
   application_class->open = tacho_application_open;
+  application_class->local_command_line = tacho_application_local_command_line;
   application_class->handle_local_options = tacho_application_handle_local_options;
   tacho_register_resource();
 }
@@ -230,6 +249,7 @@ tacho_application_init(TachoApplication *self)
   g_application_add_main_option(G_APPLICATION(self), "record", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Show the page for recording"), NULL);
   g_application_set_option_context_parameter_string(G_APPLICATION(self), _("[FILE…]"));
+  g_application_set_option_context_summary(G_APPLICATION(self), _("A FILE of “-” is the standard input."));
 }
 
 TachoApplication *

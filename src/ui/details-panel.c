@@ -3,6 +3,8 @@
 #include "analysis/details.h"
 #include "timeline/selection.h"
 
+#include <glib/gi18n.h>
+
 enum {
   WIDEST_VALUE_CHARS = 48
 };
@@ -14,6 +16,7 @@ struct _TachoDetailsPanel {
   GtkLabel *timestamp;
   GtkWidget *back;
   GtkBox *links;
+  GtkButton *fold;
   GtkFlowBox *fields;
 
   TachoTimelineView *view;
@@ -92,6 +95,22 @@ tacho_details_panel_show(TachoDetailsPanel *self, TachoTimelineView *view)
     add_link(self, &g_array_index(details->links, TachoLink, i));
 }
 
+void
+tacho_details_panel_set_folded(TachoDetailsPanel *self, bool is_folded)
+{
+  const char *name = is_folded ? _("Show the Details") : _("Hide the Details");
+  gtk_widget_set_visible(GTK_WIDGET(self->fields), !is_folded);
+  gtk_button_set_icon_name(self->fold, is_folded ? "pan-up-symbolic" : "pan-down-symbolic");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), name);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->fold), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static void
+on_fold(TachoDetailsPanel *self)
+{
+  tacho_details_panel_set_folded(self, gtk_widget_get_visible(GTK_WIDGET(self->fields)));
+}
+
 static void
 run_in_timeline(TachoDetailsPanel *self, const char *action)
 {
@@ -133,6 +152,8 @@ tacho_details_panel_class_init(TachoDetailsPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, back);
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, links);
   gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, fields);
+  gtk_widget_class_bind_template_child(widget_class, TachoDetailsPanel, fold);
+  gtk_widget_class_bind_template_callback(widget_class, on_fold);
   gtk_widget_class_bind_template_callback(widget_class, on_back);
   gtk_widget_class_bind_template_callback(widget_class, on_tables);
   gtk_widget_class_bind_template_callback(widget_class, on_zoom);
@@ -143,4 +164,5 @@ static void
 tacho_details_panel_init(TachoDetailsPanel *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_details_panel_set_folded(self, false);
 }

@@ -10,3 +10,6 @@ G_DECLARE_FINAL_TYPE(TachoDetailsPanel, tacho_details_panel, TACHO, DETAILS_PANE
 
 /* Shows the view's selection, or hides when there is none. The view must outlive the panel's use. */
 void tacho_details_panel_show(TachoDetailsPanel *self, TachoTimelineView *view);
+
+/* Folded, it shows only its heading. */
+void tacho_details_panel_set_folded(TachoDetailsPanel *self, bool is_folded);

@@ -62,11 +62,11 @@ tacho_show_alert(GtkWidget *parent, const char *heading, const char *body)
 }
 
 void
-tacho_confirm(GtkWidget *widget, const char *heading, const char *body, const char *verb,
-              void (*confirmed)(gpointer widget))
+tacho_confirm_discard(GtkWidget *widget, const char *device_name, void (*confirmed)(gpointer widget))
 {
-  gpointer alert = new_alert(heading, body, _("_Cancel"));
-  add_response(alert, "confirm", verb);
+  g_autofree char *body = g_strdup_printf(_("The only copy is on %s. Tacho will not fetch it."), device_name);
+  gpointer alert = new_alert(_("Discard the Recording?"), body, _("_Keep"));
+  add_response(alert, "confirm", _("_Discard"));
   set_response_appearance(alert, "confirm", ADW_RESPONSE_DESTRUCTIVE);
   g_signal_connect_object(alert, "response::confirm", G_CALLBACK(confirmed), widget, G_CONNECT_SWAPPED);
   present(alert, widget);

@@ -8,6 +8,6 @@ void tacho_show_about(GtkWindow *parent);
 /* The texts are plain. */
 void tacho_show_alert(GtkWidget *parent, const char *heading, const char *body);
 
-/* Asks before something is destroyed, and calls `confirmed` only on a yes, and if `widget` is still there. */
-void tacho_confirm(GtkWidget *widget, const char *heading, const char *body, const char *verb,
-                   void (*confirmed)(gpointer widget));
+/* Asks before a recording on a device is given up. Calls `confirmed` only on a yes, and if `widget` is still
+ * there. */
+void tacho_confirm_discard(GtkWidget *widget, const char *device_name, void (*confirmed)(gpointer widget));

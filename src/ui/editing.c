@@ -124,6 +124,17 @@ tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointe
                               is_there ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
 }
 
+/* The nearest that is on screen, or else the window's. */
+static AdwToastOverlay *
+find_toast_overlay(GtkWidget *widget)
+{
+  AdwToastOverlay *overlay = NULL;
+  for (; widget != NULL; widget = gtk_widget_get_parent(widget))
+    if (ADW_IS_TOAST_OVERLAY(widget) && (overlay == NULL || !gtk_widget_get_mapped(GTK_WIDGET(overlay))))
+      overlay = ADW_TOAST_OVERLAY(widget);
+  return overlay;
+}
+
 AdwToast *
 tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null)
 {
@@ -132,7 +143,6 @@ tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null)
   adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
   adw_toast_set_action_name(toast, undo_action_or_null);
   adw_toast_set_button_label(toast, undo_action_or_null != NULL ? _("_Undo") : NULL);
-  adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY)),
-                              toast);
+  adw_toast_overlay_add_toast(find_toast_overlay(widget), toast);
   return toast;
 }

@@ -1,4 +1,4 @@
-/* File choosers, the one place whose API differs between the supported versions of GTK. */
+/* File choosers, in the form that the version of GTK has. */
 #pragma once
 
 #include "base/files.h"

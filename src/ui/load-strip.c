@@ -1,6 +1,7 @@
 #include "ui/load-strip.h"
 
 #include "base/format.h"
+#include "ui/colors.h"
 
 #include <glib/gi18n.h>
 
@@ -87,11 +88,7 @@ tacho_load_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   TachoLoadStrip *self = TACHO_LOAD_STRIP(widget);
   if (self->cpus == NULL)
     return;
-  GtkStyleContext *style = gtk_widget_get_style_context(widget);
-  GdkRGBA text, accent;
-  gtk_style_context_get_color(style, &text);
-  if (!gtk_style_context_lookup_color(style, "accent_bg_color", &accent))
-    accent = text;
+  const GdkRGBA text = tacho_widget_get_text_color(widget), accent = tacho_widget_get_accent_color(widget);
 
   const float height = (float)(gtk_widget_get_height(widget) - LABEL_HEIGHT);
   const float pitch = (float)gtk_widget_get_width(widget) / (float)self->cpus->len;

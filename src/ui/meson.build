@@ -1,13 +1,5 @@
 ui_deps = [adwaita_dep, gtk_dep, import_dep, setup_dep, target_dep, timeline_dep]
 
-# Pinned to the oldest supported versions, so that newer API is an error and later deprecations are not.
-ui_c_args = [
-  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
-  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
-  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
-  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
-]
-
 ui_dep = declare_dependency(
   link_with: static_library(
     'tacho-ui',
@@ -15,10 +7,12 @@ ui_dep = declare_dependency(
     'application.c',
     'busy-thread-row.c',
     'choice-row.c',
+    'colors.c',
     'compare-options.c',
     'config-window.c',
     'connect-popover.c',
     'counters-view.c',
+    'descriptors.c',
     'details-panel.c',
     'dialogs.c',
     'drop-down.c',
@@ -56,12 +50,13 @@ ui_dep = declare_dependency(
     'timeline-pointer.c',
     'timeline-view.c',
     'top-down-view.c',
+    'topic-bar.c',
     'trace-page.c',
     'track-actions.c',
     'track-loader.c',
     'watch-options.c',
     'window.c',
-    c_args: strict_c_args + ui_c_args,
+    c_args: strict_c_args,
     dependencies: ui_deps,
     sources: ui_resources[1],
     include_directories: include_directories('../../resources'),

@@ -173,7 +173,11 @@ on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
   } else if (g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_RIGHTS_REFUSED)) {
     show_refusal(self, error->message);
   } else {
-    show_options(self, g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error->message);
+    const bool was_wanted =
+        g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+        (g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_LEFT_ON_DEVICE) &&
+         tacho_recording_view_was_put_off(self->running));
+    show_options(self, was_wanted ? NULL : error->message);
   }
   /* One that has just been left must not start again at once. */
   tacho_targets_find_pending(

@@ -1,5 +1,8 @@
 #include "ui/recording-view.h"
 
+#include "target/info.h"
+#include "target/pending.h"
+#include "ui/dialogs.h"
 #include "ui/live-panel.h"
 
 #include <glib/gi18n.h>
@@ -25,6 +28,9 @@ struct _TachoRecordingView {
 
   TachoRecording *recording;
   GCancellable *cancellable;
+  GCancellable *to_discard; /* of the recording that the user was last asked about */
+  char *device_name;
+  bool was_put_off;
   int64_t duration_ns; /* of each pass */
   TachoRecordingProgress shown;
   int64_t shown_seconds;
@@ -126,6 +132,8 @@ let_go(TachoRecordingView *self)
     g_signal_handlers_disconnect_by_data(self->recording, self);
   g_clear_object(&self->recording);
   g_clear_object(&self->cancellable);
+  g_clear_object(&self->to_discard);
+  g_clear_pointer(&self->device_name, g_free);
 }
 
 void
@@ -136,6 +144,10 @@ tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
   self->recording = g_object_ref(recording);
   self->cancellable = g_object_ref(cancellable);
   self->duration_ns = request->duration_ns;
+  self->device_name = g_strdup(request->pending != NULL  ? request->pending->device_name
+                               : request->target != NULL ? request->target->name
+                                                         : "");
+  self->was_put_off = false;
   self->shown_seconds = -1;
   self->pass_start_ns = 0;
   /* How long a resumed one has run is not known. */
@@ -148,16 +160,33 @@ tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
 static void
 on_stop(TachoRecordingView *self)
 {
-  if (self->shown.state == TACHO_RECORDING_STATE_WAITING)
+  self->was_put_off = self->shown.state == TACHO_RECORDING_STATE_WAITING;
+  if (self->was_put_off)
     tacho_recording_stop_waiting(self->recording);
   else
     tacho_recording_stop(self->recording);
 }
 
+bool
+tacho_recording_view_was_put_off(TachoRecordingView *self)
+{
+  return self->was_put_off;
+}
+
+static void
+on_discard_confirmed(gpointer self)
+{
+  g_cancellable_cancel(TACHO_RECORDING_VIEW(self)->to_discard);
+}
+
 static void
 on_cancel(TachoRecordingView *self)
 {
-  g_cancellable_cancel(self->cancellable);
+  g_set_object(&self->to_discard, self->cancellable);
+  if (self->shown.state == TACHO_RECORDING_STATE_WAITING)
+    tacho_confirm_discard(GTK_WIDGET(self), self->device_name, on_discard_confirmed);
+  else
+    on_discard_confirmed(self);
 }
 
 static gboolean

@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE(TachoRecordingView, tacho_recording_view, TACHO, RECORDING_
 /* `request` is the one that the recording was made from, and Cancel cancels `cancellable`. */
 void tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
                                  const TachoRecordingRequest *request, GCancellable *cancellable);
+
+/* Whether the user chose to fetch the recording later. */
+bool tacho_recording_view_was_put_off(TachoRecordingView *self);

@@ -1,5 +1,7 @@
 #include "ui/report-cell.h"
 
+#include "ui/colors.h"
+
 #include <math.h>
 
 enum {
@@ -50,25 +52,13 @@ tacho_report_cell_measure(GtkWidget *widget, GtkOrientation orientation, int for
   *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL ? TACHO_REPORT_CELL(widget)->line_height : 0;
 }
 
-static GdkRGBA
-color_of(GtkWidget *widget)
-{
-  GdkRGBA color;
-#if GTK_CHECK_VERSION(4, 10, 0)
-  gtk_widget_get_color(widget, &color);
-#else
-  gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
-#endif
-  return color;
-}
-
 static void
 snapshot_bar(TachoReportCell *self, GtkSnapshot *snapshot)
 {
   static const GdkRGBA blue = { 0.21F, 0.52F, 0.89F, 0.38F };
   GtkWidget *widget = GTK_WIDGET(self);
   const float width = (float)gtk_widget_get_width(widget), height = (float)gtk_widget_get_height(widget);
-  GdkRGBA trough = color_of(widget);
+  GdkRGBA trough = tacho_widget_get_text_color(widget);
   trough.alpha = 0.06F;
   gtk_snapshot_append_color(snapshot, &trough, &GRAPHENE_RECT_INIT(0, 0, width, height));
   if (self->share > 0)
@@ -84,7 +74,7 @@ tacho_report_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   if (has_bar)
     snapshot_bar(self, snapshot);
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, self->text);
-  const GdkRGBA color = color_of(widget);
+  const GdkRGBA color = tacho_widget_get_text_color(widget);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
   pango_layout_set_auto_dir(layout, FALSE);
   pango_layout_set_width(layout, MAX(gtk_widget_get_width(widget) - has_bar * BAR_PADDING, 1) * PANGO_SCALE);

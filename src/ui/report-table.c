@@ -166,6 +166,17 @@ measure(PangoLayout *layout, const char *text)
   return width;
 }
 
+static int
+measure_title(PangoLayout *layout, const char *title)
+{
+  g_autoptr(PangoAttrList) bold = pango_attr_list_new();
+  pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(layout, bold);
+  const int width = measure(layout, title);
+  pango_layout_set_attributes(layout, NULL);
+  return width;
+}
+
 /* Columns only grow, so that they keep still while a range is dragged. */
 static void
 fit_column(TachoReportTable *self, const Column *column, PangoLayout *layout)
@@ -185,7 +196,7 @@ fit_column(TachoReportTable *self, const Column *column, PangoLayout *layout)
     gtk_column_view_column_set_expand(column->view, TRUE);
   if (!is_number(heading))
     width = MIN(width, widest);
-  width = MAX(width, measure(layout, _(heading->title)) + SORT_ARROW) + CELL_PADDING;
+  width = MAX(width, measure_title(layout, _(heading->title)) + SORT_ARROW) + CELL_PADDING;
   if (width > gtk_column_view_column_get_fixed_width(column->view))
     gtk_column_view_column_set_fixed_width(column->view, width);
 }

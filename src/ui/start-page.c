@@ -1,4 +1,5 @@
 #include "ui/start-page.h"
+#include "ui/descriptors.h"
 
 #include "ui/file-dialogs.h"
 
@@ -18,6 +19,8 @@ G_DEFINE_FINAL_TYPE(TachoStartPage, tacho_start_page, ADW_TYPE_BIN)
 void
 tacho_remember_trace(GFile *file)
 {
+  if (tacho_file_is_descriptor(file))
+    return;
   g_autofree char *uri = g_file_get_uri(file);
   const GtkRecentData data = { .mime_type = (char *)TACHO_TRACE_MIME_TYPE,
                                .app_name = (char *)g_get_application_name(),

@@ -7,6 +7,7 @@
 #include "ui/flame-view.h"
 #include "ui/settings.h"
 #include "ui/top-down-view.h"
+#include "ui/topic-bar.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -26,7 +27,9 @@ struct _TachoTablesPanel {
   TachoAnswerView *answer;
   TachoTopDownView *top_down;
   TachoFlameView *flame;
+  GtkWidget *tabs;
   GtkWidget *counter_tabs;
+  GtkMenuButton *menu_button;
   GtkWidget *bar;
   GtkLabel *range_label;
   GtkWidget *clear_range;
@@ -44,6 +47,8 @@ G_DEFINE_FINAL_TYPE(TachoTablesPanel, tacho_tables_panel, ADW_TYPE_BIN)
 enum {
   PROP_CONTENT = 1
 };
+
+static guint toggling_signal;
 
 static GSimpleAction *
 find_action(TachoTablesPanel *self, const char *name)
@@ -71,6 +76,49 @@ update_views(TachoTablesPanel *self)
   tacho_flame_view_update(self->flame);
 }
 
+/* The tabs that the trace has, in their order. */
+static GPtrArray *
+list_tabs(TachoTablesPanel *self)
+{
+  GPtrArray *tabs = g_ptr_array_new();
+  for (GtkWidget *child = gtk_widget_get_first_child(self->tabs); child != NULL;
+       child = gtk_widget_get_next_sibling(child)) {
+    if (child != self->counter_tabs)
+      g_ptr_array_add(tabs, child);
+    else if (gtk_widget_get_visible(child))
+      for (GtkWidget *tab = gtk_widget_get_first_child(child); tab != NULL;
+           tab = gtk_widget_get_next_sibling(tab))
+        g_ptr_array_add(tabs, tab);
+  }
+  return tabs;
+}
+
+static void
+fill_menu(TachoTablesPanel *self)
+{
+  g_autoptr(GPtrArray) tabs = list_tabs(self);
+  g_autoptr(GMenu) menu = g_menu_new();
+  for (guint i = 0; i < tabs->len; i++) {
+    g_autoptr(GMenuItem) item = g_menu_item_new(gtk_button_get_label(tabs->pdata[i]), NULL);
+    g_menu_item_set_action_and_target_value(item, "tables.topic",
+                                            gtk_actionable_get_action_target_value(tabs->pdata[i]));
+    g_menu_append_item(menu, item);
+  }
+  g_menu_append(menu, _("_None"), "tables.topic::");
+  gtk_menu_button_set_menu_model(self->menu_button, G_MENU_MODEL(menu));
+}
+
+static void
+label_menu(TachoTablesPanel *self)
+{
+  g_autoptr(GPtrArray) tabs = list_tabs(self);
+  const char *label = _("_Tables");
+  for (guint i = 0; i < tabs->len; i++)
+    if (gtk_toggle_button_get_active(tabs->pdata[i]))
+      label = gtk_button_get_label(tabs->pdata[i]);
+  gtk_menu_button_set_label(self->menu_button, label);
+}
+
 static void
 save_height(TachoTablesPanel *self)
 {
@@ -91,6 +139,8 @@ restore_height(TachoTablesPanel *self)
 static void
 set_open(TachoTablesPanel *self, bool opens, guint tab)
 {
+  if (opens != is_open(self))
+    g_signal_emit(self, toggling_signal, 0, (gboolean)opens);
   if (opens && !self->was_open)
     restore_height(self);
   if (!opens)
@@ -104,6 +154,7 @@ set_open(TachoTablesPanel *self, bool opens, guint tab)
   gtk_widget_set_visible(GTK_WIDGET(self->top_down), opens && tab == TAB_TOP_DOWN);
   gtk_widget_set_visible(GTK_WIDGET(self->flame), opens && tab == TAB_STACKS);
   g_simple_action_set_state(find_action(self, "topic"), g_variant_new_string(opens ? name_of(tab) : ""));
+  label_menu(self);
   update_views(self);
   if (opens && tab < TACHO_TOPIC_COUNT)
     tacho_answer_view_set_topic(self->answer, tab);
@@ -168,6 +219,7 @@ tacho_tables_panel_set_view(TachoTablesPanel *self, TachoTimelineView *view)
     return;
   const TachoTrace *trace = tacho_timeline_view_get_timeline(view)->trace;
   gtk_widget_set_visible(self->counter_tabs, tacho_trace_has_samples(trace));
+  fill_menu(self);
   if (!self->was_open && !trace->has_sched)
     self->tab = tacho_trace_has_samples(trace) ? TAB_STACKS
                 : trace->has_frequency         ? TACHO_TOPIC_RESIDENCY
@@ -180,6 +232,8 @@ static void
 on_topic(GSimpleAction *action, GVariant *name, gpointer user_data)
 {
   TachoTablesPanel *self = user_data;
+  if (*g_variant_get_string(name, NULL) == '\0')
+    set_open(self, false, self->tab);
   for (guint tab = 0; tab < TAB_COUNT; tab++)
     if (strcmp(name_of(tab), g_variant_get_string(name, NULL)) == 0)
       set_open(self, !is_open(self) || tab != self->tab, tab);
@@ -269,10 +323,13 @@ tacho_tables_panel_class_init(TachoTablesPanelClass *klass)
   g_object_class_install_property(
       object_class, PROP_CONTENT,
       g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  toggling_signal = g_signal_new("toggling", TACHO_TYPE_TABLES_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
 
   g_type_ensure(TACHO_TYPE_ANSWER_VIEW);
   g_type_ensure(TACHO_TYPE_FLAME_VIEW);
   g_type_ensure(TACHO_TYPE_TOP_DOWN_VIEW);
+  g_type_ensure(TACHO_TYPE_TOPIC_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/tables-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, paned);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, answer);
@@ -281,6 +338,8 @@ tacho_tables_panel_class_init(TachoTablesPanelClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, flame);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, counter_tabs);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, bar);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, tabs);
+  gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, menu_button);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, range_label);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, clear_range);
   gtk_widget_class_bind_template_child(widget_class, TachoTablesPanel, threads_box);
@@ -302,5 +361,6 @@ tacho_tables_panel_init(TachoTablesPanel *self)
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "tables", G_ACTION_GROUP(self->actions));
   gtk_widget_init_template(GTK_WIDGET(self));
+  label_menu(self);
   tacho_tables_panel_set_view(self, NULL);
 }

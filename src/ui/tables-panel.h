@@ -1,5 +1,7 @@
 /* Holds the timeline, as its "content", over the tables and the bar that picks one and says what they are
- * about. What is inside may use the actions "tables.open", "tables.toggle" and "tables.watch". */
+ * about. What is inside may use the actions "tables.open", "tables.toggle" and "tables.watch".
+ *
+ * Signal "toggling" (gboolean opens): the tables are about to open or close. */
 #pragma once
 
 #include "ui/timeline-view.h"

@@ -2,6 +2,7 @@
 
 #include "target/description.h"
 #include "ui/connect-popover.h"
+#include "ui/dialogs.h"
 #include "ui/drop-down.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
@@ -35,6 +36,7 @@ struct _TachoTargetGroup {
   AdwPreferencesRow *pending_row;
 
   GPtrArray *serials; /* of the list's items; NULL for this machine */
+  char *to_discard;   /* the recording that the user was last asked about */
 };
 
 G_DEFINE_FINAL_TYPE(TachoTargetGroup, tacho_target_group, ADW_TYPE_PREFERENCES_GROUP)
@@ -261,11 +263,12 @@ on_fetch(TachoTargetGroup *self)
 }
 
 static void
-on_discard_confirmed(TachoTargetGroup *self, const char *response, GObject *dialog)
+on_discard_confirmed(gpointer widget)
 {
+  TachoTargetGroup *self = widget;
   /* It may have been fetched meanwhile, and another be next. */
   const TachoPending *pending = tacho_targets_get_pending(tacho_targets());
-  if (pending != NULL && strcmp(pending->name, g_object_get_data(dialog, "recording")) == 0)
+  if (pending != NULL && strcmp(pending->name, self->to_discard) == 0)
     gtk_widget_activate_action(GTK_WIDGET(self), "record.discard-pending", NULL);
 }
 
@@ -275,22 +278,14 @@ on_discard(TachoTargetGroup *self)
   const TachoPending *pending = tacho_targets_get_pending(tacho_targets());
   if (pending == NULL)
     return;
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-      GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("Discard the Recording?"), NULL));
-  adw_message_dialog_format_body(dialog, _("The only copy is on %s. Tacho will not fetch it."),
-                                 pending->device_name);
-  adw_message_dialog_add_responses(dialog, "keep", _("_Keep"), "discard", _("_Discard"), NULL);
-  adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_default_response(dialog, "keep");
-  g_object_set_data_full(G_OBJECT(dialog), "recording", g_strdup(pending->name), g_free);
-  g_signal_connect_object(dialog, "response::discard", G_CALLBACK(on_discard_confirmed), self,
-                          G_CONNECT_SWAPPED);
-  gtk_window_present(GTK_WINDOW(dialog));
+  tacho_set_text(&self->to_discard, pending->name);
+  tacho_confirm_discard(GTK_WIDGET(self), pending->device_name, on_discard_confirmed);
 }
 
 static void
 tacho_target_group_finalize(GObject *object)
 {
+  g_free(TACHO_TARGET_GROUP(object)->to_discard);
   g_ptr_array_unref(TACHO_TARGET_GROUP(object)->serials);
   G_OBJECT_CLASS(tacho_target_group_parent_class)->finalize(object);
 }

@@ -38,7 +38,8 @@ static const struct {
 } letter_places[] = {
   { 26, "timeline.selection-to-range" }, { 33, "timeline.toggle-pin" },        { 27, "timeline.toggle-fit" },
   { 28, "timeline.toggle-tall" },        { 41, "timeline.zoom-to-selection" }, { 58, "timeline.mark" },
-  { 59, "timeline.previous-slice" },     { 60, "timeline.next-slice" },
+  { 59, "timeline.previous-slice" },     { 60, "timeline.next-slice" },        { 31, "timeline.start-range" },
+  { 32, "timeline.end-range" },
 };
 
 typedef struct {
@@ -199,6 +200,27 @@ select_visible(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 }
 
 static void
+set_edge(TachoTimelineView *view, TachoTimeline *timeline, int edge)
+{
+  if (!tacho_timeline_set_range_edge(timeline, edge))
+    gtk_widget_error_bell(GTK_WIDGET(view));
+}
+
+static void
+move_start(TachoTimelineView *view, TachoTimeline *timeline, int direction)
+{
+  if (!tacho_timeline_move_range_edge(timeline, TACHO_EDGE_START, direction))
+    gtk_widget_error_bell(GTK_WIDGET(view));
+}
+
+static void
+move_end(TachoTimelineView *view, TachoTimeline *timeline, int direction)
+{
+  if (!tacho_timeline_move_range_edge(timeline, TACHO_EDGE_END, direction))
+    gtk_widget_error_bell(GTK_WIDGET(view));
+}
+
+static void
 clear_selection(TachoTimelineView *view, TachoTimeline *timeline, int unused)
 {
   tacho_timeline_clear_selection(timeline);
@@ -300,6 +322,12 @@ static const struct {
   { "timeline.zoom-to-selection", "f", zoom_to_selection },
   { "timeline.select-all", "<Control>a", select_all },
   { "timeline.select-visible", "<Shift>v", select_visible },
+  { "timeline.start-range", "i", set_edge, TACHO_EDGE_START },
+  { "timeline.end-range", "o", set_edge, TACHO_EDGE_END },
+  { "timeline.start-earlier", "<Control>Left", move_start, -1 },
+  { "timeline.start-later", "<Control>Right", move_start, 1 },
+  { "timeline.end-earlier", "<Shift>Left", move_end, -1 },
+  { "timeline.end-later", "<Shift>Right", move_end, 1 },
   { "timeline.clear-selection", "Escape", clear_selection },
   { "timeline.mark", "m", mark },
   { "timeline.clear-marks", NULL, clear_marks },

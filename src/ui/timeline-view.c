@@ -3,6 +3,7 @@
 #include "timeline/hover.h"
 #include "timeline/overlay.h"
 #include "timeline/selection.h"
+#include "timeline/speech.h"
 #include "timeline/tooltip.h"
 #include "ui/picture-nodes.h"
 #include "ui/timeline-keys.h"
@@ -46,7 +47,7 @@ struct _TachoTimelineView {
   bool can_go_back;
   TachoSpan range;
   uint32_t chosen_serial;
-  const TachoTrack *focus;
+  TachoSpeechInputs spoken;
 };
 
 enum {
@@ -106,7 +107,9 @@ update_adjustment(TachoTimelineView *self)
 static void
 update_hover(TachoTimelineView *self)
 {
-  if (self->has_pointer && self->pointer_hovers)
+  if (tacho_timeline_is_reading(self->timeline))
+    tacho_timeline_hover_read_time(self->timeline);
+  else if (self->has_pointer && self->pointer_hovers)
     tacho_timeline_hover_at(self->timeline, self->pointer.x, self->pointer.y);
   else
     tacho_timeline_clear_hover(self->timeline);
@@ -126,21 +129,24 @@ update_hover(TachoTimelineView *self)
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
+/* A screen reader speaks the focused widget's description whenever that changes. */
 static void
-describe_focus(TachoTimelineView *self)
+update_speech(TachoTimelineView *self)
 {
-  g_autofree char *text = tacho_track_dup_description(self->timeline->trace, self->focus);
+  const TachoTimeline *timeline = self->timeline;
+  const TachoSpeechInputs inputs = tacho_timeline_get_speech_inputs(timeline);
+  if (tacho_speech_inputs_equal(&inputs, &self->spoken))
+    return;
+  g_autofree char *text = tacho_timeline_dup_speech(timeline, timeline->range.start != self->range.start ||
+                                                                  timeline->range.end != self->range.end);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+  self->spoken = inputs;
 }
 
 static void
 announce_changes(TachoTimelineView *self)
 {
   const TachoTimeline *timeline = self->timeline;
-  if (self->focus != timeline->focus) {
-    self->focus = timeline->focus;
-    describe_focus(self);
-  }
   if (!tacho_place_equal(timeline->selected, self->selected) ||
       tacho_timeline_can_go_back(timeline) != self->can_go_back) {
     self->selected = timeline->selected;
@@ -183,6 +189,7 @@ tacho_timeline_view_changed(TachoTimelineView *self)
                                 timeline->selected.kind != TACHO_PLACE_NONE);
   gtk_widget_action_set_enabled(widget, "timeline.clear-marks", timeline->marks->len > 0);
   gtk_widget_action_set_enabled(widget, "timeline.go-back", tacho_timeline_can_go_back(timeline));
+  update_speech(self);
   announce_changes(self);
   gtk_widget_queue_draw(widget);
 }
@@ -198,6 +205,7 @@ static void
 drop_timeline(TachoTimelineView *self)
 {
   forget_pictures(self);
+  self->spoken = (TachoSpeechInputs){ 0 };
   g_clear_pointer(&self->loader, tacho_track_loader_free);
   g_clear_pointer(&self->timeline, tacho_timeline_free);
 }
@@ -206,7 +214,6 @@ void
 tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace)
 {
   drop_timeline(self);
-  self->focus = NULL;
   self->selected = self->awaited = TACHO_NOWHERE;
   /* An insensitive widget gets no input, so the handlers can count on a timeline. */
   gtk_widget_set_sensitive(GTK_WIDGET(self), trace != NULL);
@@ -229,7 +236,6 @@ void
 tacho_timeline_view_set_meters(TachoTimelineView *self, TachoMeters *meters)
 {
   tacho_timeline_set_meters(self->timeline, meters);
-  self->focus = NULL;
   tacho_timeline_view_changed(self);
   g_signal_emit(self, meters_changed_signal, 0);
 }
@@ -237,9 +243,12 @@ tacho_timeline_view_set_meters(TachoTimelineView *self, TachoMeters *meters)
 void
 tacho_timeline_view_set_pointer(TachoTimelineView *self, double x, double y, bool hovers)
 {
+  const graphene_point_t pointer = GRAPHENE_POINT_INIT((float)x, (float)y);
+  /* GTK also repeats the last motion after a layout. */
+  self->timeline->has_read_time &= graphene_point_equal(&pointer, &self->pointer);
   self->has_pointer = true;
   self->pointer_hovers = hovers;
-  self->pointer = GRAPHENE_POINT_INIT((float)x, (float)y);
+  self->pointer = pointer;
   tacho_timeline_view_changed(self);
 }
 
@@ -349,6 +358,18 @@ place_beside(float pointer, int size, int room)
   return after + size <= room ? after : MAX((int)pointer - TOOLTIP_OFFSET - size, 0);
 }
 
+static graphene_point_t
+find_tooltip_anchor(TachoTimelineView *self)
+{
+  const TachoTimeline *timeline = self->timeline;
+  if (!tacho_timeline_is_reading(timeline))
+    return self->pointer;
+  const TachoBox box = tacho_timeline_track_box(timeline, timeline->focus);
+  return GRAPHENE_POINT_INIT(
+      (float)(box.x + CLAMP(tacho_viewport_x(&timeline->view, timeline->read_time), 0, box.width)),
+      (float)CLAMP(box.y + box.height / 2, 0, timeline->height));
+}
+
 static void
 tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
@@ -375,9 +396,9 @@ tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int 
   if (gtk_widget_should_layout(self->tooltip)) {
     GtkRequisition size;
     gtk_widget_get_preferred_size(self->tooltip, NULL, &size);
-    const GtkAllocation allocation = { place_beside(self->pointer.x, size.width, width),
-                                       place_beside(self->pointer.y, size.height, height), size.width,
-                                       size.height };
+    const graphene_point_t anchor = find_tooltip_anchor(self);
+    const GtkAllocation allocation = { place_beside(anchor.x, size.width, width),
+                                       place_beside(anchor.y, size.height, height), size.width, size.height };
     gtk_widget_size_allocate(self->tooltip, &allocation, -1);
   }
   gtk_popover_present(self->menu);
@@ -494,10 +515,21 @@ tacho_timeline_view_class_init(TachoTimelineViewClass *klass)
   tacho_timeline_keys_install(widget_class);
 }
 
+/* One for all views, since GTK 4.8 never frees a menu that is part of a template. */
+static GMenuModel *
+get_menu_model(void)
+{
+  static GtkBuilder *builder;
+  if (builder == NULL)
+    builder = gtk_builder_new_from_resource("/org/tacho/Tacho/timeline-menu.ui");
+  return G_MENU_MODEL(gtk_builder_get_object(builder, "context_menu"));
+}
+
 static void
 tacho_timeline_view_init(TachoTimelineView *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->menu), get_menu_model());
   tacho_timeline_view_set_trace(self, NULL);
   tacho_timeline_keys_attach(self);
   tacho_timeline_pointer_attach(self);

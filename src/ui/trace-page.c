@@ -14,7 +14,8 @@
 #include <malloc.h>
 
 enum {
-  PROGRESS_INTERVAL_MS = 40
+  PROGRESS_INTERVAL_MS = 40,
+  ROOM_FOR_DETAILS_AND_TABLES = 640,
 };
 
 struct _TachoTracePage {
@@ -335,6 +336,13 @@ on_scope_changed(TachoTracePage *self)
   tacho_tables_panel_update(self->tables);
 }
 
+static void
+on_tables_toggling(TachoTracePage *self, gboolean opens)
+{
+  if (!opens || gtk_widget_get_height(GTK_WIDGET(self)) < ROOM_FOR_DETAILS_AND_TABLES)
+    tacho_details_panel_set_folded(self->details, opens);
+}
+
 static gboolean
 on_toggle_tables(GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
@@ -427,6 +435,7 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoTracePage, spec_banner);
   gtk_widget_class_bind_template_callback(widget_class, on_scope_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_show_info);
+  gtk_widget_class_bind_template_callback(widget_class, on_tables_toggling);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss_banner);
   gtk_widget_class_bind_template_callback(widget_class, on_selection_changed);
 }

@@ -92,7 +92,7 @@ cold_start(void)
   open_list(window, "None");
   type_text("example");
   send_input("key Return");
-  wait_until(strcmp(tacho_current_setup()->app, APP) == 0);
+  wait_until(strcmp(tacho_current_setup()->app, APP) == 0 && find_widget(window, GTK_TYPE_POPOVER) == NULL);
   click_in_row(window, "Cold Start");
   wait_until(tacho_current_setup()->cold_start);
   start_recording(window);
@@ -124,26 +124,12 @@ connect_to_address(void)
   wait_until(find_label(window, "Cannot connect to " ADDRESS "*") != NULL);
 }
 
-static GtkWindow *
-find_dialog(void)
-{
-  GListModel *windows = gtk_window_get_toplevels();
-  for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
-    g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
-    if (ADW_IS_MESSAGE_DIALOG(window) && gtk_widget_get_mapped(window))
-      return GTK_WINDOW(window);
-  }
-  return NULL;
-}
-
 static void
 answer_discard(GtkWindow *window, const char *answer)
 {
   wait_until(find_label(window, WAITING) != NULL);
   click_in_row(window, "Discard");
-  wait_until(find_dialog() != NULL);
-  click_label(find_dialog(), answer);
-  wait_until(find_dialog() == NULL);
+  answer_dialog("Discard the Recording?", answer);
 }
 
 static void
@@ -155,6 +141,7 @@ leave_recording(GtkWindow *window, FakeDevice *device)
   g_assert_null(find_label(window, "Cancel"));
   click_label(window, "Fetch Later");
   wait_until(find_label(window, WAITING) != NULL);
+  g_assert_null(find_label(window, "*The recording is safe on the device*"));
 }
 
 static void
@@ -169,6 +156,9 @@ fetch_later(void)
   /* The pane's tab has been closed once now. */
   leave_recording(window, device);
   click_in_row(window, "Fetch");
+  wait_until(find_label(window, "Fetch Later") != NULL);
+  click_label(window, "Discard");
+  answer_dialog("Discard the Recording?", "Keep");
   click_label(window, "Fetch Later");
   answer_discard(window, "Keep");
   g_assert_nonnull(find_label(window, WAITING));

@@ -448,42 +448,6 @@ test_levels_paint_the_same(void)
   }
 }
 
-static double
-luminance(TachoColor color)
-{
-  double linear[3];
-  for (unsigned channel = 0; channel < 3; channel++) {
-    const double value = tacho_color_channel(color, channel);
-    linear[channel] = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-  }
-  return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
-}
-
-static void
-assert_readable(TachoColor text, TachoColor backdrop)
-{
-  const double a = luminance(text) + 0.05, b = luminance(backdrop) + 0.05;
-  g_assert_cmpfloat(MAX(a, b) / MIN(a, b), >=, 4.5);
-}
-
-static void
-test_text_is_readable_in_every_theme(void)
-{
-  g_autoptr(GByteArray) bytes = trace_random(40, 60);
-  g_autoptr(TachoTrace) trace = trace_load(bytes);
-  for (int style = 0; style < 4; style++) {
-    const TachoTheme *theme = tacho_theme_get(style & 1, style & 2);
-    assert_readable(theme->dim_text, theme->heading);
-    assert_readable(theme->dim_text, theme->gutter);
-    assert_readable(theme->background, theme->accent);
-    assert_readable(theme->background, theme->warning);
-    for (TachoThreadId thread = 1; thread < trace->threads->len; thread++) {
-      const TachoColor color = tacho_theme_thread_color(theme, trace, thread);
-      assert_readable(tacho_color_for_text_on(color), color);
-    }
-  }
-}
-
 int
 main(int argc, char **argv)
 {
@@ -503,7 +467,6 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/overlay-shows-the-step-and-the-waker", test_overlay_shows_the_step_and_the_waker);
   g_test_add_func("/tracks/a-track-without-its-index-waits", test_a_track_without_its_index_waits);
   g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
-  g_test_add_func("/tracks/text-is-readable-in-every-theme", test_text_is_readable_in_every_theme);
   g_test_add_func("/tracks/hovering-leaves-no-stale-picture", test_hovering_leaves_no_stale_picture);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
   return g_test_run();

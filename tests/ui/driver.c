@@ -37,9 +37,8 @@ count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer frames_left)
   return --*(int *)frames_left > 0;
 }
 
-/* Until the input sent so far has been handled, and the window laid out again. */
-static void
-settle(void)
+void
+driver_settle(void)
 {
   gdk_display_sync(gdk_display_get_default());
   for (int turns = 0; turns < 100 && g_main_context_iteration(NULL, FALSE);)
@@ -62,7 +61,7 @@ driver_spawn(const char *const *argv)
   g_assert_no_error(error);
   wait_until(g_subprocess_get_identifier(process) == NULL);
   g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
-  settle();
+  driver_settle();
 }
 
 void
@@ -86,14 +85,17 @@ type_text(const char *text)
 static unsigned long
 xid_of(GtkNative *native)
 {
+  /* GTK 4.18 deprecates all of X11, which is what xdotool speaks. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   return gdk_x11_surface_get_xid(gtk_native_get_surface(native));
+  G_GNUC_END_IGNORE_DEPRECATIONS
 }
 
 static void
 focus_window(GtkWindow *window)
 {
   wait_until(gtk_widget_get_mapped(GTK_WIDGET(window)));
-  settle();
+  driver_settle();
   send_input("windowfocus %lu", xid_of(GTK_NATIVE(window)));
   wait_until(gtk_window_is_active(window));
 }
@@ -103,7 +105,7 @@ close_windows(gpointer unused)
 {
   for (GList *windows; (windows = gtk_application_get_windows(GTK_APPLICATION(application))) != NULL;)
     gtk_window_destroy(windows->data);
-  settle();
+  driver_settle();
 }
 
 static void
@@ -132,19 +134,40 @@ driver_new_window(void)
 void
 move_to(gpointer widget, double x, double y)
 {
-  settle();
+  driver_settle();
   GtkNative *native = gtk_widget_get_native(widget);
   double margin_x, margin_y;
   gtk_native_get_surface_transform(native, &margin_x, &margin_y);
-  g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &x, &y));
-  send_input("mousemove --window %lu %d %d", xid_of(native), (int)(x + margin_x), (int)(y + margin_y));
+  graphene_point_t point;
+  g_assert_true(
+      gtk_widget_compute_point(widget, GTK_WIDGET(native), &GRAPHENE_POINT_INIT((float)x, (float)y), &point));
+  send_input("mousemove --window %lu %d %d", xid_of(native), (int)(point.x + margin_x),
+             (int)(point.y + margin_y));
+}
+
+static graphene_rect_t
+bounds_of(GtkWidget *widget)
+{
+  graphene_rect_t bounds;
+  g_assert_true(gtk_widget_compute_bounds(widget, GTK_WIDGET(gtk_widget_get_native(widget)), &bounds));
+  return bounds;
+}
+
+/* False if it has moved away meanwhile, as when the answer to a probe adds a row above it. */
+static bool
+move_onto(GtkWidget *widget)
+{
+  driver_settle();
+  const graphene_rect_t before = bounds_of(widget);
+  move_to(widget, gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0);
+  const graphene_rect_t after = bounds_of(widget);
+  return graphene_rect_equal(&before, &after);
 }
 
 void
 click(gpointer widget)
 {
-  settle();
-  move_to(widget, gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0);
+  wait_until(move_onto(widget));
   send_input("click 1");
 }
 
@@ -183,6 +206,18 @@ GtkWidget *
 find_label(gpointer root, const char *pattern)
 {
   return find(root, GTK_TYPE_LABEL, pattern);
+}
+
+GtkWidget *
+find_styled(gpointer root, const char *css_class)
+{
+  if (!gtk_widget_get_mapped(root))
+    return NULL;
+  GtkWidget *found = gtk_widget_has_css_class(root, css_class) ? root : NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(root); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling(child))
+    found = find_styled(child, css_class);
+  return found;
 }
 
 const char *
@@ -228,13 +263,25 @@ dismiss_dialog(const char *pattern)
   focus_window(gtk_application_get_active_window(GTK_APPLICATION(application)));
 }
 
+void
+answer_dialog(const char *heading, const char *button)
+{
+  /* The window behind may have a button of the same name. */
+  GtkWidget *around = find_label(wait_for_dialog(heading), heading);
+  while (find_label(around, button) == NULL)
+    around = gtk_widget_get_parent(around);
+  click_label(around, button);
+  wait_until(find_window_with(heading) == NULL);
+  focus_window(gtk_application_get_active_window(GTK_APPLICATION(application)));
+}
+
 static GtkWindow *
 find_chooser(void)
 {
   GListModel *windows = gtk_window_get_toplevels();
   for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
     g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
-    if (GTK_IS_FILE_CHOOSER(window) && gtk_widget_get_mapped(window))
+    if (strcmp(G_OBJECT_TYPE_NAME(window), "GtkFileChooserDialog") == 0 && gtk_widget_get_mapped(window))
       return GTK_WINDOW(window);
   }
   return NULL;

@@ -20,6 +20,9 @@ GtkWindow *driver_new_window(void);
 
 void driver_wait(gint64 deadline, const char *what);
 
+/* Until the input sent so far has been handled, and the window laid out again. */
+void driver_settle(void);
+
 /* Runs a program to its end, with the main loop running. It must succeed. */
 void driver_spawn(const char *const *argv);
 
@@ -33,6 +36,7 @@ void click(gpointer widget);
 gpointer find_widget(gpointer root, GType type);
 GtkWidget *find_button(gpointer root, const char *tooltip);
 GtkWidget *find_label(gpointer root, const char *pattern);
+GtkWidget *find_styled(gpointer root, const char *css_class);
 /* The text of the label after the one that matches. */
 const char *find_value(gpointer root, const char *pattern);
 
@@ -43,6 +47,7 @@ void click_label(gpointer root, const char *pattern);
  * the label in any window. The first returns that window, with the focus; the second presses Escape there. */
 GtkWindow *wait_for_dialog(const char *pattern);
 void dismiss_dialog(const char *pattern);
+void answer_dialog(const char *heading, const char *button);
 
 /* Waits for a file chooser, types the path into it and accepts. */
 void choose_file(const char *path);

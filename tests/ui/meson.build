@@ -29,6 +29,24 @@ foreach name : ['flame', 'window', 'pane', 'tables', 'top-down']
   endforeach
 endforeach
 
+foreach name : ['screen-reader', 'screens', 'memory']
+  test(
+    name,
+    find_program('under-xvfb'),
+    args: executable(
+      'test-' + name,
+      'test-' + name + '.c',
+      'driver.c',
+      'traces.c',
+      dependencies: [counts_dep, ui_dep, dependency('gtk4-x11')],
+    ),
+    env: window_env,
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 600,
+  )
+endforeach
+
 test(
   'live-panel',
   find_program('under-xvfb'),

@@ -23,7 +23,7 @@ open_pane(void)
 {
   GtkWindow *window = driver_new_window();
   click_label(window, "Record…");
-  wait_until(tacho_workspace_is_loaded(tacho_workspace()));
+  wait_until(tacho_workspace_is_loaded(tacho_workspace()) && !tacho_targets_is_probing(tacho_targets()));
   return window;
 }
 
@@ -113,7 +113,12 @@ second_run(void)
   click_label(window, "Specifications…");
   wait_until(find_button(window, "Remove <Test>*") != NULL);
   click(find_button(window, "Remove <Test>*"));
-  wait_until(tacho_current_tab()->spec == NULL);
+  wait_until(tacho_current_tab()->spec == NULL && find_label(window, "Undo") != NULL);
+  driver_settle();
+  graphene_rect_t undo;
+  g_assert_true(
+      gtk_widget_compute_bounds(find_label(window, "Undo"), find_styled(window, "record-bar"), &undo));
+  g_assert_cmpfloat(undo.origin.y + undo.size.height, <, 0);
   click_label(window, "Undo");
   wait_until(tacho_current_tab()->selected_count == 2);
 }

@@ -88,13 +88,13 @@ test_from_a_thread_to_the_next_recording(void)
 }
 
 static void
-test_the_tabs_fit_a_small_window(void)
+test_a_small_window_has_a_menu_of_tables(void)
 {
   GtkWindow *window = driver_new_window();
   open_counts(window);
   gtk_window_set_default_size(window, 800, 600);
   wait_until(gtk_widget_get_width(GTK_WIDGET(window)) <= 800);
-  click_label(window, "Top-Down");
+  choose(window, "Tables", "Top-Down");
   wait_until(find_label(window, "Everything · *") != NULL);
 }
 
@@ -118,7 +118,7 @@ main(int argc, char **argv)
   test_init_for_gtk(&argc, &argv);
   g_test_add_func("/choosers/the-banner-loads-a-missing-spec", test_the_banner_loads_a_missing_spec);
   g_test_add_func("/top-down/from-a-thread-to-the-next-recording", test_from_a_thread_to_the_next_recording);
-  g_test_add_func("/top-down/the-tabs-fit-a-small-window", test_the_tabs_fit_a_small_window);
+  g_test_add_func("/top-down/a-small-window-has-a-menu-of-tables", test_a_small_window_has_a_menu_of_tables);
   g_test_add_func("/top-down/the-user-picks-a-spec", test_the_user_picks_a_spec);
   return driver_run();
 }

@@ -11,30 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static GByteArray *
-two_threads(void)
-{
-  GByteArray *bytes = trace_new();
-  put_thread(bytes, 0, 11, "<b>a&b</b>", 10, "app");
-  put_frequency(bytes, 1, 0, 600000);
-  put_frequency(bytes, 1, 40 * MS, 1804800);
-  put_idle(bytes, 1, 0, TACHO_NOT_IDLE);
-  put_idle(bytes, 1, 60 * MS, 1);
-  put_slice(bytes, 0, 0, 100 * MS, 7);
-  put_slice(bytes, 1, 0, 10 * MS, 8);
-  put_waking(bytes, 0, 42 * MS, 7, 11);
-  put_slice(bytes, 1, 45 * MS, 15 * MS, 11);
-  return bytes;
-}
-
-static TachoTimelineView *
-open_two_threads(GtkWindow *window)
-{
-  g_autoptr(GByteArray) bytes = two_threads();
-  open_path(window, trace_save(bytes));
-  return wait_for_timeline(window);
-}
-
 static void
 test_open_zoom_hover_and_select(void)
 {
@@ -155,6 +131,35 @@ test_second_start_opens_tabs_here(void)
   send_input("key ctrl+w");
   click_label(window, "one <&>.pftrace");
   wait_for_timeline(window);
+}
+
+/* With this process as the Tacho that already runs. */
+static void
+test_pipes_get_a_window_of_their_own(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  g_autofree char *script = g_test_build_filename(G_TEST_DIST, "ui", "open-from-pipe", NULL);
+  driver_spawn((const char *const[]){ script, trace_save(bytes), "-", "stdin", NULL });
+  driver_spawn((const char *const[]){ script, trace_save(bytes), "/dev/fd/7", "7", NULL });
+  g_assert_nonnull(find_label(window, "Open…"));
+}
+
+static void
+test_the_chooser_offers_every_format(void)
+{
+  static const char *const names[] = { "a.pftrace", "a.txt", "a.html", "a.ctrace", "a.dat", "a.zip",
+                                       "a.gz",      "a.zst", "a.tar",  "trace",    "a.png" };
+  click_label(driver_new_window(), "Open…");
+  GtkWindow *chooser = wait_for_dialog("Traces");
+  g_autoptr(GtkFileFilter) filter = NULL;
+  g_object_get(chooser, "filter", &filter, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(GFileInfo) info = g_file_info_new();
+    g_file_info_set_display_name(info, names[i]);
+    g_assert_cmpint(gtk_filter_match(GTK_FILTER(filter), info), ==, strcmp(names[i], "a.png") != 0);
+  }
+  dismiss_dialog("Traces");
 }
 
 static void
@@ -327,6 +332,8 @@ main(int argc, char **argv)
   g_test_add_func("/window/dragging", test_dragging);
   g_test_add_func("/window/wheel-scrolls-many-cpus", test_wheel_scrolls_many_cpus);
   g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
+  g_test_add_func("/window/pipes-get-a-window-of-their-own", test_pipes_get_a_window_of_their_own);
+  g_test_add_func("/choosers/every-format", test_the_chooser_offers_every_format);
   g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);
   g_test_add_func("/window/cancel-while-loading", test_cancel_while_loading);
   g_test_add_func("/choosers/export", test_export);

@@ -29,3 +29,27 @@ point_at(TachoTimelineView *view, TachoTrackKind kind, uint32_t cpu, int64_t at)
   const TachoBox box = tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, kind, cpu));
   move_to(view, box.x + tacho_viewport_x(&timeline->view, T0 + at), box.y + box.height / 2.0);
 }
+
+GByteArray *
+two_threads(void)
+{
+  GByteArray *bytes = trace_new();
+  put_thread(bytes, 0, 11, "<b>a&b</b>", 10, "app");
+  put_frequency(bytes, 1, 0, 600000);
+  put_frequency(bytes, 1, 40 * MS, 1804800);
+  put_idle(bytes, 1, 0, TACHO_NOT_IDLE);
+  put_idle(bytes, 1, 60 * MS, 1);
+  put_slice(bytes, 0, 0, 100 * MS, 7);
+  put_slice(bytes, 1, 0, 10 * MS, 8);
+  put_waking(bytes, 0, 42 * MS, 7, 11);
+  put_slice(bytes, 1, 45 * MS, 15 * MS, 11);
+  return bytes;
+}
+
+TachoTimelineView *
+open_two_threads(GtkWindow *window)
+{
+  g_autoptr(GByteArray) bytes = two_threads();
+  open_path(window, trace_save(bytes));
+  return wait_for_timeline(window);
+}

@@ -9,3 +9,7 @@ TachoTimelineView *wait_for_timeline(GtkWindow *window);
 
 /* Moves the pointer to the middle of a track's height, `at` after T0. */
 void point_at(TachoTimelineView *view, TachoTrackKind kind, uint32_t cpu, int64_t at);
+
+/* Two CPUs for 100 ms. The second has frequencies, and a slice at 45 ms that the first woke. */
+GByteArray *two_threads(void);
+TachoTimelineView *open_two_threads(GtkWindow *window);
