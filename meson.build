@@ -20,14 +20,18 @@ adwaita_dep = dependency('libadwaita-1', version: '>= 1.2')
 json_dep = dependency('json-glib-1.0')
 cairo_dep = dependency('cairo')
 pango_dep = dependency('pangocairo')
-protobuf_c_dep = dependency('libprotobuf-c')
+protobuf_c_dep = dependency('libprotobuf-c', static: get_option('static_recorder'))
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
 archive_dep = dependency('libarchive')
-traceevent_dep = dependency('libtraceevent', include_type: 'system')
+traceevent_dep = dependency('libtraceevent', include_type: 'system', static: get_option('static_recorder'))
 elfutils_deps = [dependency('libdw'), dependency('libelf')]
 # GCC's static C++ runtime, for its demangler alone.
-demangler_dep = cc.find_library('supc++')
+demangler_dep = cc.find_library('supc++', required: false)
+if not demangler_dep.found()
+  # Flatpak's SDKs have only the whole library.
+  demangler_dep = cc.find_library('stdc++', static: true)
+endif
 math_dep = cc.find_library('m')
 
 libexecdir = get_option('prefix') / get_option('libexecdir')
@@ -78,4 +82,6 @@ tacho_cli = executable('tacho-cli', cli_sources, c_args: strict_c_args, dependen
 
 subdir('help')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -55,6 +55,7 @@ tacho_recorder = executable(
   'main.c',
   dependencies: recorder_dep,
   c_args: strict_c_args,
+  link_args: get_option('static_recorder') ? ['-static'] : [],
   install: true,
   install_dir: libexecdir,
 )

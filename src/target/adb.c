@@ -1,6 +1,7 @@
 #include "target/adb.h"
 
 #include "base/format.h"
+#include "target/host.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,15 +17,19 @@ char *
 tacho_adb_find(GError **error)
 {
   const char *named = g_getenv("TACHO_ADB");
-  char *path = g_find_program_in_path(named != NULL ? named : "adb");
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_add(builder, named != NULL ? named : "adb");
   g_autofree char *usual_sdk = g_build_filename(g_get_home_dir(), "Android", "Sdk", NULL);
   const char *const sdks[] = { g_getenv("ANDROID_HOME"), g_getenv("ANDROID_SDK_ROOT"), usual_sdk };
-  for (size_t i = 0; i < G_N_ELEMENTS(sdks) && path == NULL && named == NULL; i++) {
+  for (size_t i = 0; i < G_N_ELEMENTS(sdks) && named == NULL; i++) {
     g_autofree char *in_sdk =
         sdks[i] != NULL ? g_build_filename(sdks[i], "platform-tools", "adb", NULL) : NULL;
-    path = in_sdk != NULL ? g_find_program_in_path(in_sdk) : NULL;
+    if (in_sdk != NULL)
+      g_strv_builder_add(builder, in_sdk);
   }
-  if (path == NULL)
+  g_auto(GStrv) names = g_strv_builder_end(builder);
+  char *path;
+  if (tacho_host_find_program((const char *const *)names, &path, error) && path == NULL)
     tacho_recording_fail(error, TACHO_RECORDING_ERROR_NO_ADB,
                          _("adb was not found. To record a device, install the package “adb” or Android’s "
                            "platform tools."));
@@ -300,11 +305,15 @@ tacho_adb_push(const char *serial, const char *local, const char *remote, GCance
                GError **error)
 {
   const TachoProgramOptions options = { .timeout_s = PUSH_TIMEOUT_S, .cancellable = cancellable };
+  TachoProgramOptions pushing = options;
   /* Absolute, so that it is never taken for an option. */
   g_autofree char *path = g_canonicalize_filename(local, NULL);
+  /* The host's adb does not see a sandbox's files. */
+  pushing.input_path = tacho_is_sandboxed() ? path : NULL;
+  const char *source = pushing.input_path != NULL ? "/dev/stdin" : path;
   int status;
   g_autofree char *output =
-      run_adb(serial, (const char *[]){ "push", path, remote, NULL }, &options, &status, error);
+      run_adb(serial, (const char *[]){ "push", source, remote, NULL }, &pushing, &status, error);
   if (output == NULL)
     return FALSE;
   if (status != 0)
@@ -321,16 +330,20 @@ tacho_adb_pull(const char *serial, const char *remote, const TachoProgramOptions
   TachoProgramOptions direct = *options;
   direct.output_path = NULL;
   int status;
-  g_autofree char *output = run_adb(serial, (const char *[]){ "pull", remote, options->output_path, NULL },
-                                    &direct, &status, error);
-  if (output == NULL || status == 0)
-    return output != NULL;
+  g_autofree char *output = NULL;
+  if (!tacho_is_sandboxed()) {
+    output = run_adb(serial, (const char *[]){ "pull", remote, options->output_path, NULL }, &direct, &status,
+                     error);
+    if (output == NULL || status == 0)
+      return output != NULL;
+  }
 
-  /* On Android 9 only the shell may read a trace. */
+  /* On Android 9 only the shell may read a trace, and the host's adb does not see a sandbox's files. */
   g_autofree char *quoted = g_shell_quote(remote);
   g_autofree char *script = g_strconcat("cat ", quoted, " 2>/dev/null", NULL);
   g_autofree char *complaint =
       run_adb(serial, (const char *[]){ "exec-out", script, NULL }, options, &status, error);
-  return complaint != NULL && (status == 0 || explain_failure(serial, output, TACHO_RECORDING_ERROR_FAILED,
-                                                              options->cancellable, error));
+  return complaint != NULL &&
+         (status == 0 || explain_failure(serial, output != NULL ? output : complaint,
+                                         TACHO_RECORDING_ERROR_FAILED, options->cancellable, error));
 }

@@ -11,6 +11,7 @@
 
 #include "target/descendants.h"
 #include "target/error-pipe.h"
+#include "target/host.h"
 #include "target/keeper.h"
 #include "target/recording.h"
 
@@ -27,13 +28,17 @@ struct TachoCommand {
   const TachoUser *user;
   gboolean use_terminal;
   char *program, *display_name;
-  /* A byte sent here starts the program; an errno comes back if that fails. */
+  /* In a sandbox, what runs here in the program's place; else NULL. */
+  GStrv host_argv;
+  /* A newline sent here starts the program; an errno comes back if that fails. */
   int gate;
   /* The socket to the keeper. */
   int link;
   /* NULL on a terminal. */
   TachoErrorPipe *errors;
   GPid pid, keeper;
+  /* What a recorder knows it by. */
+  GPid host_pid;
   gboolean is_interrupted;
   GCancellable *exited;
   /* Valid once it has exited. */
@@ -50,6 +55,7 @@ clear_command(gpointer data)
   if (command->link >= 0)
     close(command->link);
   g_free(command->program);
+  g_strfreev(command->host_argv);
   g_free(command->display_name);
   g_object_unref(command->exited);
   g_mutex_clear(&command->lock);
@@ -88,12 +94,19 @@ static gboolean
 find_program(TachoCommand *command, GError **error)
 {
   const char *name = command->argv[0];
-  command->program = g_find_program_in_path(name);
+  if (!tacho_host_find_program((const char *[]){ name, NULL }, &command->program, error))
+    return FALSE;
+  if (command->program != NULL && tacho_is_sandboxed()) {
+    command->host_argv = tacho_host_dup_held_argv(command->program, command->argv + 1, GATE_FD);
+    return TRUE;
+  }
   if (command->program != NULL)
     return check_interpreter(command, error);
 
   if (strchr(name, '/') == NULL)
     return fail_to_start(command, _("no such program in PATH"), error);
+  if (tacho_is_sandboxed())
+    return fail_to_start(command, _("no such program outside the sandbox"), error);
   return fail_to_start(command, g_strerror(access(name, X_OK) != 0 ? errno : EISDIR), error);
 }
 
@@ -127,15 +140,23 @@ has_exited_by_itself(TachoCommand *command)
   return !WIFSIGNALED(command->wait_status) || WTERMSIG(command->wait_status) != SIGINT;
 }
 
+static void
+terminate(TachoCommand *command)
+{
+  if (command->host_argv != NULL && command->host_pid > 0)
+    tacho_host_terminate_group(command->host_pid);
+  else if (!tacho_descendants_terminate(command->keeper))
+    kill(command->pid, SIGTERM);
+}
+
 void
 tacho_command_free(TachoCommand *command)
 {
   if (command->gate >= 0)
     close(command->gate);
   g_mutex_lock(&command->lock);
-  if (command->pid > 0 && !command->keeper_is_reaped && !has_exited_by_itself(command) &&
-      !tacho_descendants_terminate(command->keeper))
-    kill(command->pid, SIGTERM);
+  if (command->pid > 0 && !command->keeper_is_reaped && !has_exited_by_itself(command))
+    terminate(command);
   g_mutex_unlock(&command->lock);
   if (command->link >= 0)
     shutdown(command->link, SHUT_WR);
@@ -148,6 +169,8 @@ wait_for_exit(gpointer data)
 {
   TachoCommand *command = data;
   command->wait_status = tacho_keeper_read_wait_status(command->link);
+  if (command->host_argv != NULL)
+    command->wait_status = tacho_host_translate_status(command->wait_status);
   g_cancellable_cancel(command->exited);
 
   /* Reaping frees the id for reuse, so it must not happen while its descendants are looked for. */
@@ -204,6 +227,13 @@ run_child(const TachoCommand *command, int gate, int link, int errors, char **en
   tacho_keeper_fork(LINK_FD);
   reset_signals();
 
+  /* The wait at the gate is then on the host. */
+  if (command->host_argv != NULL) {
+    fcntl(GATE_FD, F_SETFD, 0);
+    execvp(command->host_argv[0], command->host_argv);
+    _exit(EXIT_NOT_STARTED);
+  }
+
   char go;
   if (TEMP_FAILURE_RETRY(read(GATE_FD, &go, 1)) != 1)
     _exit(EXIT_NOT_STARTED);
@@ -259,16 +289,19 @@ start_keeper(TachoCommand *command)
 GPid
 tacho_command_hold(TachoCommand *command, GError **error)
 {
-  if (command->pid > 0)
-    return command->pid;
+  if (command->host_pid > 0)
+    return command->host_pid;
 
   command->keeper = start_keeper(command);
   command->pid = command->keeper > 0 ? tacho_keeper_read_pid(command->link) : -1;
-  if (command->pid < 0)
-    fail_to_start(command, g_strerror(errno), error);
+  command->host_pid =
+      command->pid > 0 && command->host_argv != NULL ? tacho_host_read_held_pid(command->gate) : command->pid;
+  if (command->host_pid < 0)
+    fail_to_start(command, command->pid < 0 ? g_strerror(errno) : _("it did not start outside the sandbox"),
+                  error);
   if (command->keeper > 0)
     g_thread_unref(g_thread_new("tacho-command", wait_for_exit, g_atomic_rc_box_acquire(command)));
-  return command->pid;
+  return command->host_pid;
 }
 
 gboolean
@@ -278,7 +311,7 @@ tacho_command_release(TachoCommand *command, GError **error)
     return FALSE;
 
   int code = 0;
-  if (send(command->gate, "", 1, MSG_NOSIGNAL) < 0 ||
+  if (send(command->gate, "\n", 1, MSG_NOSIGNAL) < 0 ||
       TEMP_FAILURE_RETRY(recv(command->gate, &code, sizeof code, MSG_WAITALL)) < 0)
     code = errno;
   return code == 0 || fail_to_start(command, g_strerror(code), error);

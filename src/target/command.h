@@ -15,10 +15,11 @@ typedef struct TachoCommand TachoCommand;
  * kept for tacho_command_describe_failure(). */
 TachoCommand *tacho_command_new(const char *const *argv, const TachoUser *user, gboolean use_terminal,
                                 GError **error);
-/* Sends SIGTERM to it and all its descendants, unless it has exited by itself. */
+/* Sends SIGTERM to it and all its descendants, unless it has exited by itself. From a sandbox, that reaches
+ * only its process group. */
 void tacho_command_free(TachoCommand *command);
 
-/* Returns the process id, or -1. */
+/* Returns the process id on the host, or -1. */
 GPid tacho_command_hold(TachoCommand *command, GError **error);
 /* Lets it run, with or without a hold before. */
 gboolean tacho_command_release(TachoCommand *command, GError **error);

@@ -4,6 +4,7 @@
 #include "target/adb.h"
 #include "target/device-scripts.h"
 #include "target/error-pipe.h"
+#include "target/host.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -173,8 +174,8 @@ start_command(Pass *pass)
     g_subprocess_launcher_take_stderr_fd(launcher, ends[1]);
   }
   if (adb != NULL)
-    pass->command =
-        g_subprocess_launcher_spawn(launcher, NULL, adb, "-s", pending->serial, "shell", script, NULL);
+    pass->command = tacho_host_spawn(
+        launcher, (const char *[]){ adb, "-s", pending->serial, "shell", script, NULL }, NULL);
 }
 
 static bool

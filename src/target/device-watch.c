@@ -1,5 +1,7 @@
 #include "target/device-watch.h"
 
+#include "target/host.h"
+
 enum {
   RESTART_DELAY_S = 3,
   READ_SIZE = 4096,
@@ -103,22 +105,39 @@ read_tracker(TachoDeviceWatch *self)
                                   self->watching, on_tracker_output, g_object_ref(self));
 }
 
-static gboolean
-start_tracker(gpointer data)
+static void
+find_adb_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  TachoDeviceWatch *self = data;
-  g_autofree char *adb = tacho_adb_find(NULL);
+  g_task_return_pointer(task, tacho_adb_find(NULL), g_free);
+}
+
+static void
+on_adb_found(GObject *source, GAsyncResult *result, gpointer unused)
+{
+  TachoDeviceWatch *self = TACHO_DEVICE_WATCH(source);
+  g_autoptr(GError) cancellation = NULL;
+  g_autofree char *adb = g_task_propagate_pointer(G_TASK(result), &cancellation);
+  if (cancellation != NULL)
+    return;
   g_autoptr(GSubprocessLauncher) launcher =
       tacho_program_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  self->restart_timer = 0;
   self->tracker =
-      adb != NULL ? g_subprocess_launcher_spawn(launcher, NULL, adb, "track-devices", NULL) : NULL;
+      adb != NULL ? tacho_host_spawn(launcher, (const char *[]){ adb, "track-devices", NULL }, NULL) : NULL;
   if (self->tracker != NULL) {
     read_tracker(self);
   } else {
     self->restart_timer = g_timeout_add_seconds(RESTART_DELAY_S, start_tracker, self);
     tacho_device_watch_refresh(self);
   }
+}
+
+static gboolean
+start_tracker(gpointer data)
+{
+  TachoDeviceWatch *self = data;
+  self->restart_timer = 0;
+  g_autoptr(GTask) task = g_task_new(self, self->watching, on_adb_found, NULL);
+  g_task_run_in_thread(task, find_adb_in_thread);
   return G_SOURCE_REMOVE;
 }
 

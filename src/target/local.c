@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "target/command.h"
+#include "target/host.h"
 #include "target/job.h"
 #include "target/joiner.h"
 #include "target/live.h"
@@ -338,6 +339,8 @@ tacho_local_record(TachoJob *job, GError **error)
     return FALSE;
   }
 
+  if (!tacho_host_check_reach(error))
+    return FALSE;
   g_autoptr(TachoUser) invoker = tacho_user_find_invoker();
   g_autoptr(TachoCommand) command = NULL;
   if (request->command != NULL) {

@@ -14,6 +14,7 @@ target_sources = files(
   'error.c',
   'fit-counters.c',
   'fit.c',
+  'host.c',
   'info.c',
   'job.c',
   'joiner.c',

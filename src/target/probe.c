@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "target/adb.h"
+#include "target/host.h"
 #include "target/probe-report.h"
 #include "target/recorder-process.h"
 
@@ -58,6 +59,8 @@ tacho_target_dup_unique_name(void)
 static TachoTargetInfo *
 probe_this_machine(GCancellable *cancellable, GError **error)
 {
+  if (!tacho_host_check_reach(error))
+    return NULL;
   const TachoProgramOptions options = { .timeout_s = PROBE_TIMEOUT_S, .cancellable = cancellable };
   g_autofree char *recorder = tacho_recorder_find(NULL);
   g_autofree char *script = g_strconcat(hardware_script, "echo @counters; \"$0\" --counters", NULL);

@@ -1,6 +1,7 @@
 #include "target/program.h"
 
 #include "base/format.h"
+#include "target/host.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -61,11 +62,15 @@ read_memory(int fd)
 static GSubprocess *
 spawn(const char *const *argv, const TachoProgramOptions *options, int output, GError **error)
 {
-  const int input = open_memory(options->input, error);
-  if (input < 0)
-    return NULL;
   g_autoptr(GSubprocessLauncher) launcher = tacho_program_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-  g_subprocess_launcher_take_stdin_fd(launcher, input);
+  if (options->input_path != NULL) {
+    g_subprocess_launcher_set_stdin_file_path(launcher, options->input_path);
+  } else {
+    const int input = open_memory(options->input, error);
+    if (input < 0)
+      return NULL;
+    g_subprocess_launcher_take_stdin_fd(launcher, input);
+  }
   g_subprocess_launcher_take_stderr_fd(launcher, dup(output));
   if (options->output_path != NULL) {
     unlink(options->output_path);
@@ -73,7 +78,7 @@ spawn(const char *const *argv, const TachoProgramOptions *options, int output, G
   } else {
     g_subprocess_launcher_take_stdout_fd(launcher, dup(output));
   }
-  return g_subprocess_launcher_spawnv(launcher, argv, error);
+  return tacho_host_spawn(launcher, argv, error);
 }
 
 static bool

@@ -1,4 +1,4 @@
-/* Runs a helper program to its end. This blocks. */
+/* Runs a helper program to its end, on the host: see host.h. This blocks. */
 #pragma once
 
 #include <gio/gio.h>
@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 
 typedef struct {
   GBytes *input;           /* or NULL for none */
+  const char *input_path;  /* in its place, or NULL */
   const char *output_path; /* takes standard output, or NULL */
   int timeout_s;           /* 0 for no limit */
   GCancellable *cancellable;

@@ -9,6 +9,7 @@
 
 #include "config.h"
 #include "target/error.h"
+#include "target/host.h"
 
 enum {
   READ_SIZE = 256 * 1024,
@@ -34,8 +35,8 @@ struct TachoRecorderProcess {
   GString *messages;
 };
 
-char *
-tacho_recorder_find(GError **error)
+static char *
+find_own(GError **error)
 {
   g_autofree char *path = g_strdup(g_getenv("TACHO_RECORDER"));
   if (path == NULL) {
@@ -58,9 +59,16 @@ tacho_recorder_find(GError **error)
 }
 
 char *
+tacho_recorder_find(GError **error)
+{
+  g_autofree char *own = find_own(error);
+  return own != NULL ? tacho_host_dup_installed_path(own) : NULL;
+}
+
+char *
 tacho_recorder_find_arm64(void)
 {
-  g_autofree char *own = tacho_recorder_find(NULL);
+  g_autofree char *own = find_own(NULL);
   g_autofree char *path = own != NULL ? g_strconcat(own, "-arm64", NULL) : NULL;
   return path != NULL && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
@@ -93,7 +101,7 @@ tacho_recorder_process_new(const char *const *argv, GError **error)
   /* pkexec refuses to run when this names a shell that /etc/shells does not list. */
   g_subprocess_launcher_unsetenv(launcher, "SHELL");
   g_autoptr(GError) spawn_error = NULL;
-  GSubprocess *subprocess = g_subprocess_launcher_spawnv(launcher, argv, &spawn_error);
+  GSubprocess *subprocess = tacho_host_spawn(launcher, argv, &spawn_error);
   if (subprocess == NULL) {
     close(sockets[0]);
     fail_to_start(spawn_error->message, error);

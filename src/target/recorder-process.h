@@ -18,7 +18,7 @@ typedef struct {
 } TachoRecorderFrame;
 
 /* The recorder beside this executable in a build tree, else the installed one. TACHO_RECORDER in
- * the environment overrides both. */
+ * the environment overrides both. The path is the host's. */
 char *tacho_recorder_find(GError **error);
 /* The static one beside it, for boards; NULL if Tacho was built without. */
 char *tacho_recorder_find_arm64(void);

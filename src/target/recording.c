@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "target/host.h"
 #include "target/job.h"
 #include "target/live.h"
 #include "target/pending.h"
@@ -249,7 +250,9 @@ tacho_recording_get_warnings(TachoRecording *self)
 GFile *
 tacho_recording_default_output(GDateTime *now)
 {
-  const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
+  /* A sandbox may write nowhere else without asking. */
+  const char *documents =
+      tacho_is_sandboxed() ? g_get_user_data_dir() : g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
   g_autofree char *name = g_date_time_format(now, "trace-%Y-%m-%d-%H%M%S.pftrace");
   /* Translators: the name of the folder that recordings are saved in. */
   g_autofree char *folder = g_filename_from_utf8(_("Traces"), -1, NULL, NULL, NULL);

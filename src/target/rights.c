@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "target/host.h"
 #include "target/recording.h"
 
 enum {
@@ -22,8 +23,8 @@ enum {
 char *
 tacho_rights_find_pkexec(GError **error)
 {
-  char *path = g_find_program_in_path("pkexec");
-  if (path == NULL)
+  char *path;
+  if (tacho_host_find_program((const char *[]){ "pkexec", NULL }, &path, error) && path == NULL)
     REFUSE(error,
            _("Recording the whole system needs administrator rights, and pkexec, which asks for them, is not "
              "installed."));
@@ -70,10 +71,23 @@ tacho_rights_explain_kernel(const char *detail, GError **error)
          detail);
 }
 
-gboolean
-tacho_local_can_record_command_only(GError **error)
+static int
+read_paranoid(void)
 {
-  /* Asking the kernel covers every rule at once. */
+  g_autofree char *text = NULL;
+  return g_file_get_contents("/proc/sys/kernel/perf_event_paranoid", &text, NULL, NULL)
+             ? (int)g_ascii_strtoll(text, NULL, 10)
+             : PARANOID_OWN_PROCESSES;
+}
+
+/* Returns 0 or an errno. Asking the kernel covers every rule at once. */
+static int
+try_own_event(void)
+{
+  /* A sandbox refuses the call, which says nothing of the host. */
+  if (tacho_is_sandboxed())
+    return read_paranoid() > PARANOID_OWN_PROCESSES && geteuid() != 0 ? EACCES : 0;
+
   struct perf_event_attr event = {
     .size = sizeof event,
     .type = PERF_TYPE_SOFTWARE,
@@ -83,16 +97,20 @@ tacho_local_can_record_command_only(GError **error)
     .exclude_hv = TRUE,
   };
   int fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-  if (fd >= 0) {
-    close(fd);
-    return TRUE;
-  }
+  if (fd < 0)
+    return errno;
+  close(fd);
+  return 0;
+}
 
-  int code = errno;
-  g_autofree char *text = NULL;
-  int paranoid = g_file_get_contents("/proc/sys/kernel/perf_event_paranoid", &text, NULL, NULL)
-                     ? (int)g_ascii_strtoll(text, NULL, 10)
-                     : PARANOID_OWN_PROCESSES;
+gboolean
+tacho_local_can_record_command_only(GError **error)
+{
+  const int code = try_own_event();
+  if (code == 0)
+    return TRUE;
+
+  const int paranoid = read_paranoid();
   if (code == EACCES && paranoid > PARANOID_OWN_PROCESSES)
     REFUSE(error,
            _("Recording a single command without rights needs the setting kernel.perf_event_paranoid at 2 or "

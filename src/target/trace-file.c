@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "target/error.h"
+#include "target/host.h"
 
 enum {
   FILE_MODE = 0666,
@@ -74,7 +75,10 @@ open_partial(TachoTraceFile *file, const TachoUser *owner, mode_t mode, GError *
     return fail_with_errno(file, error);
   file->partial_path = g_steal_pointer(&partial_path);
   hand_over(file->fd, owner);
-  return TRUE;
+  return !tacho_host_lacks_file(file->partial_path) ||
+         fail_to_write(file->display_name,
+                       _("its folder is not shared with the Flatpak’s sandbox, so the trace would be lost"),
+                       error);
 }
 
 static gboolean

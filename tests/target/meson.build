@@ -84,3 +84,12 @@ test(
   is_parallel: false,
   timeout: 120,
 )
+
+test(
+  'target-host',
+  executable('test-host', 'test-host.c', dependencies: [fake_device_dep, rig_dep]),
+  depends: [tacho_cli, tacho_recorder],
+  env: recording_env,
+  protocol: 'tap',
+  timeout: 300,
+)
