@@ -1,4 +1,4 @@
-configure_file(
+polkit_policy = configure_file(
   input: application_id + '.policy.in',
   output: application_id + '.policy',
   configuration: {'libexecdir': libexecdir},
