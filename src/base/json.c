@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 
 enum {
-  MAX_DEPTH = 64
+  MAX_DEPTH = 64,
+  MAX_VALUES = 250000, /* each takes json-glib about 100 bytes */
+  MAX_WARNINGS = 1000,
 };
 
 #define LARGEST_EXACT_DOUBLE 9007199254740992.0
@@ -25,34 +27,53 @@ fail_leading_zero(guint line, GError **error)
   return false;
 }
 
+/* Returns the closing quote, or the last character. */
+static const char *
+skip_string(const char *text, guint *line)
+{
+  const char quote = *text;
+  while (text[1] != '\0' && *++text != quote) {
+    *line += *text == '\n';
+    text += quote == '"' && *text == '\\' && text[1] != '\0';
+  }
+  return text;
+}
+
 /* json-glib recurses without a limit. It also takes comments, where a quote would upset this count, and
  * reads 0100 as octal. */
 static bool
-check_text(const char *text, GError **error)
+check_text(const char *text, uint32_t longest_string_kib, GError **error)
 {
   const char *const start = text;
   int depth = 0;
-  guint line = 1;
-  for (char quote = '\0'; *text != '\0' && depth <= MAX_DEPTH; text++) {
+  uint32_t values = 1;
+  for (guint line = 1; *text != '\0'; text++) {
+    const char *const token = text;
+    const bool opens = *text == '{' || *text == '[';
     line += *text == '\n';
-    if (quote == '"' && *text == '\\' && text[1] != '\0')
-      text++;
-    else if (quote != '\0')
-      quote = (char)(*text == quote ? '\0' : quote);
-    else if (*text == '"' || *text == '\'')
-      quote = *text;
-    else if (*text == '/')
+    values += opens || *text == ',';
+    depth = MAX(depth + opens - (*text == '}' || *text == ']'), 0);
+    if (*text == '"' || *text == '\'')
+      text = skip_string(text, &line);
+
+    if (*token == '/')
       return fail_at(line, error);
-    else if (*text == '0' && g_ascii_isdigit(text[1]) && text > start &&
-             strchr(":,[ \t\r\n", text[-1]) != NULL)
+    if (*token == '0' && g_ascii_isdigit(text[1]) && text > start && strchr(":,[ \t\r\n", text[-1]) != NULL)
       return fail_leading_zero(line, error);
+    if (depth > MAX_DEPTH)
+      g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                  _("The JSON is nested more than %d levels deep"), MAX_DEPTH);
+    else if (values > MAX_VALUES)
+      g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                          _("The JSON has more than 250,000 values"));
+    else if (text - token - 1 > (int64_t)longest_string_kib * 1024)
+      g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                  _("A string in the JSON is longer than %u KiB (line %u)"), longest_string_kib, line);
     else
-      depth = MAX(depth + (*text == '{' || *text == '[') - (*text == '}' || *text == ']'), 0);
+      continue;
+    return false;
   }
-  if (depth > MAX_DEPTH)
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _("The JSON is nested more than %d levels deep"),
-                MAX_DEPTH);
-  return depth <= MAX_DEPTH;
+  return true;
 }
 
 static void
@@ -62,9 +83,9 @@ note_line(JsonParser *parser, gpointer error, gpointer line)
 }
 
 JsonNode *
-tacho_json_parse(const char *text, GError **error)
+tacho_json_parse(const char *text, uint32_t longest_string_kib, GError **error)
 {
-  if (!check_text(text, error))
+  if (!check_text(text, longest_string_kib, error))
     return NULL;
   g_autoptr(JsonParser) parser = json_parser_new();
   guint line = 1;
@@ -73,6 +94,14 @@ tacho_json_parse(const char *text, GError **error)
     return json_node_ref(json_parser_get_root(parser));
   fail_at(line, error);
   return NULL;
+}
+
+bool
+tacho_json_may_warn(GPtrArray *warnings)
+{
+  if (warnings->len == MAX_WARNINGS)
+    g_ptr_array_add(warnings, g_strdup(_("There are more warnings, which are not listed")));
+  return warnings->len < MAX_WARNINGS;
 }
 
 JsonNode *

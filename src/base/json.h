@@ -6,8 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The error gives the line. Refuses nesting deeper than 64. */
-JsonNode *tacho_json_parse(const char *text, GError **error);
+/* The error gives the line. docs/limits.md lists what else is refused. */
+JsonNode *tacho_json_parse(const char *text, uint32_t longest_string_kib, GError **error);
+
+/* Whether a reader's list of warnings has room for another. A full one gets a last line that says so. */
+bool tacho_json_may_warn(GPtrArray *warnings);
 
 /* NULL also for a member that is null. */
 JsonNode *tacho_json_member(JsonNode *object, const char *name);

@@ -7,6 +7,8 @@
 void
 tacho_read_drop(const TachoJsonReader *reader, const char *key, const char *format, ...)
 {
+  if (!tacho_json_may_warn(reader->dropped))
+    return;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *reason = g_strdup_vprintf(format, arguments);

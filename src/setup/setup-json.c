@@ -6,6 +6,10 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  MAX_STRING_KIB = 8192 /* holds the largest text config, with its escapes */
+};
+
 static void
 write_words(JsonObject *object, const char *key, char *const *words)
 {
@@ -59,7 +63,7 @@ check_version(JsonNode *root, GError **error)
 bool
 tacho_setup_check_not_newer(const char *json, GError **error)
 {
-  g_autoptr(JsonNode) root = tacho_json_parse(json, NULL);
+  g_autoptr(JsonNode) root = tacho_json_parse(json, MAX_STRING_KIB, NULL);
   return check_version(root, error);
 }
 
@@ -133,7 +137,7 @@ enter(const TachoJsonReader *root, const char *key, const char *path)
 TachoSetup *
 tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray *dropped, GError **error)
 {
-  g_autoptr(JsonNode) root = tacho_json_parse(json, error);
+  g_autoptr(JsonNode) root = tacho_json_parse(json, MAX_STRING_KIB, error);
   if (root == NULL || !is_setup(root, error) || !check_version(root, error))
     return NULL;
 

@@ -12,12 +12,15 @@ enum {
   /* Perfetto numbers the kernel's software events first, and then its hardware events from the cycles on. */
   GENERIC_CPU_CYCLES = 10,
   MAX_ENTRIES = 10000,
+  MAX_STRING_KIB = 64,
   SCHEMA_VERSION = 1,
 };
 
 void
 tacho_spec_warn(TachoSpec *spec, const char *format, ...)
 {
+  if (!tacho_json_may_warn(spec->warnings))
+    return;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *message = g_strdup_vprintf(format, arguments);
@@ -255,7 +258,7 @@ check_version(JsonNode *root, GError **error)
 bool
 tacho_spec_read(TachoSpec *spec, GError **error)
 {
-  g_autoptr(JsonNode) root = tacho_json_parse(spec->source, error);
+  g_autoptr(JsonNode) root = tacho_json_parse(spec->source, MAX_STRING_KIB, error);
   if (root == NULL || !check_version(root, error) ||
       !read_product(spec, tacho_json_member(root, "product_configuration"), error) ||
       !read_section(spec, tacho_json_member(root, "events"), "events", compare_codes, read_event, error))

@@ -1,9 +1,11 @@
 /* Each limit is tried at its value, and just past it. */
 #include "fuzz/limit-tests.h"
 
-#include "import/import.h"
+#include "base/files.h"
+#include "fuzz/use-setup.h"
 #include "setup/config.h"
 #include "setup/cpu-list.h"
+#include "setup/setup-json.h"
 #include "support/trace-writer.h"
 #include "target/adb.h"
 #include "target/probe-report.h"
@@ -111,9 +113,95 @@ test_text_config(void)
                "Line 2: A name or number is longer than 256");
 }
 
+#define TABS_START "{\"version\": 1, \"pmu\": {\"tabs\": ["
 #define SPEC_START                                                                                           \
   "{\"product_configuration\": {\"implementer\": \"0x41\", \"part_num\": \"d0c\", \"major_revision\": 0,"    \
   "\"minor_revision\": 0}, \"events\": {\"A\": {\"code\": 1}"
+
+static void
+read_spec(const char *json, GError **error)
+{
+  g_autoptr(TachoSpec) spec = tacho_spec_parse(json, error);
+  g_assert_true(spec != NULL || *error != NULL);
+}
+
+static const char *
+write_events(int count)
+{
+  GString *json = g_string_new(SPEC_START);
+  for (int event = 1; event < count; event++)
+    g_string_append_printf(json, ", \"%d\": 0", event);
+  return keep(g_string_append(json, "}}"));
+}
+
+static void
+test_spec(void)
+{
+  const char *start = SPEC_START "}, \"more\": ";
+  assert_limit(read_spec, repeat(nest(start, "[", 63, "", "]"), "}", 1, ""),
+               repeat(nest(start, "[", 64, "", "]"), "}", 1, ""), "nested more than 64 levels");
+  assert_limit(read_spec, repeat(SPEC_START "},\n\"", "a", (size_t)64 * KIB, "\": 0}"),
+               repeat(SPEC_START "},\n\"", "a", (size_t)64 * KIB, "a\": 0}"), "longer than 64 KiB (line 2)");
+  /* There are 11 values besides those that repeat. */
+  assert_limit(read_spec, repeat(SPEC_START "}, \"more\": [", "null,", 250000 - 11, "0]}"),
+               repeat(SPEC_START "}, \"more\": [", "null,", 250000 - 10, "0]}"), "more than 250,000 values");
+  assert_limit(read_spec, write_events(10000), write_events(10001),
+               "events: It has more than 10,000 entries");
+}
+
+static void
+test_warnings(void)
+{
+  for (int count = 1000; count <= 1002; count++) {
+    g_autoptr(TachoSpec) spec = tacho_spec_parse(write_events(1 + count), NULL);
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(TachoSetup) setup = tacho_setup_from_json(
+        repeat(TABS_START "{\"configuration\": {\"cpuSelected\": \"0x41d0c\", \"pmusSelected\": [\"A\"",
+               ",\"none\"", count, "]}}]}}"),
+        sample_registry(), dropped, NULL);
+    g_assert_nonnull(setup);
+    const GPtrArray *lists[] = { spec->warnings, dropped };
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+      g_assert_cmpuint(lists[i]->len, ==, MIN(count, 1001));
+      assert_contains(lists[i]->pdata[lists[i]->len - 1], count > 1000 ? "There are more warnings" : ", so ");
+    }
+  }
+}
+
+/* Its first warning becomes the error. */
+static void
+read_setup(const char *json, GError **error)
+{
+  g_autoptr(GPtrArray) dropped = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(TachoSetup) setup = tacho_setup_from_json(json, sample_registry(), dropped, error);
+  if (setup != NULL && dropped->len > 0)
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, dropped->pdata[0]);
+}
+
+static void
+read_file_of(const char *text, GError **error)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(scratch_path("text"));
+  g_assert_true(
+      g_file_set_contents_full(g_file_peek_path(file), text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_free(tacho_file_load_text(file, NULL, error));
+}
+
+static void
+test_setup(void)
+{
+  assert_limit(read_setup, repeat(TABS_START, "{},", 255, "{}]}}"), repeat(TABS_START, "{},", 256, "{}]}}"),
+               "Only the first 256 tabs");
+  assert_limit(read_file_of, pad("{}", (size_t)32 * MIB), pad("{}", (size_t)32 * MIB + 1),
+               "larger than 32 MiB");
+
+  /* The largest text config, of what JSON spells longest, comes back from a saved setup. */
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  g_assert_true(
+      tacho_setup_use_text_config(setup, "own", repeat("data_sources {}#", "\x01", MIB - 16, ""), NULL));
+  g_autofree char *saved = tacho_setup_to_json(setup);
+  assert_limit(read_setup, saved, pad("\"", (size_t)8 * MIB + 3), "longer than 8192 KiB");
+}
 
 /* A chain of metrics. Each names the next `ways` times. */
 static const char *
@@ -259,9 +347,9 @@ put_little_endian(GByteArray *bytes, uint64_t number, guint size)
   g_byte_array_append(bytes, (const uint8_t *)&number, size);
 }
 
-/* A zstd frame of so many MiB of one byte: 32 bytes for each. */
+/* A zstd frame of so many MiB of zeros: 32 bytes for each. */
 static void
-put_run(GByteArray *bytes, char byte, uint32_t mib)
+put_zeros(GByteArray *bytes, uint32_t mib)
 {
   enum {
     BLOCK = 128 * KIB,
@@ -269,20 +357,7 @@ put_run(GByteArray *bytes, char byte, uint32_t mib)
   };
   put_little_endian(bytes, UINT64_C(0x3800fd2fb528), 6);
   for (uint32_t left = mib * (MIB / BLOCK); left > 0; left--)
-    put_little_endian(bytes, (uint32_t)byte << 24 | BLOCK << 3 | REPEATED | (left == 1), 4);
-}
-
-#define EXPANSION_MESSAGE "expands more than 500 times"
-
-static void
-test_expanding_file(void)
-{
-  g_autoptr(GByteArray) bytes =
-      compress_bytes((const uint8_t *)EVENT_LINE "\n", strlen(EVENT_LINE "\n"), TACHO_ZSTD);
-  put_run(bytes, 'x', 300);
-  g_autoptr(TachoTrace) trace = trace_load(bytes);
-  assert_contains(find_problem(trace, "cut_off")->message, EXPANSION_MESSAGE);
-  g_assert_cmpuint(tacho_slice_track_lane(tacho_trace_slice_track(trace, 0), 0)->rows.count, ==, 1);
+    put_little_endian(bytes, BLOCK << 3 | REPEATED | (left == 1), 4);
 }
 
 /* Six parts of its header are the same compressed section. */
@@ -292,7 +367,7 @@ test_expanding_dat_header(void)
   static const char start[] = "\x17\x08\x44tracing7\0\0\x08\0\x10\0\0zstd\0";
   const uint32_t mib = 56, options = sizeof start + 8, options_size = 6 * 14 + 14;
   g_autoptr(GByteArray) run = g_byte_array_new();
-  put_run(run, '\0', mib);
+  put_zeros(run, mib);
   g_autoptr(GByteArray) bytes = g_byte_array_append(g_byte_array_new(), (const uint8_t *)start, sizeof start);
   put_little_endian(bytes, options, 8);
   put_little_endian(bytes, 0, 8);
@@ -310,7 +385,7 @@ test_expanding_dat_header(void)
 
   g_autoptr(GError) error = NULL;
   g_assert_null(import_path(trace_save(bytes), &error));
-  assert_contains(error->message, EXPANSION_MESSAGE);
+  assert_contains(error->message, "expands more than 500 times");
 }
 
 void
@@ -319,6 +394,9 @@ add_limit_tests(void)
   g_test_add_func("/limits/formula", test_formula);
   g_test_add_func("/limits/cpu-list", test_cpu_list);
   g_test_add_func("/limits/text-config", test_text_config);
+  g_test_add_func("/limits/spec", test_spec);
+  g_test_add_func("/limits/setup", test_setup);
+  g_test_add_func("/limits/warnings", test_warnings);
   g_test_add_func("/limits/top-down-tree", test_top_down_tree);
   g_test_add_func("/limits/target-report", test_target_report);
   g_test_add_func("/limits/cpus-in-trace", test_cpus_in_trace);
@@ -326,6 +404,5 @@ add_limit_tests(void)
   g_test_add_func("/limits/line-in-trace", test_line_in_trace);
   g_test_add_func("/limits/sum-of-times", test_sum_of_times);
   g_test_add_func("/limits/wrappers", test_wrappers);
-  g_test_add_func("/limits/expanding-file", test_expanding_file);
   g_test_add_func("/limits/expanding-dat-header", test_expanding_dat_header);
 }

@@ -110,7 +110,7 @@ static void
 check_json(Describe describe, const char *text)
 {
   check_encodings(describe, text);
-  g_autoptr(JsonNode) root = tacho_json_parse(text, NULL);
+  g_autoptr(JsonNode) root = tacho_json_parse(text, UINT32_MAX, NULL);
   g_autoptr(JsonNode) other = rewrite(root);
   g_assert_cmpstr(describe_text(describe, keep(json_to_string(other, FALSE))), ==,
                   describe_text(describe, text));
