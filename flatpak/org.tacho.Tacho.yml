@@ -70,5 +70,5 @@ modules:
     sources:
       - type: dir
         path: ..
-        skip: [.git, .mypy_cache, _build, _build-flatpak, _build-guest, _build-sanitized,
-               _build-strict, _build-threads, build]
+        skip: [.git, .mypy_cache, _build, _build-ci, _build-flatpak, _build-fuzz, _build-guest, _build-newest,
+               _build-sanitized, _build-strict, _build-threads, build]
