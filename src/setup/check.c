@@ -127,32 +127,39 @@ check_tab(GArray *findings, const TachoCounterTab *tab, uint32_t api)
 
 /* Without target CPUs, a core's spec means the CPUs with its id, and a built-in one means all. */
 static bool
-may_share_cpus(const TachoCounterTab *a, const TachoCounterTab *b)
+may_share_cpus(const TachoCounterTab *a, const GArray *of_a, const TachoCounterTab *b, const GArray *of_b)
 {
-  g_autoptr(GArray) of_a = tacho_cpu_list_parse(a->target_cpus, NULL);
-  g_autoptr(GArray) of_b = tacho_cpu_list_parse(b->target_cpus, NULL);
   if (of_a == NULL || of_b == NULL ||
       (a->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT) != (b->spec->kind == TACHO_SPEC_ARM_SHARED_UNIT))
     return false;
   if (of_a->len == 0 || of_b->len == 0)
     return strcmp(a->spec->id, b->spec->id) == 0 || tacho_spec_is_built_in(a->spec) ||
            tacho_spec_is_built_in(b->spec);
-  for (guint i = 0; i < of_a->len; i++)
-    for (guint j = 0; j < of_b->len; j++)
-      if (g_array_index(of_a, uint32_t, i) == g_array_index(of_b, uint32_t, j))
-        return true;
-  return false;
+  return tacho_cpus_overlap(of_a, of_b);
 }
 
 static void
-check_sharing(GArray *findings, const TachoSetup *setup, guint index)
+free_cpus(gpointer cpus_or_null)
+{
+  if (cpus_or_null != NULL)
+    g_array_unref(cpus_or_null);
+}
+
+/* `cpus` has the earlier tabs' target CPUs, or NULL where they cannot be read. It gains this tab's. */
+static void
+check_sharing(GArray *findings, const TachoSetup *setup, guint index, GPtrArray *cpus)
 {
   const TachoCounterTab *tab = tacho_setup_tab(setup, index);
+  GArray *own_cpus = tacho_cpu_list_parse(tab->target_cpus, NULL);
+  if (own_cpus != NULL)
+    tacho_cpus_sort(own_cpus);
+  g_ptr_array_add(cpus, own_cpus);
+
   const uint32_t own = tacho_tab_counters_used(tab);
   uint32_t together = own;
   for (guint earlier = 0; own > 0 && earlier < index; earlier++) {
     const TachoCounterTab *other = tacho_setup_tab(setup, earlier);
-    if (other->selected_count > 0 && may_share_cpus(tab, other))
+    if (other->selected_count > 0 && may_share_cpus(tab, own_cpus, other, g_ptr_array_index(cpus, earlier)))
       together += tacho_tab_counters_used(other);
   }
   if (together > own && together > tab->counters)
@@ -213,9 +220,10 @@ tacho_setup_check(const TachoSetup *setup)
     return findings;
 
   const uint32_t api = setup->numbers[TACHO_NUMBER_ANDROID_API];
+  g_autoptr(GPtrArray) cpus = g_ptr_array_new_with_free_func(free_cpus);
   for (guint i = 0; i < setup->tabs->len; i++) {
     check_tab(findings, tacho_setup_tab(setup, i), api);
-    check_sharing(findings, setup, i);
+    check_sharing(findings, setup, i, cpus);
   }
   if (memchr(setup->probes, true, sizeof setup->probes) == NULL && count_events(setup) == 0)
     tacho_findings_add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,

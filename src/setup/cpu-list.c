@@ -76,3 +76,16 @@ tacho_cpus_sort(GArray *cpus)
 {
   g_array_sort(cpus, compare_cpus);
 }
+
+gboolean
+tacho_cpus_overlap(const GArray *a, const GArray *b)
+{
+  for (guint i = 0, j = 0; i < a->len && j < b->len;) {
+    const gint order = compare_cpus(&g_array_index(a, uint32_t, i), &g_array_index(b, uint32_t, j));
+    if (order == 0)
+      return TRUE;
+    i += order < 0;
+    j += order > 0;
+  }
+  return FALSE;
+}

@@ -7,3 +7,5 @@
 GArray *tacho_cpu_list_parse(const char *text, GError **error);
 
 void tacho_cpus_sort(GArray *cpus);
+/* Both are sorted. */
+gboolean tacho_cpus_overlap(const GArray *a, const GArray *b);

@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "fuzz/harness.h"
 #include "setup/cpu-list.h"
+#include "target/info.h"
 
 void
 fuzz_cpu_list(const uint8_t *data, size_t size)
@@ -22,4 +23,8 @@ fuzz_cpu_list(const uint8_t *data, size_t size)
   g_assert_no_error(error);
   g_assert_cmpmem(again->data, again->len * sizeof(uint32_t), cpus->data, cpus->len * sizeof(uint32_t));
   check_fit_to_show(label);
+
+  g_autoptr(GArray) some = tacho_cpu_list_parse("3,7", NULL);
+  const bool has_one = tacho_cpus_contain(cpus, 3) || tacho_cpus_contain(cpus, 7);
+  g_assert_true(tacho_cpus_overlap(cpus, some) == has_one && tacho_cpus_overlap(some, cpus) == has_one);
 }

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "fuzz/use-setup.h"
+#include "setup/check.h"
 #include "setup/config.h"
 #include "setup/cpu-list.h"
 #include "setup/setup-json.h"
@@ -203,6 +204,27 @@ test_setup(void)
   assert_limit(read_setup, saved, pad("\"", (size_t)8 * MIB + 3), "longer than 8192 KiB");
 }
 
+#define TAB_ON(cpus)                                                                                         \
+  "{\"configuration\": {\"cpuSelected\": \"0x41d0c\", \"pmusSelected\": [\"A\"], \"counters\": 1, "          \
+  "\"targetCpus\": \"" cpus "\"}}"
+#define TWO_HALVES TAB_ON("2048-4095") "," TAB_ON("0-2047")
+
+/* Each pair of tabs is compared. All but the first of each half share their counter with an earlier one. */
+static void
+test_most_tabs_on_most_cpus(void)
+{
+  g_autoptr(GPtrArray) dropped = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(TachoSetup) setup = tacho_setup_from_json(
+      repeat(TABS_START, TWO_HALVES ",", 127, TWO_HALVES "]}}"), sample_registry(), dropped, NULL);
+  g_autoptr(GArray) findings = tacho_setup_check(setup);
+  guint sharing = 0;
+  for (guint i = 0; i < findings->len; i++) {
+    g_autofree char *text = tacho_finding_dup_text(&g_array_index(findings, TachoFinding, i));
+    sharing += strstr(text, "An earlier tab counts on the same CPUs") != NULL;
+  }
+  g_assert_cmpuint(sharing, ==, 254);
+}
+
 /* A chain of metrics. Each names the next `ways` times. */
 static const char *
 write_chain(int levels, int ways, bool is_from_below)
@@ -396,6 +418,7 @@ add_limit_tests(void)
   g_test_add_func("/limits/text-config", test_text_config);
   g_test_add_func("/limits/spec", test_spec);
   g_test_add_func("/limits/setup", test_setup);
+  g_test_add_func("/limits/most-tabs-on-most-cpus", test_most_tabs_on_most_cpus);
   g_test_add_func("/limits/warnings", test_warnings);
   g_test_add_func("/limits/top-down-tree", test_top_down_tree);
   g_test_add_func("/limits/target-report", test_target_report);

@@ -76,7 +76,10 @@ test_mutations(gconstpointer data)
 int
 main(int argc, char **argv)
 {
-  test_init(&argc, &argv);
+  /* Separate folders for each test leak, and the short stacks of meson.build could not suppress that. */
+  test_init_for_gtk(&argc, &argv);
+  g_autofree char *scratch = g_test_build_filename(G_TEST_BUILT, "fuzz-scratch", NULL);
+  g_setenv("XDG_CACHE_HOME", scratch, TRUE);
   harnesses_init();
   for (const Harness *harness = harnesses; harness->name != NULL; harness++) {
     g_autofree char *kept = g_strdup_printf("/fuzz/%s/kept-inputs", harness->name);
