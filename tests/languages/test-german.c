@@ -33,6 +33,8 @@ expect_screen(GtkWindow *window, const char *pattern)
 {
   g_test_message("Waiting for “%s”", pattern);
   wait_until(find_label(window, pattern) != NULL);
+  /* Input waits for the layout, which hides what does not fit. */
+  send_input("mousemove 0 0");
   g_autoptr(GHashTable) labels_by_key = g_hash_table_new(NULL, NULL);
   claim_mnemonics(GTK_WIDGET(gtk_widget_get_native(find_label(window, pattern))), labels_by_key);
   g_assert_cmpuint(g_hash_table_size(labels_by_key), >, 1);
