@@ -11,7 +11,7 @@
 
 enum {
 #ifdef __SANITIZE_ADDRESS__
-  /* LeakSanitizer sees what one trace leaks, and makes each slow. */
+  /* mallinfo2() sees nothing here. LeakSanitizer sees what one trace leaks, and makes each slow. */
   TRACES = 4,
 #else
   TRACES = 100,

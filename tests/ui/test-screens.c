@@ -177,6 +177,12 @@ check_pane(GtkWindow *window)
 static void
 test_screens(gconstpointer scheme)
 {
+#ifdef __SANITIZE_ADDRESS__
+  if (GPOINTER_TO_INT(scheme) == ADW_COLOR_SCHEME_FORCE_DARK) {
+    g_test_skip("The light theme has run the same code under the sanitizers");
+    return;
+  }
+#endif
   adw_style_manager_set_color_scheme(adw_style_manager_get_default(), GPOINTER_TO_INT(scheme));
   g_settings_set_int(tacho_settings(), "window-width", WIDTH);
   g_settings_set_int(tacho_settings(), "window-height", HEIGHT);
