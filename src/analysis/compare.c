@@ -151,17 +151,8 @@ add_kind(TachoReport *report, const TachoScope *before, const TachoScope *after,
   }
 
 TachoReport *
-tacho_compare_report(const TachoScope *before, const TachoScope *after, TachoComparison kinds,
-                     GCancellable *cancellable)
-{
-  return tacho_compare_report_with_metrics(before, NULL, after, NULL, kinds & ~(guint)TACHO_COMPARE_METRICS,
-                                           cancellable);
-}
-
-TachoReport *
-tacho_compare_report_with_metrics(const TachoScope *before, const TachoMeters *before_meters,
-                                  const TachoScope *after, const TachoMeters *after_meters,
-                                  TachoComparison kinds, GCancellable *cancellable)
+tacho_compare_report(const TachoScope *before, const TachoMeters *before_meters, const TachoScope *after,
+                     const TachoMeters *after_meters, TachoComparison kinds, GCancellable *cancellable)
 {
   static const TachoHeading of_metrics[] = {
     { "kind" },

@@ -14,10 +14,6 @@ typedef enum {
 
 /* Threads are matched by their process's name and their own, and those that share both are added up. Within
  * each kind the largest change comes first. Rows lead to places in `after`. NULL when cancelled. */
-TachoReport *tacho_compare_report(const TachoScope *before, const TachoScope *after, TachoComparison kinds,
-                                  GCancellable *cancellable);
-
-/* The same with the metrics, which the other leaves out. */
-TachoReport *tacho_compare_report_with_metrics(const TachoScope *before, const TachoMeters *before_meters,
-                                               const TachoScope *after, const TachoMeters *after_meters,
-                                               TachoComparison kinds, GCancellable *cancellable);
+TachoReport *tacho_compare_report(const TachoScope *before, const TachoMeters *before_meters,
+                                  const TachoScope *after, const TachoMeters *after_meters,
+                                  TachoComparison kinds, GCancellable *cancellable);

@@ -79,8 +79,8 @@ answer(const TachoQuestion *question, GCancellable *cancellable)
     watch.end = scope->end;
     return tacho_watch_report(scope->trace, &watch, cancellable);
   default:
-    return tacho_compare_report_with_metrics(&question->before, question->before_meters, scope,
-                                             question->meters, 1U << question->variant, cancellable);
+    return tacho_compare_report(&question->before, question->before_meters, scope, question->meters,
+                                1U << question->variant, cancellable);
   }
 }
 

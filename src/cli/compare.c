@@ -59,7 +59,7 @@ tacho_cli_compare(int argc, char **argv)
   g_autoptr(TachoMeters) before_meters = tacho_cli_specs_new_meters(&specs, before);
   g_autoptr(TachoMeters) after_meters = tacho_cli_specs_new_meters(&specs, after);
   g_autoptr(TachoReport) report =
-      tacho_compare_report_with_metrics(&before_scope, before_meters, &after_scope, after_meters,
-                                        kind == 0 ? TACHO_COMPARE_ALL : 1U << (kind - 1), NULL);
+      tacho_compare_report(&before_scope, before_meters, &after_scope, after_meters,
+                           kind == 0 ? TACHO_COMPARE_ALL : 1U << (kind - 1), NULL);
   return tacho_cli_print_report(report, format);
 }

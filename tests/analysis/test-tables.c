@@ -47,7 +47,7 @@ slices(TachoScope scope)
 static TachoReport *
 compare(TachoScope before, TachoScope after, TachoComparison kinds)
 {
-  return tacho_compare_report(&before, &after, kinds, NULL);
+  return tacho_compare_report(&before, NULL, &after, NULL, kinds & ~TACHO_COMPARE_METRICS, NULL);
 }
 
 static void
@@ -369,7 +369,8 @@ test_cancelled(void)
   g_assert_null(tacho_waits_report_by_thread(&scope, cancelled));
   g_assert_null(tacho_residency_report(&scope, true, cancelled));
   g_assert_null(tacho_slice_times_report(&scope, cancelled));
-  g_assert_null(tacho_compare_report(&scope, &scope, TACHO_COMPARE_ALL, cancelled));
+  g_assert_null(tacho_compare_report(&scope, NULL, &scope, NULL, TACHO_COMPARE_ALL & ~TACHO_COMPARE_METRICS,
+                                     cancelled));
 }
 
 int
