@@ -100,3 +100,13 @@ poll_pause(gint64 deadline, const char *what)
     g_error("Gave up waiting at %s", what);
   g_usleep(20 * G_TIME_SPAN_MILLISECOND);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* Only the slow unwinder sees past g_malloc() to the leak that isolating the folders makes on purpose. Its
+ * cost grows with the depth, and programs that a test starts do without it. */
+const char *
+__asan_default_options(void)
+{
+  return "fast_unwind_on_malloc=0:malloc_context_size=5";
+}
+#endif
