@@ -40,7 +40,8 @@ skip_string(const char *text, guint *line)
 }
 
 /* json-glib recurses without a limit. It also takes comments, where a quote would upset this count, and
- * reads 0100 as octal. */
+ * reads 0100 as octal. Of several documents it keeps the last and leaks the rest, so there must be just one
+ * object or array. */
 static bool
 check_text(const char *text, uint32_t longest_string_kib, GError **error)
 {
@@ -50,6 +51,8 @@ check_text(const char *text, uint32_t longest_string_kib, GError **error)
   for (guint line = 1; *text != '\0'; text++) {
     const char *const token = text;
     const bool opens = *text == '{' || *text == '[';
+    if (depth == 0 && !g_ascii_isspace(*text) && (!opens || values > 1))
+      return fail_at(line, error);
     line += *text == '\n';
     values += opens || *text == ',';
     depth = MAX(depth + opens - (*text == '}' || *text == ']'), 0);

@@ -201,7 +201,7 @@ test_setup(void)
   g_assert_true(
       tacho_setup_use_text_config(setup, "own", repeat("data_sources {}#", "\x01", MIB - 16, ""), NULL));
   g_autofree char *saved = tacho_setup_to_json(setup);
-  assert_limit(read_setup, saved, pad("\"", (size_t)8 * MIB + 3), "longer than 8192 KiB");
+  assert_limit(read_setup, saved, pad("[\"", (size_t)8 * MIB + 4), "longer than 8192 KiB");
 }
 
 #define TAB_ON(cpus)                                                                                         \

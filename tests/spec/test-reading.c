@@ -77,6 +77,7 @@ test_refusals(void)
     { " \n", "not valid JSON" },
     { "\x81\x8d\x8f", "not text" },
     { "{\n'a': 1,\n'b' 2}", "line 3" },
+    { "{" PRODUCT "," EVENTS "}\n{" PRODUCT "," EVENTS "}", "not valid JSON (line 2)" },
     { brackets, "nested" },
     { json("[/* \" */ %s", brackets), "not valid JSON (line 1)" },
     { "[]", "not a CPU specification" },
