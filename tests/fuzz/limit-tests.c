@@ -182,9 +182,7 @@ read_setup(const char *json, GError **error)
 static void
 read_file_of(const char *text, GError **error)
 {
-  g_autoptr(GFile) file = g_file_new_for_path(scratch_path("text"));
-  g_assert_true(
-      g_file_set_contents_full(g_file_peek_path(file), text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_autoptr(GFile) file = g_file_new_for_path(scratch_write("text", text, strlen(text)));
   g_free(tacho_file_load_text(file, NULL, error));
 }
 
