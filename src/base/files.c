@@ -86,7 +86,10 @@ char *
 tacho_file_dup_folder(GFile *file)
 {
   g_autoptr(GFile) parent = g_file_get_parent(file);
-  g_autofree char *folder = parent != NULL ? g_file_get_parse_name(parent) : g_strdup("");
+  g_autoptr(GFile) portal = g_file_new_build_filename(g_get_user_runtime_dir(), "doc", NULL);
+  if (parent == NULL || g_file_has_prefix(parent, portal))
+    return g_strdup("");
+  g_autofree char *folder = g_file_get_parse_name(parent);
   const char *home = g_get_home_dir();
   const size_t length = strlen(home);
   const bool is_in_home =

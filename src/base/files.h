@@ -18,4 +18,5 @@ void tacho_file_reword_error(GError **error, const GError *cause);
 
 /* Fit to show, and found without touching the disk. */
 char *tacho_file_dup_name(GFile *file);
+/* Empty for a file from the document portal, whose real folder is not told. */
 char *tacho_file_dup_folder(GFile *file);

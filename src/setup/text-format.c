@@ -142,7 +142,9 @@ fail_unexpected(Parser *parser)
   if (peek(parser) == '\0')
     return fail(parser, _("The text ends too soon"));
   g_autofree char *character = g_utf8_substring(parser->at, 0, 1);
-  g_autofree char *printable = tacho_printable(character);
+  const gunichar code = g_utf8_get_char(character);
+  g_autofree char *printable =
+      g_unichar_isgraph(code) ? tacho_printable(character) : g_strdup_printf("U+%04X", code);
   return fail(parser, _("“%s” cannot stand here"), printable);
 }
 

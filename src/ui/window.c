@@ -93,7 +93,8 @@ add_trace_tab(TachoWindow *self, GFile *file, const char *const *warnings)
   GtkWidget *page = tacho_trace_page_new(file, warnings);
   g_autofree char *name = tacho_file_dup_name(file);
   g_autofree char *folder = tacho_file_dup_folder(file);
-  g_autofree char *tooltip = g_markup_printf_escaped("%s/%s", folder, name);
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  g_autofree char *tooltip = g_markup_escape_text(path, -1);
   g_signal_connect_object(page, "state-changed", G_CALLBACK(update_actions), self, G_CONNECT_SWAPPED);
   adw_tab_page_set_tooltip(add_tab(self, page, name), tooltip);
 }

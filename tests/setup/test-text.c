@@ -109,6 +109,10 @@ test_errors(void)
     g_assert_null(setup->text_config);
   }
   g_assert_false(tacho_setup_use_text_config(new_setup(), "own", "duration_ms: 5", NULL));
+
+  g_autoptr(GError) error = NULL;
+  g_assert_false(tacho_setup_use_text_config(new_setup(), "own", "data_sources {\u00a0}", &error));
+  assert_contains(error->message, "“U+00A0” cannot stand here");
 }
 
 static TachoSetup *

@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "base/format.h"
 #include "support/trace-writer.h"
 
@@ -63,6 +64,21 @@ test_state_letters_follow_the_kernel(void)
                     ==, cases[i].letters);
 }
 
+static void
+test_folders(void)
+{
+  const char *const cases[][3] = {
+    { g_get_home_dir(), "Traces/a", "~/Traces" },
+    { "/var", "tmp/a", "/var/tmp" },
+    { g_get_user_runtime_dir(), "doc/5f3a/a", "" },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GFile) file = g_file_new_build_filename(cases[i][0], cases[i][1], NULL);
+    g_autofree char *folder = tacho_file_dup_folder(file);
+    g_assert_cmpstr(folder, ==, cases[i][2]);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -72,5 +88,6 @@ main(int argc, char **argv)
   g_test_add_func("/format/locale-decides-the-separators", test_locale_decides_the_separators);
   g_test_add_func("/format/control-characters-are-spelt-out", test_control_characters_are_spelt_out);
   g_test_add_func("/format/state-letters-follow-the-kernel", test_state_letters_follow_the_kernel);
+  g_test_add_func("/format/folders", test_folders);
   return g_test_run();
 }

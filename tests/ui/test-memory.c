@@ -16,7 +16,7 @@ enum {
 #else
   TRACES = 100,
 #endif
-  /* The caches of GTK and Pango go on growing by a little. A tab takes megabytes. */
+  /* GTK 4.8 keeps two signal handlers and a date for each, and its tables grow. A tab takes megabytes. */
   MOST_GROWTH_PER_TRACE = 4 * 1024,
   ROOM_BYTES = 256 * 1024 * 1024,
 };
