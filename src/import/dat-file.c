@@ -7,6 +7,7 @@
 
 enum {
   PAGES_IN_STEP = 256,
+  CLOCK_JITTER = 1000 * 1000, /* in ticks, for a clock that steps back */
   SMALLEST_PAGE = 256,
   LARGEST_PAGE = 1024 * 1024,
 };
@@ -36,14 +37,30 @@ note_damage(Reader *reader, const TachoDatStretch *stretch, uint64_t size)
   tacho_kernel_log_lose(reader->log, stretch->cpu);
 }
 
-/* Each page stands alone, so damage costs the rest of one. `is_started` is whether the CPU had one before. */
+/* Junk reads as records with wild times until it fails, so all of a page is checked before any is used. */
+static bool
+is_sound(TachoDatPage page, uint64_t next_page_time)
+{
+  const uint64_t start = page.time;
+  if (start == 0 && tacho_wire_done(page.unread))
+    return false;
+  for (TachoWire record; tacho_dat_page_next(&page, &record);)
+    continue;
+  /* An earlier next page is damaged itself, or unknown. */
+  return !page.is_damaged && (next_page_time < start || page.time <= next_page_time + CLOCK_JITTER);
+}
+
+/* Reads the first page of `rest`. Each stands alone, so damage costs one. `is_started` is whether the CPU had
+ * one before. */
 static void
-read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool is_started)
+read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire rest, bool is_started)
 {
   const TachoDatHeader *header = reader->header;
+  const TachoWire bytes = { rest.at, rest.at + MIN(tacho_wire_size(rest), stretch->page_size) };
   TachoDatPage page = tacho_dat_page_open(bytes, header->long_size, header->file.is_big_endian);
-  const bool is_whole = tacho_wire_size(bytes) == stretch->page_size;
-  if (is_whole && (page.is_damaged || (page.time == 0 && tacho_wire_done(page.unread)))) {
+  const TachoDatPage next =
+      tacho_dat_page_open((TachoWire){ bytes.end, rest.end }, header->long_size, header->file.is_big_endian);
+  if (tacho_wire_size(bytes) == stretch->page_size && !is_sound(page, next.is_damaged ? 0 : next.time)) {
     note_damage(reader, stretch, stretch->page_size);
     return;
   }
@@ -52,8 +69,6 @@ read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool 
     tacho_kernel_log_lose(reader->log, stretch->cpu);
   for (TachoWire record; tacho_dat_page_next(&page, &record);)
     tacho_dat_events_read(header->events, stretch->buffer, stretch->cpu, time_of(header, page.time), record);
-  if (is_whole && page.is_damaged)
-    note_damage(reader, stretch, tacho_wire_size(page.unread));
 }
 
 static bool
@@ -61,8 +76,7 @@ read_pages(Reader *reader, const TachoDatStretch *stretch, TachoWire bytes, bool
 {
   const size_t size = tacho_wire_size(bytes);
   for (size_t at = 0; at < size; at += stretch->page_size)
-    read_page(reader, stretch, (TachoWire){ bytes.at + at, bytes.at + MIN(at + stretch->page_size, size) },
-              is_started || at > 0);
+    read_page(reader, stretch, (TachoWire){ bytes.at + at, bytes.end }, is_started || at > 0);
   return tacho_kernel_log_go_on(reader->log, reader->reading, size, error);
 }
 

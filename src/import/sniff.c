@@ -26,6 +26,7 @@ static const struct {
           "7zXZ\0"),
     N_("This file is compressed with xz; unpack it and open the result") },
   { MAGIC("BZh9"), N_("This file is compressed with bzip2; unpack it and open the result") },
+  { MAGIC("\x04\x22\x4d\x18"), N_("This file is compressed with LZ4; unpack it and open the result") },
   { MAGIC("7z\xbc\xaf\x27\x1c"), N_("This is a 7-Zip archive; unpack it and open the trace inside") },
 };
 
@@ -62,10 +63,17 @@ from_first_word(TachoWire head)
   return head;
 }
 
+/* The kernel's log begins with a bracket too, but has a time in it. */
 static bool
 is_json(TachoWire head)
 {
-  return is_text(head) && (has_at(from_first_word(head), 0, "{") || has_at(from_first_word(head), 0, "["));
+  TachoWire start = from_first_word(head);
+  if (!is_text(head) || !tacho_text_take(&start, "["))
+    return is_text(head) && has_at(start, 0, "{");
+  uint64_t digits;
+  start = from_first_word(start);
+  return !(tacho_text_take_digits(&start, 10, &digits) && tacho_text_take(&start, ".") &&
+           tacho_text_take_digits(&start, 10, &digits) && tacho_text_take(&start, "] "));
 }
 
 static bool
@@ -88,6 +96,17 @@ has_event_line(TachoWire head)
     if (tacho_text_line_parse(tacho_text_take_until(&head, '\n'), &line))
       return true;
   return false;
+}
+
+/* As opposed to a log or a note that quotes a few. */
+static bool
+is_mostly_events(TachoWire head)
+{
+  TachoTextLine line;
+  int64_t lead = 0;
+  while (!tacho_wire_done(head))
+    lead += tacho_text_line_parse(tacho_text_take_until(&head, '\n'), &line) ? 1 : -1;
+  return lead > 0;
 }
 
 const uint8_t *
@@ -154,6 +173,7 @@ likelihood_of(TachoWire head, TachoFormat format)
   case TACHO_FORMAT_HTML:
     return find(head, "System Trace") != NULL ? TACHO_A_TRACE : TACHO_PERHAPS_A_TRACE;
   case TACHO_FORMAT_FTRACE_TEXT:
+    return find(head, "# tracer:") != NULL || is_mostly_events(head) ? TACHO_A_TRACE : TACHO_PERHAPS_A_TRACE;
   case TACHO_FORMAT_TRACE_CMD:
   case TACHO_FORMAT_ATRACE_COMPRESSED:
     return TACHO_A_TRACE;

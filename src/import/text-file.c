@@ -1,5 +1,6 @@
 #include "import/text-file.h"
 
+#include "base/format.h"
 #include "import/text-arguments.h"
 #include "import/text-line.h"
 
@@ -25,6 +26,8 @@ typedef struct {
   Section section;
   bool is_in_damage;
   uint64_t lines_in_ticks;
+  uint64_t foreign_lines;
+  bool has_wakeups_without_flags;
 } Reader;
 
 static bool
@@ -57,6 +60,9 @@ read_event(Reader *reader, TachoWire text)
   TachoKernelEvent event = { line.ts, line.tid, line.is_in_interrupt ? TACHO_INTERRUPT_FLAGS : 0 };
   if (type != NULL && !tacho_text_arguments_read(reader->log, type, line.arguments, &event))
     return false;
+  reader->has_wakeups_without_flags |=
+      !line.has_flags && type != NULL &&
+      (type->id == TACHO_EVENT_SCHED_WAKING || type->id == TACHO_EVENT_SCHED_WAKEUP);
   tacho_kernel_log_add(reader->log, line.cpu, type, &event, line.name, line.pid);
   return true;
 }
@@ -76,9 +82,13 @@ read_loss(Reader *reader, TachoWire text)
 static bool
 read_remark(Reader *reader, TachoWire text)
 {
-  static const char *const openings[] = { "#",    "=> ",    "cpus=",          "version = ",
-                                          "CPU ", "TRACE:", "capturing trace" };
-  uint64_t kept, written;
+  static const char *const openings[] = { "#", "=> ", "version = ", "CPU ", "TRACE:", "capturing trace" };
+  uint64_t kept, written, cpus;
+  if (tacho_text_take(&text, "cpus=")) {
+    if (tacho_text_take_digits(&text, 10, &cpus) && cpus <= TACHO_MAX_CPUS)
+      reader->log->builder->trace->system.cpu_count = (uint32_t)cpus;
+    return true;
+  }
   if (tacho_text_take(&text, "# entries-in-buffer/entries-written: ")) {
     if (tacho_text_take_digits(&text, 10, &kept) && tacho_text_take(&text, "/") &&
         tacho_text_take_digits(&text, 10, &written) && written > kept)
@@ -153,6 +163,19 @@ read_page_line(Reader *reader, TachoWire *text)
   }
 }
 
+/* As opposed to a prompt, a signature or a marker's second line, which take no event's place. */
+static bool
+looks_damaged(TachoWire text)
+{
+  for (const uint8_t *at = text.at; at < text.end; at++)
+    if (*at < ' ' && *at != '\t')
+      return true;
+  return !g_utf8_validate_len((const char *)text.at, tacho_wire_size(text), NULL) ||
+         tacho_text_find(text, "pid=") != NULL || tacho_text_find(text, "cpu_id=") != NULL ||
+         tacho_text_find(text, " ==> ") != NULL ||
+         (tacho_text_find(text, "] ") != NULL && tacho_text_find(text, ": ") != NULL);
+}
+
 /* False for a line that should have been an event. */
 static bool
 read_line(Reader *reader, TachoWire text)
@@ -161,19 +184,28 @@ read_line(Reader *reader, TachoWire text)
   text = tacho_text_trim(text);
   if (tacho_wire_done(text) || (reader->is_html && !read_page_line(reader, &text)))
     return true;
+  if (read_event(reader, text) || read_loss(reader, text) || read_remark(reader, text)) {
+    reader->is_in_damage = false;
+    return true;
+  }
   /* Before the first event, tools say all sorts of things. */
-  if (!read_event(reader, text) && !read_loss(reader, text) && !read_remark(reader, text))
-    return reader->log->events == 0 && memchr(text.at, '\0', tacho_wire_size(text)) == NULL;
-  reader->is_in_damage = false;
+  if (reader->log->events == 0)
+    return memchr(text.at, '\0', tacho_wire_size(text)) == NULL;
+  if (reader->is_in_damage || looks_damaged(text))
+    return false;
+  reader->foreign_lines++;
   return true;
 }
 
 static void
 read_last_line(Reader *reader, TachoWire text)
 {
-  const uint64_t events = reader->log->events;
-  reader->log->is_cut_off =
-      !read_line(reader, text) || (reader->is_html && reader->section == SECTION_EVENTS);
+  const uint64_t events = reader->log->events, foreign_lines = reader->foreign_lines;
+  TachoTextLine line;
+  const bool ends_early = tacho_text_line_parse(text, &line) && tacho_wire_done(line.arguments);
+  reader->log->is_cut_off = ends_early || !read_line(reader, text) || reader->foreign_lines > foreign_lines ||
+                            (reader->is_html && reader->section == SECTION_EVENTS);
+  reader->foreign_lines = foreign_lines;
   if (reader->log->events > events)
     tacho_trace_add_problem(reader->log->builder->trace, "last_line_open", false,
                             _("The last line has no line end, so the file may be cut off"));
@@ -195,6 +227,21 @@ read_lines(Reader *reader, TachoWire bytes, bool *is_in_long_line)
       return bytes;
     *is_in_long_line = false;
   }
+}
+
+static void
+report_oddities(const Reader *reader)
+{
+  TachoTrace *trace = reader->log->builder->trace;
+  if (reader->foreign_lines > 0)
+    tacho_trace_add_problem(trace, "foreign_lines", true,
+                            ngettext("%s line is not an event and was skipped",
+                                     "%s lines are not events and were skipped", reader->foreign_lines),
+                            tacho_format_count(reader->foreign_lines).text);
+  if (reader->has_wakeups_without_flags)
+    tacho_trace_add_problem(trace, "no_flags", true,
+                            _("This text has no flags column, so a wakeup by an interrupt is shown as one by "
+                              "the interrupted thread"));
 }
 
 static const char *
@@ -225,6 +272,7 @@ tacho_text_file_read(TachoReading *reading, bool is_html, GError **error)
   }
   if (tacho_source_get_fault(reading->source) == NULL)
     read_last_line(&reader, left_over);
+  report_oddities(&reader);
   return log.events > 0 ? tacho_kernel_log_finish(&log, reading, error)
                         : tacho_reading_refuse(reading, explain_emptiness(&reader), error);
 }

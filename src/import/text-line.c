@@ -3,6 +3,7 @@
 enum {
   NAME_WIDTH = 16,
   NS_DIGITS = 9,
+  FEWEST_FLAGS = 3,
   /* The columns before the CPU's, with an instance's name, are shorter. */
   CPU_WITHIN = 256,
 };
@@ -139,26 +140,57 @@ read_time(TachoWire word, TachoTextLine *line)
   return tacho_wire_equals(word, ":");
 }
 
+/* "12345us :" in the latency format, where a sign before the colon marks a long delay. */
+static bool
+take_latency_time(TachoWire *text, TachoTextLine *line)
+{
+  TachoWire rest = *text;
+  uint64_t us;
+  skip_blanks(&rest);
+  if (!tacho_text_take_digits(&rest, 10, &us) || !tacho_text_take(&rest, "us") || tacho_wire_size(rest) < 2 ||
+      rest.at[1] != ':')
+    return false;
+  line->is_in_seconds = true;
+  line->ts = us < INT64_MAX / 1000 ? (int64_t)us * 1000 : INT64_MAX;
+  text->at = rest.at + 2;
+  return true;
+}
+
+static bool
+take_time(TachoWire *text, TachoTextLine *line)
+{
+  TachoWire rest = *text;
+  if (!read_time(tacho_text_take_word(&rest), line))
+    return take_latency_time(text, line);
+  *text = rest;
+  return true;
+}
+
 /* What follows the CPU. The third flag tells hard and soft interrupts. */
 static bool
 read_event(TachoWire text, TachoTextLine *line)
 {
-  const TachoWire first = tacho_text_take_word(&text);
+  line->has_flags = !take_time(&text, line);
   line->is_in_interrupt = false;
-  if (!read_time(first, line)) {
-    if (tacho_wire_size(first) < 3 || !read_time(tacho_text_take_word(&text), line))
+  if (line->has_flags) {
+    const TachoWire flags = tacho_text_take_word(&text);
+    if (tacho_wire_size(flags) < FEWEST_FLAGS || !take_time(&text, line))
       return false;
-    line->is_in_interrupt = first.at[2] != '.';
+    line->is_in_interrupt = flags.at[2] != '.';
   }
-  const TachoWire word = tacho_text_take_word(&text);
+  TachoWire word = tacho_text_take_word(&text);
+  /* `trace-cmd report --ts-diff` adds the time since the line before. */
+  if (tacho_text_take(&word, "(+"))
+    word = tacho_text_take_word(&text);
   const bool is_event = !tacho_wire_done(word) && word.end[-1] == ':';
   line->event = (TachoWire){ word.at, is_event ? word.end - 1 : word.at };
   line->arguments = tacho_text_trim(text);
-  return !tacho_wire_done(word);
+  /* A terminal's colours would make a known event pass for another. */
+  return !tacho_wire_done(word) && tacho_text_find(word, "\033") == NULL;
 }
 
-bool
-tacho_text_line_parse(TachoWire text, TachoTextLine *line)
+static bool
+parse_usual(TachoWire text, TachoTextLine *line)
 {
   TachoWire candidates = { text.at, text.at + MIN(tacho_wire_size(text), CPU_WITHIN) };
   while (!tacho_wire_done(candidates)) {
@@ -169,4 +201,28 @@ tacho_text_line_parse(TachoWire text, TachoTextLine *line)
       return true;
   }
   return false;
+}
+
+/* "NAME-TID CPUFLAGS TIME: …", from the latency tracers, `trace-cmd report -l` and the dump after an oops. */
+static bool
+parse_latency(TachoWire text, TachoTextLine *line)
+{
+  TachoWire candidates = { text.at, text.at + MIN(tacho_wire_size(text), CPU_WITHIN) };
+  while (!tacho_wire_done(candidates)) {
+    const TachoWire task = { text.at, tacho_text_take_word(&candidates).at };
+    TachoWire rest = { task.end, text.end };
+    if (tacho_text_take_digits(&rest, 10, &line->cpu) && read_task(task, line) && read_event(rest, line) &&
+        line->has_flags) {
+      /* Only its first eight bytes are there. */
+      line->name.at = line->name.end;
+      return true;
+    }
+  }
+  return false;
+}
+
+bool
+tacho_text_line_parse(TachoWire text, TachoTextLine *line)
+{
+  return parse_usual(text, line) || parse_latency(text, line);
 }

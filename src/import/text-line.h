@@ -4,10 +4,11 @@
 #include "import/wire.h"
 
 typedef struct {
-  TachoWire name; /* empty when the kernel had forgotten it */
+  TachoWire name; /* empty when it is not known in full */
   int32_t tid;
   int32_t pid; /* 0 when unknown */
   uint64_t cpu;
+  bool has_flags; /* without them, the next is unknown */
   bool is_in_interrupt;
   int64_t ts;
   bool is_in_seconds; /* and not in the ticks of some counter */

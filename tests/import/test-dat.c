@@ -28,6 +28,8 @@ assert_agrees_with_trace_cmd(const char *path)
     "trace-cmd convert --file-version 7 --compression zstd -i \"$1\" -o out",
     "trace-cmd report -t -N \"$1\" >out",
     "trace-cmd report -t -R \"$1\" >out",
+    "trace-cmd report -t -N -l \"$1\" >out",
+    "trace-cmd report -t -N --ts-diff \"$1\" >out",
     "gzip -1 <\"$1\" >out",
   };
   if (path == NULL || !has_program("trace-cmd"))
@@ -44,6 +46,7 @@ assert_agrees_with_trace_cmd(const char *path)
              "trace-cmd report -t -N \"$1\" | sed 's/=R+ /=R /; s/=Z /=X /' >long",
              path);
   assert_same_events(keep_import(scratch_path("long")), keep_import(scratch_path("short")), 0);
+  g_assert_cmpuint(keep_import(scratch_path("short"))->system.cpu_count, ==, trace->system.cpu_count);
 }
 
 static void
@@ -76,6 +79,30 @@ test_damage_costs_one_page(void)
     for (uint32_t cpu = 0; cpu < 3; cpu++)
       g_assert_cmpuint(tacho_trace_cpu(trace, cpu)->sched.switches.rows.count, ==,
                        tacho_trace_cpu(whole, cpu)->sched.switches.rows.count);
+  }
+}
+
+static void
+test_junk_invents_no_time(void)
+{
+  enum {
+    JUNK = 512,
+    ROUNDS = 20
+  };
+  if (!has_program("trace-cmd"))
+    return;
+  run_script(TO_VERSION_6, DAT);
+  const TachoTrace *whole = keep_import(DAT);
+  g_autoptr(GBytes) file = read_file(scratch_path("out"));
+  const size_t size = g_bytes_get_size(file);
+  for (int round = 0; round < ROUNDS; round++) {
+    g_autofree uint8_t *bytes = g_memdup2(g_bytes_get_data(file, NULL), size);
+    const size_t start = size - (size_t)PAGE * (2 + round % 2) + g_test_rand_int_range(100, PAGE - JUNK);
+    for (size_t at = start; at < start + JUNK; at++)
+      bytes[at] = g_test_rand_int();
+    const TachoTrace *trace = keep_import(scratch_write("junk", bytes, size));
+    g_assert_nonnull(find_problem(trace, "damaged"));
+    g_assert_cmpint(trace->end, <=, whole->end);
   }
 }
 
@@ -124,6 +151,7 @@ main(int argc, char **argv)
   g_test_add_func("/dat/version-7", test_version_7);
   g_test_add_func("/dat/version-6", test_version_6);
   g_test_add_func("/dat/damage-costs-one-page", test_damage_costs_one_page);
+  g_test_add_func("/dat/junk-invents-no-time", test_junk_invents_no_time);
   g_test_add_func("/dat/cuts-are-told", test_cuts_are_told);
   g_test_add_func("/dat/newer-version-is-named", test_newer_version_is_named);
   return g_test_run();

@@ -187,6 +187,8 @@ test_other_files_are_named(void)
     { FILE_OF(""), "empty" },
     { FILE_OF("PK\3\4\0\0"), "archive is empty or damaged" },
     { FILE_OF("PERFILE2\x68\0\0"), "perf.data" },
+    { FILE_OF("\x04\x22\x4d\x18\x64"), "LZ4" },
+    { FILE_OF("[    0.000000] Booting Linux\n"), "text file" },
     { FILE_OF("SIMPLEPERF\1\0"), "simpleperf" },
     { FILE_OF("\x17\x08\x44tracing6\0"), "trace-cmd file is cut off" },
     { FILE_OF("\xef\xbb\xbf\n{\"traceEvents\": []}"), "Chrome JSON" },

@@ -34,9 +34,10 @@ test_archives(void)
     for (size_t script = 0; script < G_N_ELEMENTS(scripts); script++) {
       g_test_message("%s: %s", fixtures[i], scripts[script]);
       /* As in a bug report, the trace is not the first file or the largest, and its name tells nothing. */
-      run_script(
-          "rm -rf report out.zip; mkdir -p report/FS; seq 300000 >report/a.txt; cp \"$1\" report/FS/trace",
-          fixture_path(fixtures[i]));
+      run_script("rm -rf report out.zip; mkdir -p report/FS; { echo 'a-1 [000] 1.0: quoted: line'; seq "
+                 "300000; } >report/a.txt;"
+                 "cp \"$1\" report/FS/trace",
+                 fixture_path(fixtures[i]));
       run_script(scripts[script], NULL);
       const TachoTrace *trace = keep_import(scratch_path("out.zip"));
       assert_same_events(plain, trace, 0);

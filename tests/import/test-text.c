@@ -204,6 +204,7 @@ test_losses_and_damage(void)
     { "CPU:0 [LOST 12 EVENTS]\n", NULL },
     { "CPU:0 [12 EVENTS DROPPED]\n", NULL },
     { "w-2 [000] d..2 86400.0015: sched_switch: prev_comm=w prev_pi\n", "damaged" },
+    { "w-2 [000] d..2 86400.0015: \033[31msched_switch\033[m: w:2 [120] S ==> w:3 [120]\n", "damaged" },
     { "\x01\xff junk\nmore junk\n", "damaged" },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -218,6 +219,37 @@ test_losses_and_damage(void)
       assert_contains(find_problem(trace, cases[i].problem)->message, said);
     }
   }
+}
+
+static void
+test_other_text_loses_nothing(void)
+{
+  const TachoTrace *trace = load_text("```\n" SWITCH(FIRST, 0, "R", 1) "a marker’s second line\n" SWITCH(
+      THIRD, 1, "S", 0) "```\nroot@board:~# \n");
+  g_assert_cmpint(tacho_sched_busy_time(&tacho_trace_cpu(trace, 0)->sched, trace->start, trace->end), ==,
+                  3 * MS);
+  assert_contains(find_problem(trace, "foreign_lines")->message, "3 lines");
+  g_assert_cmpuint(trace->problems->len, ==, 1);
+}
+
+static void
+test_dump_in_the_kernel_log(void)
+{
+  const TachoTrace *trace = load_text("[   99.000001] Dumping ftrace buffer:\n"
+                                      "[   99.000002]   <idle>-0    12d..2. 86400000000us+: sched_switch: "
+                                      "swapper/12:0 [120] R ==> long worker name:7 [120]\n"
+                                      "[   99.000003] long wor-7    12d..2. 86400001000us : sched_switch: "
+                                      "long worker name:7 [120] S ==> swapper/12:0 [120]\n");
+  assert_table(trace, "sched", "-123,1000000,12,7,S\n");
+  g_assert_cmpstr(name_of(trace, 7), ==, "long worker name");
+}
+
+static void
+test_unknown_wakers_are_told(void)
+{
+  g_assert_nonnull(find_problem(load_text("w-1 [000] " FIRST ": sched_waking: comm=a pid=2\n"), "no_flags"));
+  g_assert_null(
+      find_problem(load_text("w-1 [000] d.h2 " FIRST ": sched_waking: comm=a pid=2\n"), "no_flags"));
 }
 
 static void
@@ -276,6 +308,9 @@ main(int argc, char **argv)
   g_test_add_func("/text/compressed-atrace", test_compressed_atrace);
   g_test_add_func("/text/systrace-page", test_systrace_page);
   g_test_add_func("/text/losses-and-damage", test_losses_and_damage);
+  g_test_add_func("/text/other-text-loses-nothing", test_other_text_loses_nothing);
+  g_test_add_func("/text/dump-in-the-kernel-log", test_dump_in_the_kernel_log);
+  g_test_add_func("/text/unknown-wakers-are-told", test_unknown_wakers_are_told);
   g_test_add_func("/text/cut-at-every-byte", test_cut_at_every_byte);
   g_test_add_func("/text/ticks-are-refused", test_ticks_are_refused);
   g_test_add_func("/text/real-files", test_real_files);
