@@ -8,6 +8,7 @@ enum {
   MAX_DEPTH = 64,
   MAX_VALUES = 250000, /* each takes json-glib about 100 bytes */
   MAX_WARNINGS = 1000,
+  UNIT_LENGTH = 6,
 };
 
 #define LARGEST_EXACT_DOUBLE 9007199254740992.0
@@ -27,14 +28,45 @@ fail_leading_zero(guint line, GError **error)
   return false;
 }
 
-/* Returns the closing quote, or the last character. */
+/* What "\uXXXX" spells, or -1. */
+static int
+read_unit(const char *text)
+{
+  if (text[0] != '\\' || text[1] != 'u')
+    return -1;
+  int unit = 0;
+  for (int i = 2; i < UNIT_LENGTH; i++) {
+    if (!g_ascii_isxdigit(text[i]))
+      return -1;
+    unit = unit * 16 + g_ascii_xdigit_value(text[i]);
+  }
+  return unit;
+}
+
+/* 0 for a broken \u or half a surrogate pair, at which json-glib leaks, or swallows the closing quote. */
+static size_t
+measure_escape(const char *text)
+{
+  if (text[1] != 'u')
+    return text[1] != '\0' ? 2 : 0;
+  const int unit = read_unit(text);
+  if (unit < 0xd800 || unit > 0xdfff)
+    return unit >= 0 ? UNIT_LENGTH : 0;
+  const int low = read_unit(text + UNIT_LENGTH);
+  return unit < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? 2 * UNIT_LENGTH : 0;
+}
+
+/* Returns the closing quote, or the last character; NULL at a bad escape. */
 static const char *
 skip_string(const char *text, guint *line)
 {
   const char quote = *text;
   while (text[1] != '\0' && *++text != quote) {
     *line += *text == '\n';
-    text += quote == '"' && *text == '\\' && text[1] != '\0';
+    const size_t length = quote == '"' && *text == '\\' ? measure_escape(text) : 1;
+    if (length == 0)
+      return NULL;
+    text += length - 1;
   }
   return text;
 }
@@ -59,7 +91,7 @@ check_text(const char *text, uint32_t longest_string_kib, GError **error)
     if (*text == '"' || *text == '\'')
       text = skip_string(text, &line);
 
-    if (*token == '/')
+    if (text == NULL || *token == '/')
       return fail_at(line, error);
     if (*token == '0' && g_ascii_isdigit(text[1]) && text > start && strchr(":,[ \t\r\n", text[-1]) != NULL)
       return fail_leading_zero(line, error);
@@ -131,7 +163,7 @@ value_type(JsonNode *node)
 const char *
 tacho_json_string(JsonNode *node)
 {
-  /* An escape can spell half a surrogate pair. */
+  /* json-glib takes octal escapes, which can spell any byte. */
   const char *text = value_type(node) == G_TYPE_STRING ? json_node_get_string(node) : NULL;
   return text != NULL && g_utf8_validate(text, -1, NULL) ? text : NULL;
 }
