@@ -63,6 +63,8 @@ ui_dep = declare_dependency(
     link_with: static_library('tacho-resources', ui_resources, dependencies: gio_dep),
   ),
   dependencies: ui_deps,
+  # No program with a window starts without them, so building one must build them.
+  sources: compiled_schemas,
 )
 
 app_sources = files('main.c')

@@ -5,7 +5,7 @@ guest_dep = declare_dependency(
 )
 
 guest_env = recording_env
-guest_depends = [compiled_schemas, tacho_cli, tacho_recorder]
+guest_depends = [tacho_cli, tacho_recorder]
 if get_option('arm64_recorder')
   guest_env.set('TACHO_RECORDER_ARM64', tacho_recorder_arm64.full_path())
   guest_depends += tacho_recorder_arm64
