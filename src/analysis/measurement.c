@@ -284,8 +284,11 @@ dup_subject_label(const TachoMeasurement *measurement, const TachoScope *scope)
   case TACHO_SUBJECT_CPU:
     return g_strdup_printf(_("CPU %u"), id);
   case TACHO_SUBJECT_PROCESS:
-    return process != NULL ? g_strdup_printf(_("Process %s"), process)
-                           : tacho_thread_dup_label(trace, id - processes);
+    if (process == NULL)
+      return tacho_thread_dup_label(trace, id - processes);
+    /* One without a name is called a process already. */
+    return tacho_trace_process(trace, id)->name != TACHO_NO_STRING ? g_strdup_printf(_("Process %s"), process)
+                                                                   : g_steal_pointer(&process);
   default:
     return tacho_thread_dup_label(trace, id);
   }

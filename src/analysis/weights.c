@@ -66,6 +66,18 @@ tacho_weight_dup_name(const TachoTrace *trace, const GArray *weights, guint posi
   return has_several_leaders(weights) ? g_strconcat("samples:", name, NULL) : g_strdup("samples");
 }
 
+static bool
+samples_are_switches(const TachoTrace *trace, TachoWeight weight)
+{
+  uint32_t counter;
+  for (guint i = 0; i < trace->counter_groups->len; i++) {
+    const TachoCounterGroup *group = g_ptr_array_index(trace->counter_groups, i);
+    if (group->is_read_at_switch && tacho_weight_find_counter(weight, group, &counter))
+      return true;
+  }
+  return false;
+}
+
 char *
 tacho_weight_dup_title(const TachoTrace *trace, const GArray *weights, guint position)
 {
@@ -73,6 +85,9 @@ tacho_weight_dup_title(const TachoTrace *trace, const GArray *weights, guint pos
   g_autofree char *name = dup_counter_name(trace, weight);
   if (!weight.counts_samples)
     return g_steal_pointer(&name);
+  /* Their stacks show where threads stop, not where they spend time. */
+  if (samples_are_switches(trace, weight))
+    return g_strdup(_("Context Switches"));
   /* Translators: %s is the name of an event, such as “cpu-cycles”. */
   return has_several_leaders(weights) ? g_strdup_printf(_("Samples of %s"), name) : g_strdup(_("Samples"));
 }

@@ -220,13 +220,17 @@ add_gutter_marks(Layout *layout)
   g_autoptr(GPtrArray) tracks = tacho_timeline_list_in_view(timeline, 0);
   for (guint i = 0; i < tracks->len; i++) {
     const TachoTrack *track = g_ptr_array_index(tracks, i);
-    const TachoBox box = clip_to_gutter(layout, track);
+    TachoBox box = clip_to_gutter(layout, track);
     if (tacho_timeline_is_chosen(timeline, track)) {
       add_rectangle(layout, box, layout->theme->accent, 0.12F);
       add_rectangle(layout, (TachoBox){ 0, box.y, CHOSEN_BAR, box.height }, layout->theme->accent, 1);
     }
-    if (track == timeline->focus && (timeline->show_focus || timeline->was_led_to_focus))
-      add_outline(layout, box, OUTLINE, layout->theme->accent);
+    if (track != timeline->focus || !(timeline->show_focus || timeline->was_led_to_focus))
+      continue;
+    /* A heading's text runs on past the gutter. */
+    if (track->kind == TACHO_TRACK_HEADING)
+      layout->clip.width = box.width = timeline->width;
+    add_outline(layout, box, OUTLINE, layout->theme->accent);
   }
 }
 

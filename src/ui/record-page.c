@@ -4,6 +4,7 @@
 #include "ui/config-window.h"
 #include "ui/editing.h"
 #include "ui/file-dialogs.h"
+#include "ui/focus.h"
 #include "ui/recording-view.h"
 #include "ui/setup-pane.h"
 #include "ui/start-page.h"
@@ -115,6 +116,7 @@ show_setup(gpointer widget)
   const bool can_record = fit != NULL && fit->configs->len > 0;
   g_autofree char *summary = tacho_setup_dup_summary(can_record ? fit->setup : setup);
   gtk_label_set_text(self->summary, summary);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), summary);
   show_outlook(self, fit);
 
   const bool was_waiting = !gtk_widget_get_sensitive(self->start_button) && !self->has_shown_setup;
@@ -373,6 +375,7 @@ tacho_record_page_class_init(TachoRecordPageClass *klass)
 {
   G_OBJECT_CLASS(klass)->finalize = tacho_record_page_finalize;
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  widget_class->focus = tacho_bin_focus_in_order;
   widget_class->grab_focus = tacho_record_page_grab_focus;
   gtk_widget_class_install_action(widget_class, "record.start", NULL, on_start);
   gtk_widget_class_install_action(widget_class, "record.resume", NULL, on_pending_action);

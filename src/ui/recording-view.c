@@ -3,6 +3,7 @@
 #include "target/info.h"
 #include "target/pending.h"
 #include "ui/dialogs.h"
+#include "ui/focus.h"
 #include "ui/live-panel.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +31,7 @@ struct _TachoRecordingView {
   GCancellable *cancellable;
   GCancellable *to_discard; /* of the recording that the user was last asked about */
   char *device_name;
+  bool is_resumed;
   bool was_put_off;
   int64_t duration_ns; /* of each pass */
   TachoRecordingProgress shown;
@@ -63,7 +65,7 @@ dup_state(TachoRecordingProgress progress, guint passes)
 }
 
 static char *
-dup_detail(TachoRecordingProgress progress)
+dup_detail(TachoRecordingView *self, TachoRecordingProgress progress)
 {
   g_autofree char *size = g_format_size(progress.bytes);
   g_autofree char *total = g_format_size(progress.total_bytes);
@@ -73,6 +75,10 @@ dup_detail(TachoRecordingProgress progress)
   if (progress.state == TACHO_RECORDING_STATE_FETCHING && progress.total_bytes > 0)
     /* Translators: two sizes, as in “3 MB of 20 MB”. */
     return g_strdup_printf(_("%s of %s"), size, total);
+  if (progress.state == TACHO_RECORDING_STATE_RECORDING && self->is_resumed)
+    /* Translators: %s is the name of a device. */
+    return g_strdup_printf(_("%s is back, and is still making the recording that you started earlier."),
+                           self->device_name);
   return g_strdup(progress.bytes > 0 ? size : "");
 }
 
@@ -108,7 +114,7 @@ show_progress(TachoRecordingView *self)
   const double fraction = fraction_done(self, elapsed_ns, passes);
   g_autofree char *state = dup_state(progress, passes);
   g_autofree char *clock = g_strdup_printf("%d:%02d", (int)(seconds / 60), (int)(seconds % 60));
-  g_autofree char *detail = dup_detail(progress);
+  g_autofree char *detail = dup_detail(self, progress);
   gtk_label_set_text(self->state_label, state);
   gtk_label_set_text(self->clock, clock);
   gtk_label_set_text(self->detail, detail);
@@ -147,11 +153,12 @@ tacho_recording_view_follow(TachoRecordingView *self, TachoRecording *recording,
   self->device_name = g_strdup(request->pending != NULL  ? request->pending->device_name
                                : request->target != NULL ? request->target->name
                                                          : "");
+  self->is_resumed = request->pending != NULL;
   self->was_put_off = false;
   self->shown_seconds = -1;
   self->pass_start_ns = 0;
   /* How long a resumed one has run is not known. */
-  gtk_widget_set_visible(GTK_WIDGET(self->clock), request->pending == NULL);
+  gtk_widget_set_visible(GTK_WIDGET(self->clock), !self->is_resumed);
   tacho_live_panel_follow(self->live_panel, request->live, request->scope == TACHO_RECORDING_SCOPE_COMMAND);
   g_signal_connect_swapped(recording, "notify", G_CALLBACK(show_progress), self);
   show_progress(self);
@@ -227,6 +234,7 @@ tacho_recording_view_class_init(TachoRecordingViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = tacho_recording_view_dispose;
+  widget_class->focus = tacho_bin_focus_in_order;
   widget_class->grab_focus = tacho_recording_view_grab_focus;
   g_type_ensure(TACHO_TYPE_LIVE_PANEL);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/recording-view.ui");

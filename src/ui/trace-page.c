@@ -4,6 +4,7 @@
 #include "import/import.h"
 #include "ui/details-panel.h"
 #include "ui/file-dialogs.h"
+#include "ui/focus.h"
 #include "ui/info-page.h"
 #include "ui/search-bar.h"
 #include "ui/spec-banner.h"
@@ -404,6 +405,7 @@ tacho_trace_page_class_init(TachoTracePageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = tacho_trace_page_finalize;
+  widget_class->focus = tacho_bin_focus_in_order;
   widget_class->grab_focus = tacho_trace_page_grab_focus;
 
   state_changed_signal = g_signal_new("state-changed", TACHO_TYPE_TRACE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,

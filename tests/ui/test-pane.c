@@ -3,6 +3,7 @@
 #include "ui/config-window.h"
 #include "ui/driver.h"
 #include "ui/editing.h"
+#include "ui/setup-pane.h"
 #include "ui/spec-browser.h"
 
 static const char spec_json[] =
@@ -180,6 +181,21 @@ test_budget_and_live_config(void)
   wait_until(config_holds("linux.perf"));
 }
 
+static void
+test_tab_reaches_the_form(void)
+{
+  enum {
+    MORE_THAN_THE_BARS_HOLD = 12
+  };
+  GtkWindow *window = open_pane();
+  GtkWidget *form = find_widget(window, TACHO_TYPE_SETUP_PANE);
+  for (int presses = 0; gtk_widget_get_focus_child(form) == NULL; presses++) {
+    g_assert_cmpint(presses, <, MORE_THAN_THE_BARS_HOLD);
+    send_input("key Tab");
+    driver_settle();
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -187,6 +203,7 @@ main(int argc, char **argv)
   g_test_add_func("/choosers/restart", test_restart);
   g_test_add_func("/choosers/restart/subprocess/first", first_run);
   g_test_add_func("/choosers/restart/subprocess/second", second_run);
+  g_test_add_func("/pane/tab-reaches-the-form", test_tab_reaches_the_form);
   g_test_add_func("/pane/budget-and-live-config", test_budget_and_live_config);
   /* The process that restarts the application must not be one itself. */
   const bool only_restarts = !g_test_subprocess() && g_getenv("TACHO_TEST_CHOOSERS") != NULL;

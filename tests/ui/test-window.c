@@ -3,6 +3,7 @@
 #include "ui/driver.h"
 #include "ui/editing.h"
 #include "ui/settings.h"
+#include "ui/start-page.h"
 #include "ui/trace-page.h"
 #include "ui/traces.h"
 #include "ui/window.h"
@@ -127,9 +128,12 @@ test_second_start_opens_tabs_here(void)
   g_assert_cmpstr(gtk_window_get_title(window), ==, "one <&>.pftrace");
 
   send_input("key ctrl+w");
+  wait_until(g_strcmp0(gtk_window_get_title(window), "one <&>.pftrace") != 0);
   wait_for_timeline(window);
   send_input("key ctrl+w");
-  click_label(window, "one <&>.pftrace");
+  /* A closed tab's label stays for a moment. */
+  wait_until(find_widget(window, TACHO_TYPE_START_PAGE) != NULL);
+  click_label(find_widget(window, TACHO_TYPE_START_PAGE), "one <&>.pftrace");
   wait_for_timeline(window);
 }
 
