@@ -107,6 +107,6 @@ poll_pause(gint64 deadline, const char *what)
 const char *
 __asan_default_options(void)
 {
-  return "fast_unwind_on_malloc=0:malloc_context_size=5";
+  return "fast_unwind_on_malloc=0:malloc_context_size=7";
 }
 #endif

@@ -131,9 +131,11 @@ test_second_start_opens_tabs_here(void)
   wait_until(g_strcmp0(gtk_window_get_title(window), "one <&>.pftrace") != 0);
   wait_for_timeline(window);
   send_input("key ctrl+w");
-  /* A closed tab's label stays for a moment. */
-  wait_until(find_widget(window, TACHO_TYPE_START_PAGE) != NULL);
-  click_label(find_widget(window, TACHO_TYPE_START_PAGE), "one <&>.pftrace");
+  /* By the keyboard, since the recent files appear one by one and move each other. */
+  GtkWidget *label;
+  wait_until((label = find_label(find_widget(window, TACHO_TYPE_START_PAGE), "one <&>.pftrace")) != NULL);
+  g_assert_true(gtk_widget_grab_focus(gtk_widget_get_ancestor(label, GTK_TYPE_LIST_BOX_ROW)));
+  send_input("key Return");
   wait_for_timeline(window);
 }
 
