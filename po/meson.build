@@ -1,1 +1,1 @@
-catalogues = i18n.gettext('tacho', preset: 'glib')[0]
+catalogues = i18n.gettext('tacho', preset: 'glib', data_dirs: meson.current_source_dir())[0]

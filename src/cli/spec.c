@@ -50,8 +50,11 @@ static TachoExit
 print_for_people(const TachoSpec *spec)
 {
   g_autoptr(GString) out = g_string_new(NULL);
-  g_string_append_printf(out, _("%s (%s): %u events, %u metrics\n\nEvents\n"), spec->label, spec->id,
-                         spec->events->len, spec->metrics->len);
+  g_string_printf(out, "%s (%s): ", spec->label, spec->id);
+  g_string_append_printf(out, ngettext("%u event", "%u events", spec->events->len), spec->events->len);
+  g_string_append(out, ", ");
+  g_string_append_printf(out, ngettext("%u metric", "%u metrics", spec->metrics->len), spec->metrics->len);
+  g_string_append_printf(out, "\n\n%s\n", _("Events"));
   for (uint32_t i = 0; i < spec->events->len; i++) {
     const TachoEvent *event = tacho_spec_event(spec, i);
     g_string_append_printf(out, "  0x%04" G_GINT64_MODIFIER "x  %s: %s\n          %s\n", event->code,

@@ -118,7 +118,9 @@ check_tab(GArray *findings, const TachoCounterTab *tab, uint32_t api)
   take_error(findings, TACHO_FINDING_BLOCKS, tab, TACHO_CONTROL_BUDGET, &error);
   if (passes != NULL && passes->len > 1)
     tacho_findings_add(findings, TACHO_FINDING_NOTE, tab, TACHO_CONTROL_BUDGET,
-                       _("%u events do not fit in %u counters, so they take %u passes"),
+                       ngettext("%u events do not fit in %u counter, so they take %u passes",
+                                "%u events do not fit in %u counters, so they take %u passes",
+                                (guint)tab->counters),
                        tacho_tab_counters_used(tab), (guint)tab->counters, passes->len);
   check_sampling(findings, tab);
   if (api != 0)

@@ -127,8 +127,9 @@ collect_metrics(Planner *planner, GError **error)
     const uint32_t cost = cost_of(planner, metric, NULL);
     if (state == TACHO_METRIC_CHOSEN && cost > tab->counters) {
       g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                  _("“%s” needs %u counters at once, and the CPU has %u"), metric->names.title, cost,
-                  (guint)tab->counters);
+                  ngettext("“%s” needs %u counter at once, and the CPU has %u",
+                           "“%s” needs %u counters at once, and the CPU has %u", cost),
+                  metric->names.title, cost, (guint)tab->counters);
       return false;
     }
     if (state != TACHO_METRIC_UNCHECKED && cost <= tab->counters)

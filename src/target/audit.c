@@ -248,7 +248,10 @@ tacho_audit(const TachoTrace *trace, const TachoExpectation *expected, GPtrArray
 {
   const guint asked = expected->configs->len, got = MIN(MAX(trace->passes->len, 1), asked);
   if (got < asked)
-    SAY(missing, _("Asked for %u passes, got %u; the counters of the others are missing."), asked, got);
+    SAY(missing,
+        ngettext("Asked for %u pass, got %u; the counters of the others are missing.",
+                 "Asked for %u passes, got %u; the counters of the others are missing.", asked),
+        asked, got);
   for (guint pass = 0; pass < got; pass++)
     audit_pass(trace, expected, pass, missing);
 

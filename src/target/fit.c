@@ -186,7 +186,10 @@ add_passes(TachoFit *fit, const TachoSetup *setup, const TachoTargetInfo *info, 
   g_autoptr(GPtrArray) configs = tacho_config_new_passes(setup);
   const guint passes = configs->len;
   if (passes > 1 && fit->duration_ns == 0 && !has_command)
-    BLOCK(fit, _("These counters take %u passes, so the recording needs a duration or a command"), passes);
+    BLOCK(fit,
+          ngettext("These counters take %u pass, so the recording needs a duration or a command",
+                   "These counters take %u passes, so the recording needs a duration or a command", passes),
+          passes);
   for (guint pass = 0; pass < passes && tacho_findings_worst(fit->findings, TACHO_FINDING_BLOCKS) == NULL;
        pass++) {
     ProtobufCMessage *config = g_ptr_array_index(configs, pass);

@@ -255,7 +255,7 @@ tacho_recording_default_output(GDateTime *now)
       tacho_is_sandboxed() ? g_get_user_data_dir() : g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
   g_autofree char *name = g_date_time_format(now, "trace-%Y-%m-%d-%H%M%S.pftrace");
   /* Translators: the name of the folder that recordings are saved in. */
-  g_autofree char *folder = g_filename_from_utf8(_("Traces"), -1, NULL, NULL, NULL);
+  g_autofree char *folder = g_filename_from_utf8(C_("folder name", "Traces"), -1, NULL, NULL, NULL);
   return g_file_new_build_filename(documents != NULL ? documents : g_get_home_dir(),
                                    folder != NULL ? folder : "Traces", name, NULL);
 }

@@ -93,7 +93,8 @@ describe_counter(const TachoTimeline *timeline, const TachoCounter *counter)
   const double change = row > 0 ? value - counter->value[row - 1] : NAN;
   if (counter->unit == TACHO_UNIT_BYTES) {
     g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("%s bytes"), tacho_format_number(value).text);
+    g_string_append_printf(text, ngettext("%s byte", "%s bytes", (gulong)fmin(fabs(value), G_MAXINT32)),
+                           tacho_format_number(value).text);
   }
   if (fabs(change) > 0) {
     g_string_append_c(text, '\n');

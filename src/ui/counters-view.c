@@ -93,7 +93,8 @@ show_plan(TachoCountersView *self, const TachoCounterTab *tab)
     g_string_append(markup, entry);
   }
   gtk_label_set_markup(self->plan, markup->str);
-  g_autofree char *label = g_strdup_printf(_("%u _Passes"), passes != NULL ? passes->len : 0);
+  const guint count = passes != NULL ? passes->len : 0;
+  g_autofree char *label = g_strdup_printf(ngettext("%u _Pass", "%u _Passes", count), count);
   gtk_menu_button_set_label(self->plan_button, label);
   gtk_widget_set_visible(GTK_WIDGET(self->plan_button), markup->len > 0);
 }

@@ -74,7 +74,7 @@ dup_detail(TachoRecordingView *self, TachoRecordingProgress progress)
                       "back, also after a restart of Tacho."));
   if (progress.state == TACHO_RECORDING_STATE_FETCHING && progress.total_bytes > 0)
     /* Translators: two sizes, as in “3 MB of 20 MB”. */
-    return g_strdup_printf(_("%s of %s"), size, total);
+    return g_strdup_printf(C_("sizes", "%s of %s"), size, total);
   if (progress.state == TACHO_RECORDING_STATE_RECORDING && self->is_resumed)
     /* Translators: %s is the name of a device. */
     return g_strdup_printf(_("%s is back, and is still making the recording that you started earlier."),
