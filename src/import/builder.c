@@ -234,6 +234,23 @@ has_summable_times(const TachoTrace *trace)
   return !__builtin_mul_overflow(trace->end - trace->start, trace->cpus->len, &sum);
 }
 
+static void
+end_before_wild_times(TachoBuilder *builder)
+{
+  TachoTrace *trace = builder->trace;
+  int64_t terms = trace->cpus->len;
+  for (guint id = 0; id < trace->slice_tracks->len; id++)
+    terms += tacho_trace_slice_track(trace, id)->lanes->len;
+  const int64_t longest = INT64_MAX / MAX(terms, 1);
+  /* It is mostly some other source that has used the wrong clock. */
+  const bool kernel_fits =
+      builder->latest_event > trace->start && builder->latest_event - trace->start <= longest;
+  trace->end = kernel_fits ? builder->latest_event : trace->start + longest;
+  tacho_trace_add_problem(
+      trace, "wild_times", true,
+      _("Some timestamps lie years from the rest and must be wrong; the latest are not shown"));
+}
+
 /* Other recorders may leave the last event out of a trace that is whole, such as a snapshot. */
 static bool
 is_unfinished(const TachoBuilder *builder)
@@ -265,17 +282,13 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
 
+  if (enough_memory && !has_summable_times(trace))
+    end_before_wild_times(builder);
   uint64_t lost_ranges;
   if (!enough_memory ||
       !tacho_cpu_tracks_complete(trace, builder->cpus, &builder->polled,
                                  MAX(builder->first_event, builder->data_start), &lost_ranges)) {
     tacho_set_out_of_memory_error(error);
-    return NULL;
-  }
-  if (!has_summable_times(trace)) {
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                        _("The times of this trace’s CPUs or slices add up to more than 292 years, so some "
-                          "of its timestamps must be wrong"));
     return NULL;
   }
   tacho_trace_seal(trace);

@@ -324,13 +324,6 @@ test_line_in_trace(void)
                repeat(pad(EVENT_LINE, MIB + 1), "\n" EVENT_LINE, 1, "\n"), "damaged in 1 place");
 }
 
-static void
-read_trace(const char *text, GError **error)
-{
-  g_autoptr(TachoTrace) trace = import_path(scratch_write("text", text, strlen(text)), error);
-  g_assert_true(trace != NULL || *error != NULL);
-}
-
 /* A quarter of 2⁶³ ns is 2,305,843,009 s and a little. */
 static void
 test_sum_of_times(void)
@@ -339,10 +332,25 @@ test_sum_of_times(void)
   const char *four_lanes = repeat("", "a-1 [0] 0.0: tracing_mark_write: B|1|open\n", 4, "");
   for (int i = 0; i < 2; i++) {
     const char *start = i == 0 ? four_cpus : four_lanes;
-    assert_limit(read_trace, repeat(start, "a-1 [0] 2305843009.0", 1, ": cpu_idle: state=1 cpu_id=0\n"),
-                 repeat(start, "a-1 [0] 2305843010.0", 1, ": cpu_idle: state=1 cpu_id=0\n"),
-                 "add up to more than 292 years");
+    for (int is_past = 0; is_past < 2; is_past++) {
+      const char *text = repeat(start, is_past ? "a-1 [0] 2305843010.0" : "a-1 [0] 2305843009.0", 1,
+                                ": cpu_idle: state=1 cpu_id=0\n");
+      g_autoptr(TachoTrace) trace = import_path(scratch_write("text", text, strlen(text)), NULL);
+      g_assert_cmpint(find_problem(trace, "wild_times") != NULL, ==, is_past);
+      g_assert_cmpint(trace->end, <=, INT64_MAX / 4);
+    }
   }
+}
+
+static void
+test_stray_wall_clock(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_slice(bytes, 7, 0, MS, 5);
+  put_polled(bytes, 1800000000 * SECOND, 300000, 300000);
+  g_autoptr(TachoTrace) trace = trace_load(bytes);
+  g_assert_nonnull(find_problem(trace, "wild_times"));
+  g_assert_cmpint(trace->end, ==, T0 + MS);
 }
 
 static void
@@ -424,6 +432,7 @@ add_limit_tests(void)
   g_test_add_func("/limits/name-in-trace", test_name_in_trace);
   g_test_add_func("/limits/line-in-trace", test_line_in_trace);
   g_test_add_func("/limits/sum-of-times", test_sum_of_times);
+  g_test_add_func("/limits/stray-wall-clock", test_stray_wall_clock);
   g_test_add_func("/limits/wrappers", test_wrappers);
   g_test_add_func("/limits/expanding-dat-header", test_expanding_dat_header);
 }
