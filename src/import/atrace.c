@@ -128,8 +128,9 @@ tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
 {
   while (!tacho_wire_done(line) && (line.end[-1] == '\n' || line.end[-1] == '\0'))
     line.end--;
-  const uint8_t letter =
-      tacho_wire_size(line) == 1 || (tacho_wire_size(line) > 1 && line.at[1] == '|') ? *line.at : 0;
+  if (tacho_wire_done(line))
+    return false;
+  const uint8_t letter = tacho_wire_size(line) == 1 || line.at[1] == '|' ? *line.at : 0;
   line.at += MIN(tacho_wire_size(line), 2);
   const int64_t named_pid = take_pid(&line), pid = MAX(named_pid, 0);
   if (named_pid < 0 && letter != 'E')
