@@ -51,7 +51,7 @@ tacho_task_state_from_letters(const char *letters, size_t length)
 {
   unsigned state = 0;
   for (size_t i = 0; i < length; i++) {
-    const char *flag = memchr(flag_letters, letters[i], strlen(flag_letters));
+    const char *flag = letters[i] != '\0' ? strchr(flag_letters, letters[i]) : NULL;
     if (flag != NULL)
       state |= 1U << (flag - flag_letters);
     else if (letters[i] == '+')

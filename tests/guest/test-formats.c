@@ -14,7 +14,7 @@ test_text_and_dat_agree(void)
   const TachoTrace *text = keep_import(scratch_path("text")), *dat = keep_import(scratch_path("dat"));
   g_assert_cmpuint(count_rows(dat, "sched"), >, 50);
   g_assert_cmpuint(count_rows(dat, "cpufreq"), >, 0);
-  g_assert_cmpuint(count_rows(dat, "slices"), ==, 2 * 4);
+  g_assert_cmpuint(count_rows(dat, "slices"), ==, 8);
   g_assert_cmpuint(text->problems->len + dat->problems->len, ==, 0);
   assert_same_events(dat, text, US);
 }

@@ -104,8 +104,10 @@ read_ipc(void)
   wait_until((table = find_widget(window, TACHO_TYPE_REPORT_TABLE)) != NULL &&
              find_label(table, "Cortex-A*") != NULL);
   click_label(window, "By Type of Core");
-  click_label(window, "By Thread");
-  wait_until(find_label(table, "known-loop") != NULL);
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
+  click_label(find_widget(window, GTK_TYPE_POPOVER), "By Thread");
+  /* The loop has a late id, so its row may be out of view. */
+  wait_until(find_label(table, "TID") != NULL);
   const TachoReport *report = tacho_report_table_get_report(table);
   double ipc = 0, most_samples = 0;
   for (uint32_t row = 0; row < tacho_report_count_rows(report); row++) {
