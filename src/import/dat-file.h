@@ -1,6 +1,6 @@
 /* Reads trace-cmd's trace.dat, versions 6 and 7.
  *
- * libtraceevent parses the events' formats. libtracecmd is not used: it maps the file and trusts its lengths,
+ * libtracecmd is not used: it maps the file and trusts its lengths,
  * so a damaged or shrinking one kills the process. */
 #pragma once
 
