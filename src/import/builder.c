@@ -1,5 +1,6 @@
 #include "import/builder.h"
 
+#include "base/format.h"
 #include "import/cpu-tracks.h"
 #include "import/perf.h"
 #include "import/replay.h"
@@ -264,6 +265,17 @@ is_unfinished(const TachoBuilder *builder)
   return builder->is_tracing && recorder != NULL && g_str_has_prefix(recorder, "tacho");
 }
 
+static void
+report_cut_names(TachoTrace *trace)
+{
+  const uint32_t count = tacho_string_pool_count_cut(trace->strings);
+  if (count > 0)
+    tacho_trace_add_problem(trace, "long_names", true,
+                            ngettext("%s name is longer than %s bytes, and was cut",
+                                     "%s names are longer than %s bytes, and were cut", count),
+                            tacho_format_count(count).text, tacho_format_count(TACHO_MAX_STRING_LENGTH).text);
+}
+
 TachoTrace *
 tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
 {
@@ -298,6 +310,7 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
                             _("The recording was cut short; the trace holds what was recorded until then"));
   tacho_loss_report(builder->loss, lost_ranges, trace);
   tacho_perf_report(trace);
+  report_cut_names(trace);
   tacho_tally_report(&builder->tally, trace);
   if (trace->command_only)
     tacho_trace_add_problem(

@@ -95,7 +95,7 @@ read_mapping(const TachoSequenceState *state, TachoTrace *trace, TachoWire entry
 {
   g_autoptr(GString) path = g_string_new(NULL);
   Numbers parts = { entry, MAPPING_PATH_PARTS };
-  for (uint64_t iid; path->len < TACHO_MAX_STRING_LENGTH && next_number(&parts, &iid);) {
+  for (uint64_t iid; path->len <= TACHO_MAX_STRING_LENGTH && next_number(&parts, &iid);) {
     const char *part = tacho_trace_string(trace, tacho_sequence_find(state, TACHO_INTERNED_PATH_PART, iid));
     if (part != NULL)
       g_string_append_printf(path, "%s%s", *part == '/' ? "" : "/", part);

@@ -18,6 +18,13 @@ take(TachoDatBytes *bytes, uint8_t *buffer, size_t size)
   return !bytes->is_short;
 }
 
+void
+tacho_dat_go_to(TachoDatBytes *file, uint64_t offset)
+{
+  tacho_source_seek(file->source, offset);
+  file->is_short = false;
+}
+
 uint64_t
 tacho_dat_take_number(TachoDatBytes *bytes, size_t size)
 {

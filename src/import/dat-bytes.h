@@ -23,6 +23,9 @@ tacho_dat_number_at(const uint8_t *at, size_t size, bool is_big_endian)
   return number;
 }
 
+/* Needs a `source`, which is then no longer short. */
+void tacho_dat_go_to(TachoDatBytes *file, uint64_t offset);
+
 /* `size` is at most 8. */
 uint64_t tacho_dat_take_number(TachoDatBytes *bytes, size_t size);
 char *tacho_dat_take_string(TachoDatBytes *bytes);

@@ -8,8 +8,6 @@
 enum {
   PAGES_IN_STEP = 256,
   CLOCK_JITTER = 1000 * 1000, /* in ticks, for a clock that steps back */
-  SMALLEST_PAGE = 256,
-  LARGEST_PAGE = 1024 * 1024,
 };
 
 typedef struct {
@@ -116,8 +114,12 @@ read_chunks(Reader *reader, const TachoDatStretch *stretch, GError **error)
   for (uint64_t chunk = 0, done = 0; chunk < chunks; chunk++) {
     tacho_source_seek(file.source, stretch->offset + 4 + done);
     const uint64_t size = 8 + tacho_dat_take_number(&file, 4);
-    if (file.is_short || size > stretch->size - done) {
+    if (size > stretch->size - done && !file.is_short) {
       note_damage(reader, stretch, stretch->size - done);
+      break;
+    }
+    if (file.is_short || stretch->offset + 4 + done + size > tacho_source_get_length(file.source)) {
+      note_early_end(reader, stretch);
       break;
     }
     tacho_source_seek(file.source, stretch->offset + 4 + done);
@@ -135,7 +137,7 @@ read_chunks(Reader *reader, const TachoDatStretch *stretch, GError **error)
 static bool
 read_stretch(Reader *reader, const TachoDatStretch *stretch, GError **error)
 {
-  if (stretch->page_size < SMALLEST_PAGE || stretch->page_size > LARGEST_PAGE) {
+  if (!tacho_dat_is_page_size(stretch->page_size)) {
     note_damage(reader, stretch, stretch->size);
     return true;
   }
@@ -160,6 +162,21 @@ explain_emptiness(const TachoDatHeader *header, const TachoKernelLog *log)
              : _("This trace-cmd file holds no events");
 }
 
+static void
+report_omissions(const TachoDatHeader *header, TachoTrace *trace)
+{
+  if (header->buffers_on_other_clocks > 0)
+    tacho_trace_add_problem(trace, "unknown_clock", true,
+                            _("Buffers that were recorded with another clock are left out"));
+  if (header->has_too_many_buffers)
+    tacho_trace_add_problem(trace, "too_many_buffers", true, _("Only the file’s first %d buffers are read"),
+                            TACHO_MAX_DAT_BUFFERS);
+  if (header->are_cpus_inferred)
+    tacho_trace_add_problem(
+        trace, "cpus_inferred", true,
+        _("The index at the file’s end is missing, so the CPUs are numbered by the order of their data"));
+}
+
 TachoTrace *
 tacho_dat_file_read(TachoReading *reading, GError **error)
 {
@@ -181,8 +198,6 @@ tacho_dat_file_read(TachoReading *reading, GError **error)
       return NULL;
   if (log.events == 0)
     return tacho_reading_refuse(reading, explain_emptiness(&header, &log), error);
-  if (header.buffers_on_other_clocks > 0)
-    tacho_trace_add_problem(log.builder->trace, "unknown_clock", true,
-                            _("Buffers that were recorded with another clock are left out"));
+  report_omissions(&header, log.builder->trace);
   return tacho_kernel_log_finish(&log, reading, error);
 }

@@ -1,6 +1,7 @@
 #include "import/dat-header.h"
 
 #include "base/format.h"
+#include "import/dat-salvage.h"
 #include "import/text-line.h"
 
 #include <glib/gi18n.h>
@@ -29,8 +30,7 @@ enum {
   MAGIC_SIZE = 10,
   KEYWORD_SIZE = 10,
   SECTION_COMPRESSED = 1,
-  MAX_OPTION_SECTIONS = 256,
-  MAX_BUFFERS = 256,
+  SECTION_HEADER_SIZE = 16,
 };
 
 typedef struct {
@@ -38,8 +38,28 @@ typedef struct {
   TachoKernelLog *log;
   GPtrArray *buffers; /* the GBytes of their options */
   uint64_t part_offsets[PART_NAMES + 1];
-  bool has_clock_after_table;
+  GBytes *clocks;     /* that option, or NULL. In version 6 it says only that a clock follows each table. */
+  GArray *statistics; /* TachoDatCpuStatistics, of the first buffer that has events */
+  bool has_counted_events;
+  bool are_statistics_complete;
 } Reader;
+
+typedef struct {
+  uint64_t id;
+  bool is_compressed;
+  uint64_t start; /* after its header */
+  uint64_t size;
+} Section;
+
+static void
+clear_reader(Reader *reader)
+{
+  g_ptr_array_unref(reader->buffers);
+  g_array_unref(reader->statistics);
+  g_clear_pointer(&reader->clocks, g_bytes_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, clear_reader)
 
 static void
 read_block(Reader *reader, TachoDatBytes *bytes, size_t size_size, void (*add)(TachoDatEvents *, TachoWire))
@@ -105,16 +125,36 @@ read_uname(TachoTrace *trace, TachoWire text)
   }
 }
 
+/* 0 when no line starts with `key`. */
 static uint64_t
-count_overwritten(TachoWire statistics)
+find_statistic(TachoWire text, const char *key)
 {
   uint64_t count = 0;
-  while (!tacho_wire_done(statistics)) {
-    TachoWire line = tacho_text_take_until(&statistics, '\n');
-    if (tacho_text_take(&line, "overrun: ") && tacho_text_take_digits(&line, 10, &count))
+  while (!tacho_wire_done(text)) {
+    TachoWire line = tacho_text_take_until(&text, '\n');
+    if (tacho_text_take(&line, key) && tacho_text_take_digits(&line, 10, &count))
       break;
   }
   return count;
+}
+
+/* There is one for each CPU, and one that only names the next buffer. */
+static void
+read_statistics(Reader *reader, TachoWire text)
+{
+  reader->log->overwritten += find_statistic(text, "overrun: ");
+  const bool is_next_buffer = tacho_text_find(text, "Buffer: ") != NULL;
+  reader->are_statistics_complete |= is_next_buffer && reader->has_counted_events;
+  if (reader->are_statistics_complete)
+    return;
+  const TachoDatCpuStatistics cpu = { (uint32_t)find_statistic(text, "CPU: "),
+                                      find_statistic(text, "entries: "),
+                                      find_statistic(text, "read events: ") };
+  reader->has_counted_events |= cpu.unread_events > 0 || cpu.read_events > 0;
+  if (is_next_buffer)
+    g_array_set_size(reader->statistics, 0);
+  else if (reader->statistics->len < TACHO_MAX_CPUS)
+    g_array_append_val(reader->statistics, cpu);
 }
 
 /* "[local] global counter" or just "local". */
@@ -147,11 +187,13 @@ read_option(Reader *reader, uint64_t id, GBytes *block)
     g_autofree char *number = tacho_dat_take_string(&bytes);
     header->time_offset += (uint64_t)g_ascii_strtoll(number, NULL, 0) * (id == OPTION_DATE ? 1000 : 1);
   } else if (id == OPTION_CPU_STATISTICS) {
-    reader->log->overwritten += count_overwritten(text);
-  } else if (id == OPTION_BUFFER && reader->buffers->len < MAX_BUFFERS) {
+    read_statistics(reader, text);
+  } else if (id == OPTION_BUFFER && reader->buffers->len < TACHO_MAX_DAT_BUFFERS) {
     g_ptr_array_add(reader->buffers, g_bytes_ref(block));
-  } else if (id == OPTION_CLOCK) {
-    reader->has_clock_after_table = true;
+  } else if (id == OPTION_BUFFER) {
+    header->has_too_many_buffers = true;
+  } else if (id == OPTION_CLOCK && reader->clocks == NULL) {
+    reader->clocks = g_bytes_ref(block);
   } else if (id == OPTION_UNAME) {
     read_uname(reader->log->builder->trace, text);
   } else if (id == OPTION_CPU_COUNT) {
@@ -171,7 +213,8 @@ read_options(Reader *reader, TachoDatBytes *bytes)
 {
   for (uint64_t id; (id = tacho_dat_take_number(bytes, 2)) != OPTION_DONE;) {
     g_autoptr(GBytes) block = tacho_dat_take_block(bytes, tacho_dat_take_number(bytes, 4));
-    read_option(reader, id, block);
+    if (!bytes->is_short)
+      read_option(reader, id, block);
   }
 }
 
@@ -182,13 +225,6 @@ take_stretch(TachoDatHeader *header, TachoDatBytes *bytes, TachoDatStretch stret
   stretch.size = tacho_dat_take_number(bytes, 8);
   if (!bytes->is_short && stretch.size > 0)
     g_array_append_val(header->stretches, stretch);
-}
-
-static void
-go_to(TachoDatBytes *file, uint64_t offset)
-{
-  tacho_source_seek(file->source, offset);
-  file->is_short = false;
 }
 
 static bool
@@ -207,7 +243,7 @@ read_table_v6(Reader *reader, GBytes *keyword, uint32_t buffer, uint32_t cpus)
     return;
   for (uint32_t cpu = 0; cpu < MIN(cpus, TACHO_MAX_CPUS); cpu++)
     take_stretch(header, &header->file, (TachoDatStretch){ buffer, cpu, .page_size = header->page_size });
-  if (reader->has_clock_after_table) {
+  if (reader->clocks != NULL) {
     g_autoptr(GBytes) clocks = tacho_dat_take_block(&header->file, tacho_dat_take_number(&header->file, 8));
     set_clock(header, tacho_dat_bytes_in(clocks, &header->file).memory);
   }
@@ -230,31 +266,30 @@ read_v6(Reader *reader)
   read_table_v6(reader, keyword, 0, cpus);
   for (guint i = 0; i < reader->buffers->len; i++) {
     TachoDatBytes option = tacho_dat_bytes_in(g_ptr_array_index(reader->buffers, i), file);
-    go_to(file, tacho_dat_take_number(&option, 8));
+    tacho_dat_go_to(file, tacho_dat_take_number(&option, 8));
     g_autoptr(GBytes) its_keyword = tacho_dat_take_block(file, KEYWORD_SIZE);
     read_table_v6(reader, its_keyword, i + 1, cpus);
   }
 }
 
-/* Reads a section's header. Returns whether it is compressed. */
-static bool
-enter_section(TachoDatBytes *file, uint64_t offset, uint64_t *size)
+static Section
+enter_section(TachoDatBytes *file, uint64_t offset)
 {
-  go_to(file, offset);
-  tacho_dat_take_number(file, 2);
-  const uint64_t flags = tacho_dat_take_number(file, 2);
+  tacho_dat_go_to(file, offset);
+  Section section = { tacho_dat_take_number(file, 2), .start = offset + SECTION_HEADER_SIZE };
+  section.is_compressed = (tacho_dat_take_number(file, 2) & SECTION_COMPRESSED) != 0;
   tacho_dat_take_number(file, 4);
-  *size = tacho_dat_take_number(file, 8);
-  return (flags & SECTION_COMPRESSED) != 0;
+  const uint64_t size = tacho_dat_take_number(file, 8);
+  section.size = MIN(size, tacho_source_get_length(file->source));
+  return section;
 }
 
+/* Of the section that was just entered. */
 static GBytes *
-take_section(TachoDatHeader *header, uint64_t offset)
+take_contents(TachoDatHeader *header, Section section)
 {
-  uint64_t size;
-  return enter_section(&header->file, offset, &size)
-             ? tacho_dat_take_compressed(&header->file, header->compression)
-             : tacho_dat_take_block(&header->file, size);
+  return section.is_compressed ? tacho_dat_take_compressed(&header->file, header->compression)
+                               : tacho_dat_take_block(&header->file, section.size);
 }
 
 static void
@@ -262,9 +297,8 @@ read_buffer_v7(Reader *reader, uint32_t buffer)
 {
   TachoDatHeader *header = reader->header;
   TachoDatBytes option = tacho_dat_bytes_in(g_ptr_array_index(reader->buffers, buffer), &header->file);
-  uint64_t size;
-  TachoDatStretch stretch = { buffer, .is_compressed = enter_section(
-                                          &header->file, tacho_dat_take_number(&option, 8), &size) };
+  const Section pages = enter_section(&header->file, tacho_dat_take_number(&option, 8));
+  TachoDatStretch stretch = { buffer, .is_compressed = pages.is_compressed };
   g_free(tacho_dat_take_string(&option));
   g_autofree char *clock = tacho_dat_take_string(&option);
   stretch.page_size = (uint32_t)tacho_dat_take_number(&option, 4);
@@ -282,30 +316,76 @@ read_buffer_v7(Reader *reader, uint32_t buffer)
 }
 
 static void
-read_v7(Reader *reader)
+read_option_chain(Reader *reader)
 {
   TachoDatHeader *header = reader->header;
   uint64_t offset = tacho_dat_take_number(&header->file, 8);
+  reader->log->is_cut_off |= header->file.is_short;
   /* They are written in turn, so the chain cannot lead back. */
-  for (uint64_t sections = 0, last = 0; offset > last && sections < MAX_OPTION_SECTIONS; sections++) {
-    g_autoptr(GBytes) section = take_section(header, offset);
-    TachoDatBytes options = tacho_dat_bytes_in(section, &header->file);
+  for (uint64_t end = 1; offset >= end;) {
+    g_autoptr(GBytes) contents = take_contents(header, enter_section(&header->file, offset));
+    TachoDatBytes options = tacho_dat_bytes_in(contents, &header->file);
     read_options(reader, &options);
     tacho_dat_take_number(&options, 4);
-    last = offset;
     offset = tacho_dat_take_number(&options, 8);
     reader->log->is_cut_off |= options.is_short;
+    end = tacho_source_tell(header->file.source);
   }
+}
+
+/* Finds the parts whose options are lost. Returns the last section of pages if its option is lost too. */
+static Section
+walk_sections(Reader *reader, uint64_t offset)
+{
+  Section pages = { 0 };
+  guint page_sections = 0;
+  for (Section section = { .size = 1 }; section.size > 0; offset = section.start + section.size) {
+    section = enter_section(&reader->header->file, offset);
+    if (section.id >= PART_PAGE_LAYOUT && section.id <= PART_NAMES && reader->part_offsets[section.id] == 0)
+      reader->part_offsets[section.id] = offset;
+    if (section.id == OPTION_BUFFER) {
+      pages = section;
+      page_sections++;
+    }
+  }
+  return page_sections > reader->buffers->len ? pages : (Section){ 0 };
+}
+
+static void
+salvage_buffer(Reader *reader, Section pages)
+{
+  TachoDatHeader *header = reader->header;
+  /* The size is filled in last, so it is missing if trace-cmd was interrupted. */
+  const uint64_t length = tacho_source_get_length(header->file.source);
+  /* Beside another buffer it cannot be placed, since its clock is unknown. */
+  if (header->stretches->len == 0)
+    tacho_dat_salvage(header, reader->statistics, pages.start,
+                      pages.size > 0 ? MIN(pages.start + pages.size, length) : length, pages.is_compressed);
+  reader->log->is_cut_off = true;
+  if (reader->clocks != NULL)
+    set_clock(header, tacho_dat_bytes_in(reader->clocks, &header->file).memory);
+}
+
+static void
+read_v7(Reader *reader)
+{
+  TachoDatHeader *header = reader->header;
+  const uint64_t first_section = tacho_source_tell(header->file.source) + 8;
+  read_option_chain(reader);
+  const Section undescribed = walk_sections(reader, first_section);
   for (OptionId part = PART_PAGE_LAYOUT; part <= PART_NAMES; part++) {
     if (reader->part_offsets[part] == 0)
       continue;
-    g_autoptr(GBytes) section = take_section(header, reader->part_offsets[part]);
-    TachoDatBytes bytes = tacho_dat_bytes_in(section, &header->file);
+    g_autoptr(GBytes) contents =
+        take_contents(header, enter_section(&header->file, reader->part_offsets[part]));
+    TachoDatBytes bytes = tacho_dat_bytes_in(contents, &header->file);
     read_part(reader, part, &bytes);
     reader->log->builder->tally.of[TACHO_KIND_MALFORMED] += bytes.is_short;
   }
   for (uint32_t buffer = 0; buffer < reader->buffers->len; buffer++)
     read_buffer_v7(reader, buffer);
+  if (undescribed.id == OPTION_BUFFER && !header->has_too_many_buffers)
+    salvage_buffer(reader, undescribed);
 }
 
 static bool
@@ -325,11 +405,11 @@ read_compression(TachoDatHeader *header, GError **error)
 bool
 tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLog *log, GError **error)
 {
-  g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-  Reader reader = { header, log, buffers };
+  g_auto(Reader) reader = { header, log, g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                            .statistics = g_array_new(FALSE, FALSE, sizeof(TachoDatCpuStatistics)) };
   TachoDatBytes *file = &header->file;
   file->source = source;
-  go_to(file, MAGIC_SIZE);
+  tacho_dat_go_to(file, MAGIC_SIZE);
   g_autofree char *version = tacho_dat_take_string(file);
   file->is_big_endian = tacho_dat_take_number(file, 1) != 0;
   header->long_size = tacho_dat_take_number(file, 1) == 4 ? 4 : 8;
@@ -339,6 +419,7 @@ tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLo
 
   if (file->is_short || strcmp(version, "6") == 0) {
     read_v6(&reader);
+    log->is_cut_off |= file->is_short;
   } else if (strcmp(version, "7") == 0) {
     if (!read_compression(header, error))
       return false;
@@ -349,7 +430,6 @@ tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLo
                 _("This trace-cmd file is of version %s; Tacho reads versions 6 and 7"), shown);
     return false;
   }
-  log->is_cut_off |= file->is_short;
   return true;
 }
 

@@ -5,6 +5,8 @@
 #include "import/dat-bytes.h"
 #include "import/dat-events.h"
 
+#define TACHO_MAX_DAT_BUFFERS 256
+
 /* The pages of one CPU in one ring buffer. */
 typedef struct {
   uint32_t buffer;
@@ -23,6 +25,8 @@ typedef struct {
   TachoDatEvents *events;
   GArray *stretches;
   bool is_latency_text;
+  bool has_too_many_buffers;
+  bool are_cpus_inferred; /* from the order of their pages */
 
   /* A record's time is (ticks × multiplier >> shift) + offset. */
   char *clock;

@@ -13,9 +13,17 @@ enum {
   TYPE_LONG_DELTA = 30,
   TYPE_STAMP = 31,
   MISSED_EVENTS_BIT = 31,
+  SMALLEST_PAGE = 256,
+  LARGEST_PAGE = 1024 * 1024,
 };
 
 #define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
+
+bool
+tacho_dat_is_page_size(uint64_t size)
+{
+  return size >= SMALLEST_PAGE && size <= LARGEST_PAGE;
+}
 
 TachoDatPage
 tacho_dat_page_open(TachoWire bytes, size_t long_size, bool is_big_endian)

@@ -11,6 +11,8 @@ typedef struct {
   bool is_damaged;
 } TachoDatPage;
 
+bool tacho_dat_is_page_size(uint64_t size);
+
 /* `long_size` is the kernel's. `bytes` may be cut short, which counts as damage if it takes records. */
 TachoDatPage tacho_dat_page_open(TachoWire bytes, size_t long_size, bool is_big_endian);
 

@@ -15,6 +15,7 @@ import_dep = declare_dependency(
     'dat-file.c',
     'dat-header.c',
     'dat-page.c',
+    'dat-salvage.c',
     'event-types.c',
     'frames.c',
     'ftrace.c',

@@ -138,6 +138,7 @@ use_defaults(TachoTrace *trace, TachoSequenceState *state, const Pftrace__PerfSa
     return;
 
   state->group = tacho_counter_group_new(g_steal_pointer(&counters));
+  state->group->has_more_counters = defaults->n_followers >= TACHO_MAX_GROUP_COUNTERS;
   state->group->is_read_at_switch = leader.tracepoint != NULL && leader.tracepoint->name != NULL &&
                                     g_str_has_suffix(leader.tracepoint->name, "sched_switch") &&
                                     defaults->timebase->period == 1;
@@ -355,15 +356,20 @@ void
 tacho_perf_report(TachoTrace *trace)
 {
   uint64_t lost = 0, throttled = 0;
+  bool has_more_counters = false;
   for (guint i = 0; i < trace->counter_groups->len; i++) {
     const TachoCounterGroup *group = g_ptr_array_index(trace->counter_groups, i);
     report_turns(trace, group);
+    has_more_counters |= group->has_more_counters;
     for (uint32_t cpu = 0; cpu < group->cpus->len; cpu++) {
       const TachoSamples *samples = tacho_counter_group_cpu(group, cpu);
       lost += samples != NULL ? samples->lost : 0;
       throttled += samples != NULL ? samples->times_throttled : 0;
     }
   }
+  if (has_more_counters)
+    tacho_trace_add_problem(trace, "too_many_counters", true,
+                            _("Only the first %d counters of a group are read"), TACHO_MAX_GROUP_COUNTERS);
   if (lost > 0)
     tacho_trace_add_problem(trace, "samples_lost", true,
                             ngettext("%s counter sample was lost; sample less often",

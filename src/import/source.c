@@ -254,6 +254,12 @@ tacho_source_seek(TachoSource *source, uint64_t offset)
 }
 
 uint64_t
+tacho_source_tell(const TachoSource *source)
+{
+  return source->offset - tacho_wire_size(source->unread);
+}
+
+uint64_t
 tacho_source_get_length(const TachoSource *source)
 {
   return source->length;

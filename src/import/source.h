@@ -35,8 +35,9 @@ size_t tacho_source_read(TachoSource *source, uint8_t *buffer, size_t capacity);
 
 /* Takes a source of which nothing is taken yet. Unless it is a plain file, it is copied to a nameless one. */
 TachoSource *tacho_source_make_seekable(TachoSource *source, GError **error);
-/* These two need a seekable source. */
+/* These three need a seekable source. */
 void tacho_source_seek(TachoSource *source, uint64_t offset);
+uint64_t tacho_source_tell(const TachoSource *source);
 uint64_t tacho_source_get_length(const TachoSource *source);
 
 /* Why it ended early, or NULL. The first cause stands. */

@@ -205,7 +205,7 @@ dup_text(TachoWire message, uint32_t number)
   TachoField field;
   return tacho_wire_find(message, number, &field) && !tacho_wire_done(field.body)
              ? g_strndup((const char *)field.body.at,
-                         MIN(tacho_wire_size(field.body), TACHO_MAX_STRING_LENGTH))
+                         MIN(tacho_wire_size(field.body), TACHO_MAX_STRING_LENGTH + 1))
              : NULL;
 }
 

@@ -248,7 +248,8 @@ static const char *
 explain_emptiness(const Reader *reader)
 {
   if (reader->lines_in_ticks > 0)
-    return _("This trace’s clock counts ticks of unknown length; record with the clock “boot” or “local”");
+    return _("This text has ticks of unknown length for times; record with the clock “boot” or “local”, and "
+             "report without --raw-ts");
   return reader->is_html ? _("This HTML page holds no ftrace events, as a systrace report would")
                          : _("This ftrace text holds no events that Tacho can read");
 }

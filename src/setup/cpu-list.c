@@ -47,8 +47,10 @@ tacho_cpu_list_parse(const char *text, GError **error)
     return NULL;
   }
   g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  g_autofree char *line = g_strstrip(g_strdelimit(g_strdup(text), "\t\n\f\r", ' '));
-  g_autofree char *list = tacho_printable(line);
+  g_autoptr(GString) line = g_string_new(text);
+  /* Ranges are shown with this dash, so they are pasted with it. */
+  g_string_replace(line, "–", "-", 0);
+  g_autofree char *list = tacho_printable(g_strstrip(g_strdelimit(line->str, "\t\n\f\r", ' ')));
   g_auto(GStrv) parts = g_strsplit(list, ",", -1);
   bool seen[HIGHEST_CPU + 1] = { false };
   for (char **part = parts; *part != NULL; part++) {

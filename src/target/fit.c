@@ -239,6 +239,9 @@ fit_choices(TachoFit *fit, const TachoSetup *setup, const TachoTargetInfo *info,
   /* The probe knows better than the API level that was typed. */
   copy->numbers[TACHO_NUMBER_ANDROID_API] = 0;
 
+  if (has_counters && info->has_more_pmus)
+    WARN(fit, _("Only the target’s first %d PMUs are known, so the perf event type may be wrong"),
+         TACHO_MAX_PMUS);
   if (is_reachable(fit, info)) {
     for (guint i = 0; i < copy->tabs->len; i++)
       tacho_fit_tab(fit, tacho_setup_tab(copy, i), info);

@@ -3,6 +3,9 @@
 
 #include "setup/setup.h"
 
+/* A target has one for each kind of core. */
+#define TACHO_MAX_PMUS 64
+
 G_BEGIN_DECLS
 
 typedef enum {
@@ -69,6 +72,7 @@ typedef struct {
   GArray *online_cpus;
   bool has_frequency;
   bool shows_pmus;     /* Android can hide them */
+  bool has_more_pmus;  /* than the limit */
   GPtrArray *pmus;     /* TachoPmu */
   GPtrArray *clusters; /* TachoTargetCluster, by their first CPU */
 } TachoTargetInfo;

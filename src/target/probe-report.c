@@ -15,7 +15,6 @@ typedef struct {
 
 enum {
   MAX_CPUS = 4096,
-  MAX_PMUS = 64, /* one for each kind of core */
   MIDR_IMPLEMENTER_SHIFT = 24,
   MIDR_VARIANT_SHIFT = 20,
   MIDR_PART_SHIFT = 4,
@@ -120,7 +119,10 @@ take_pmu(char *const *groups, gpointer data)
   TachoTargetInfo *info = data;
   info->shows_pmus = true;
   /* Only the cores' own units list their CPUs, except x86's single one. */
-  if ((*groups[3] == '\0' && strcmp(groups[1], "cpu") != 0) || info->pmus->len == MAX_PMUS)
+  if (*groups[3] == '\0' && strcmp(groups[1], "cpu") != 0)
+    return;
+  info->has_more_pmus = info->pmus->len == TACHO_MAX_PMUS;
+  if (info->has_more_pmus)
     return;
   TachoPmu *pmu = g_new(TachoPmu, 1);
   *pmu = (TachoPmu){ tacho_printable(groups[1]), number_of(groups[2]),

@@ -47,9 +47,15 @@ open_memory(GBytes *contents, GError **error)
 }
 
 static char *
-read_memory(int fd)
+read_memory(int fd, GError **error)
 {
-  const size_t size = (size_t)CLAMP(lseek(fd, 0, SEEK_END), 0, MAX_OUTPUT_SIZE);
+  const off_t end = lseek(fd, 0, SEEK_END);
+  if (end > MAX_OUTPUT_SIZE) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                        _("The answer is longer than 16 MiB."));
+    return NULL;
+  }
+  const size_t size = (size_t)MAX(end, 0);
   g_autofree char *text = g_malloc(size + 1);
   const ssize_t count = pread(fd, text, size, 0);
   gssize kept = 0;
@@ -109,7 +115,7 @@ tacho_program_run(const char *const *argv, const TachoProgramOptions *options, i
   char *text = NULL;
   if (process != NULL && await_exit(process, options, error)) {
     *status = g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process) : -1;
-    text = read_memory(output);
+    text = read_memory(output, error);
   }
   close(output);
   return text;

@@ -34,7 +34,8 @@ typedef struct {
 } TachoGroupCounter;
 
 typedef struct {
-  GArray *counters; /* TachoGroupCounter, the leader first */
+  GArray *counters;       /* TachoGroupCounter, the leader first */
+  bool has_more_counters; /* than the limit */
   bool is_read_at_switch;
   bool has_stacks;
   GPtrArray *cpus; /* TachoSamples by CPU number, or NULL */

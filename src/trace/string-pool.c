@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-  FIRST_SLOTS = 256
+  FIRST_SLOTS = 256,
+  MAX_CONTINUATION_BYTES = 3,
 };
 
 typedef struct {
@@ -18,6 +19,7 @@ struct TachoStringPool {
   GArray *entries;      /* Entry, by id */
   TachoStringId *slots; /* at most half full; TACHO_NO_STRING is free */
   size_t mask;
+  uint32_t cut_count;
 };
 
 TachoStringPool *
@@ -87,12 +89,9 @@ insert(TachoStringPool *pool, TachoStringId *slot, Entry entry)
   return id;
 }
 
-TachoStringId
-tacho_string_pool_add(TachoStringPool *pool, const char *text, size_t length)
+static inline TachoStringId
+add_whole(TachoStringPool *pool, const char *text, size_t length)
 {
-  length = length > 0 ? strnlen(text, MIN(length, TACHO_MAX_STRING_LENGTH)) : 0;
-  if (length == 0)
-    return TACHO_NO_STRING;
   Entry entry = { text, (uint32_t)length, hash_bytes(text, length) };
   TachoStringId *slot = find_slot(pool, &entry);
   if (G_LIKELY(*slot != TACHO_NO_STRING))
@@ -105,6 +104,30 @@ tacho_string_pool_add(TachoStringPool *pool, const char *text, size_t length)
     slot = find_slot(pool, &entry);
   }
   return *slot != TACHO_NO_STRING ? *slot : insert(pool, slot, entry);
+}
+
+/* The result is still too long, so another pool that is given it counts it too, and cuts it alike. */
+static TachoStringId
+add_cut(TachoStringPool *pool, const char *text, size_t length)
+{
+  size_t kept = TACHO_MAX_STRING_LENGTH;
+  while (kept < MIN(length, TACHO_MAX_STRING_LENGTH + MAX_CONTINUATION_BYTES) && (text[kept] & 0xc0) == 0x80)
+    kept++;
+  g_autoptr(GString) cut = g_string_append(g_string_new_len(text, (gssize)kept), "…");
+  const uint32_t known = pool->entries->len;
+  const TachoStringId id = add_whole(pool, cut->str, cut->len);
+  pool->cut_count += id >= known;
+  return id;
+}
+
+TachoStringId
+tacho_string_pool_add(TachoStringPool *pool, const char *text, size_t length)
+{
+  const size_t used = length > 0 ? strnlen(text, MIN(length, TACHO_MAX_STRING_LENGTH + 1)) : 0;
+  if (used == 0)
+    return TACHO_NO_STRING;
+  return G_LIKELY(used <= TACHO_MAX_STRING_LENGTH) ? add_whole(pool, text, used)
+                                                   : add_cut(pool, text, length);
 }
 
 TachoStringId
@@ -124,4 +147,10 @@ uint32_t
 tacho_string_pool_count(const TachoStringPool *pool)
 {
   return pool->entries->len;
+}
+
+uint32_t
+tacho_string_pool_count_cut(const TachoStringPool *pool)
+{
+  return pool->cut_count;
 }

@@ -9,7 +9,7 @@ typedef uint32_t TachoStringId;
 /* The empty string, which stands for "unknown". */
 #define TACHO_NO_STRING 0
 
-/* Longer text from a trace is cut to this many bytes. */
+/* Longer text from a trace is cut after this many bytes, and ends in "…". */
 #define TACHO_MAX_STRING_LENGTH 4096
 
 typedef struct TachoStringPool TachoStringPool;
@@ -26,5 +26,7 @@ const char *tacho_string_pool_get(const TachoStringPool *pool, TachoStringId id)
 
 /* Ids run from 0 up to this. */
 uint32_t tacho_string_pool_count(const TachoStringPool *pool);
+/* How many of them were cut. */
+uint32_t tacho_string_pool_count_cut(const TachoStringPool *pool);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoStringPool, tacho_string_pool_free)

@@ -9,7 +9,9 @@
 #include "setup/setup-json.h"
 #include "support/trace-writer.h"
 #include "target/adb.h"
+#include "target/fit.h"
 #include "target/probe-report.h"
+#include "target/program.h"
 
 enum {
   KIB = 1024,
@@ -90,6 +92,7 @@ test_cpu_list(void)
   for (int cpu = 1; cpu < 4096; cpu++)
     g_string_append_printf(singly, ", %d", cpu);
   const char *all = keep(singly);
+  assert_limit(read_cpu_list, "0–4095", "0–4096", "above the highest CPU, 4095");
   assert_limit(read_cpu_list, "0-4095", "0-4096", "above the highest CPU, 4095");
   assert_limit(read_cpu_list, pad(all, (size_t)32 * KIB), pad(all, (size_t)32 * KIB + 1),
                "longer than 32 KiB");
@@ -265,12 +268,39 @@ test_top_down_tree(void)
 }
 
 static void
+test_pmus(void)
+{
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  TachoCounterTab *tab = tacho_setup_add_tab(setup, NULL);
+  tacho_tab_set_spec(tab, tacho_registry_find(sample_registry(), "generic", 0));
+  tacho_tab_check_event(tab, 0, true);
+  for (size_t pmus = 64; pmus <= 65; pmus++) {
+    g_autoptr(TachoTargetInfo) info =
+        tacho_probe_report_read("serial", repeat("@facts\nonline=0-4095\n@pmus\n", "core 8 0\n", pmus, ""));
+    g_assert_cmpuint(info->online_cpus->len, ==, 4096);
+    g_assert_cmpuint(info->pmus->len, ==, 64);
+    g_autoptr(TachoFit) fit = tacho_fit_new(setup, info, false, 0);
+    size_t warnings = 0;
+    for (guint i = 0; i < fit->findings->len; i++) {
+      g_autofree char *text = tacho_finding_dup_text(&g_array_index(fit->findings, TachoFinding, i));
+      warnings += strstr(text, "first 64 PMUs") != NULL;
+    }
+    g_assert_cmpuint(warnings, ==, pmus - 64);
+  }
+}
+
+static void
+read_output(const char *size, GError **error)
+{
+  int status;
+  g_free(tacho_program_run((const char *const[]){ "head", "-c", size, "/dev/zero", NULL },
+                           &(TachoProgramOptions){ 0 }, &status, error));
+}
+
+static void
 test_target_report(void)
 {
-  g_autoptr(TachoTargetInfo) info =
-      tacho_probe_report_read("serial", repeat("@facts\nonline=0-4095\n@pmus\n", "core 8 0\n", 65, ""));
-  g_assert_cmpuint(info->online_cpus->len, ==, 4096);
-  g_assert_cmpuint(info->pmus->len, ==, 64);
+  assert_limit(read_output, "16777216", "16777217", "longer than 16 MiB");
 
   /* The patterns go by bytes, and Latin-1 has a line end and a space in these letters. */
   g_autoptr(GPtrArray) devices = tacho_devices_parse("List of devices attached\nÅà à  device model:Åà_à\n");
@@ -299,12 +329,45 @@ test_cpus_in_trace(void)
 static void
 test_name_in_trace(void)
 {
-  g_autoptr(GByteArray) bytes = trace_new();
-  put_marker(bytes, 0, 7, repeat("B|7|", "n", 4096, "past"));
-  g_autoptr(TachoTrace) trace = trace_load(bytes);
-  g_autofree char *rows = dump_table(trace, "slices");
-  assert_contains(rows, repeat(",", "n", 4096, ""));
-  g_assert_null(strstr(rows, "np"));
+  /* What follows 4,095 bytes, and what is left of it. */
+  static const char *const ends[][2] = { { "n", "n" }, { "npast", "n…" }, { "äpast", "ä…" } };
+  for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+    g_autoptr(GByteArray) bytes = trace_new();
+    put_marker(bytes, 0, 7, repeat("B|7|", "n", 4095, ends[i][0]));
+    g_autoptr(TachoTrace) trace = trace_load(bytes);
+    g_autofree char *rows = dump_table(trace, "slices");
+    assert_contains(rows, repeat(",", "n", 4095, ends[i][1]));
+    g_assert_null(strstr(rows, "past"));
+    if (i == 0)
+      g_assert_null(find_problem(trace, "long_names"));
+    else
+      assert_contains(find_problem(trace, "long_names")->message, "1 name is longer than 4,096 bytes");
+  }
+}
+
+static void
+test_counters_in_group(void)
+{
+  for (size_t counters = 256; counters <= 257; counters++) {
+    g_autoptr(GByteArray) bytes = trace_new();
+    put_counter_names(bytes, 2, repeat("leader", " follower", counters - 1, ""));
+    put_counts(bytes, 2, 0, 0, repeat("1", " 1", counters - 1, ""));
+    g_autoptr(TachoTrace) trace = trace_load(bytes);
+    g_assert_cmpuint(((const TachoCounterGroup *)trace->counter_groups->pdata[0])->counters->len, ==, 256);
+    g_assert_cmpint(find_problem(trace, "too_many_counters") != NULL, ==, counters > 256);
+  }
+}
+
+static void
+test_timestamps(void)
+{
+  for (int is_past = 0; is_past < 2; is_past++) {
+    g_autoptr(GByteArray) bytes = trace_new();
+    put_idle(bytes, 0, 0, 1);
+    put_idle(bytes, 0, (INT64_C(1) << 62) - T0 - 1 + is_past, 0);
+    g_autoptr(TachoTrace) trace = trace_load(bytes);
+    g_assert_cmpint(find_problem(trace, "malformed") != NULL, ==, is_past);
+  }
 }
 
 #define EVENT_LINE "a-1 [0] 1.0: tracing_mark_write: B|1|draw"
@@ -430,6 +493,9 @@ add_limit_tests(void)
   g_test_add_func("/limits/target-report", test_target_report);
   g_test_add_func("/limits/cpus-in-trace", test_cpus_in_trace);
   g_test_add_func("/limits/name-in-trace", test_name_in_trace);
+  g_test_add_func("/limits/counters-in-group", test_counters_in_group);
+  g_test_add_func("/limits/timestamps", test_timestamps);
+  g_test_add_func("/limits/pmus", test_pmus);
   g_test_add_func("/limits/line-in-trace", test_line_in_trace);
   g_test_add_func("/limits/sum-of-times", test_sum_of_times);
   g_test_add_func("/limits/stray-wall-clock", test_stray_wall_clock);

@@ -1,9 +1,10 @@
 /* trace-cmd's files, against the kernel's text and trace-cmd itself. */
-#include "support/same-traces.h"
+#include "support/dat-index.h"
 
 #define DAT g_test_get_filename(G_TEST_DIST, "fixtures", "guest-workload.dat", NULL)
 #define TEXT g_test_get_filename(G_TEST_DIST, "fixtures", "guest-workload.txt", NULL)
 #define TO_VERSION_6 "trace-cmd convert --file-version 6 -i \"$1\" -o out"
+#define TO_PLAIN_VERSION_7 "trace-cmd convert --file-version 7 --compression none -i \"$1\" -o out"
 
 enum {
   PAGE = 4096
@@ -24,7 +25,7 @@ assert_agrees_with_trace_cmd(const char *path)
 {
   static const char *const scripts[] = {
     TO_VERSION_6,
-    "trace-cmd convert --file-version 7 --compression none -i \"$1\" -o out",
+    TO_PLAIN_VERSION_7,
     "trace-cmd convert --file-version 7 --compression zstd -i \"$1\" -o out",
     "trace-cmd report -t -N \"$1\" >out",
     "trace-cmd report -t -R \"$1\" >out",
@@ -106,31 +107,87 @@ test_junk_invents_no_time(void)
   }
 }
 
+/* Each CPU has the first of its own switches, and no other's. */
+static void
+assert_is_start_of(const TachoTrace *part, const TachoTrace *whole)
+{
+  for (uint32_t cpu = 0; cpu < part->cpus->len; cpu++) {
+    const TachoRows *rows = &tacho_trace_cpu(part, cpu)->sched.switches.rows;
+    if (rows->count == 0)
+      continue;
+    const TachoRows *all = &tacho_trace_cpu(whole, cpu)->sched.switches.rows;
+    g_assert_cmpuint(rows->count, <=, all->count);
+    g_assert_cmpmem(rows->ts, rows->count * sizeof *rows->ts, all->ts, rows->count * sizeof *rows->ts);
+  }
+}
+
+static void
+assert_cuts_are_told(const char *path)
+{
+  const TachoTrace *whole = keep_import(path);
+  g_autoptr(GBytes) file = read_file(path);
+  const uint32_t all = count_rows(whole, "sched");
+  uint32_t least = all;
+  /* More of them near the end, where the events are. */
+  for (size_t missing = 1; missing + 20 < g_bytes_get_size(file); missing += 1 + missing / 4) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TachoTrace) trace = import_path(
+        scratch_write("cut", g_bytes_get_data(file, NULL), g_bytes_get_size(file) - missing), &error);
+    if (trace == NULL) {
+      g_assert_cmpuint(least, <, all / 2);
+      assert_contains(error->message, "cut off");
+      continue;
+    }
+    assert_is_start_of(trace, whole);
+    least = count_rows(trace, "sched");
+    g_assert_true(least == all || find_problem(trace, "cut_off") != NULL);
+    g_assert_null(find_problem(trace, "damaged"));
+  }
+}
+
 static void
 test_cuts_are_told(void)
 {
+  assert_cuts_are_told(DAT);
   if (!has_program("trace-cmd"))
     return;
   run_script(TO_VERSION_6, DAT);
-  const char *const paths[] = { scratch_path("out"), DAT };
-  const uint32_t all = count_rows(keep_import(DAT), "sched");
-  for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-    g_autoptr(GBytes) file = read_file(paths[i]);
-    int partly_read = 0;
-    /* More of them near the end, where the events are. */
-    for (size_t missing = 1; missing + 20 < g_bytes_get_size(file); missing += 1 + missing / 4) {
-      g_autoptr(GError) error = NULL;
-      g_autoptr(TachoTrace) trace = import_path(
-          scratch_write("cut", g_bytes_get_data(file, NULL), g_bytes_get_size(file) - missing), &error);
-      if (trace == NULL) {
-        assert_contains(error->message, "cut off");
-      } else if (count_rows(trace, "sched") < all) {
-        g_assert_true(find_problem(trace, "cut_off") != NULL || find_problem(trace, "damaged") != NULL);
-        partly_read++;
-      }
-    }
-    /* Only the end of version 7 says which CPU has which pages. */
-    g_assert_true(i > 0 || partly_read > 0);
+  assert_cuts_are_told(scratch_path("out"));
+  run_script(TO_PLAIN_VERSION_7, DAT);
+  assert_cuts_are_told(scratch_path("out"));
+}
+
+static void
+test_missing_index(void)
+{
+  assert_opens_without_index(DAT);
+  if (!has_program("trace-cmd"))
+    return;
+  run_script(TO_PLAIN_VERSION_7, DAT);
+  assert_opens_without_index(scratch_path("out"));
+}
+
+/* The option is repeated at the file's end, in a section that the one before points to. */
+static void
+test_most_buffers(void)
+{
+  g_autoptr(GBytes) file = read_file(DAT);
+  const uint8_t *start = g_bytes_get_data(file, NULL);
+  const uint8_t *option = start + find_dat_index(file);
+  const guint option_size = 6 + option[2], last_size = 6 + 8;
+  for (guint buffers = 256; buffers <= 257; buffers++) {
+    g_autoptr(GByteArray) bytes = g_byte_array_append(g_byte_array_new(), start, g_bytes_get_size(file));
+    const uint64_t next = GUINT64_TO_LE(bytes->len);
+    memcpy(bytes->data + (option - start) + option_size + 6, &next, sizeof next);
+    const uint64_t section[] = { 0, GUINT64_TO_LE((buffers - 1) * option_size + last_size) };
+    g_byte_array_append(bytes, (const uint8_t *)section, sizeof section);
+    for (guint i = 1; i < buffers; i++)
+      g_byte_array_append(bytes, option, option_size);
+    g_byte_array_append(bytes, option + option_size, last_size);
+    const TachoTrace *trace = keep_import(scratch_write("buffers", bytes->data, bytes->len));
+    g_assert_cmpuint(count_rows(trace, "sched"), ==, count_rows(keep_import(DAT), "sched"));
+    g_assert_cmpuint(trace->problems->len, ==, buffers - 256);
+    g_assert_cmpint(find_problem(trace, "too_many_buffers") != NULL, ==, buffers > 256);
   }
 }
 
@@ -153,6 +210,8 @@ main(int argc, char **argv)
   g_test_add_func("/dat/damage-costs-one-page", test_damage_costs_one_page);
   g_test_add_func("/dat/junk-invents-no-time", test_junk_invents_no_time);
   g_test_add_func("/dat/cuts-are-told", test_cuts_are_told);
+  g_test_add_func("/dat/missing-index", test_missing_index);
+  g_test_add_func("/dat/most-buffers", test_most_buffers);
   g_test_add_func("/dat/newer-version-is-named", test_newer_version_is_named);
   return g_test_run();
 }

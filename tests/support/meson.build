@@ -4,6 +4,7 @@ support_dep = declare_dependency(
     'support',
     'fields.c',
     'answers.c',
+    'dat-index.c',
     'run-cli.c',
     'same-traces.c',
     'scratch.c',

@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 enum {
-  MOST_COUNTERS = 8
+  MOST_COUNTERS = TACHO_MAX_GROUP_COUNTERS + 1
 };
 
 GByteArray *
