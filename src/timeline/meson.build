@@ -17,6 +17,7 @@ timeline_dep = declare_dependency(
     'gutter.c',
     'hover.c',
     'lane-track.c',
+    'layout.c',
     'levels.c',
     'overlay.c',
     'overview.c',

@@ -91,6 +91,8 @@ void tacho_timeline_set_meters(TachoTimeline *timeline, TachoMeters *meters);
 
 /* After a change to the tracks' order, flags or heights. */
 void tacho_timeline_arrange(TachoTimeline *timeline);
+/* Before tracks are freed. */
+void tacho_timeline_forget_rows(TachoTimeline *timeline);
 
 static inline TachoTrack *
 tacho_timeline_row(const TachoTimeline *timeline, uint32_t row)

@@ -4,15 +4,10 @@
 #include "timeline/flags.h"
 #include "ui/compare-options.h"
 #include "ui/export-table.h"
+#include "ui/inquiry.h"
 #include "ui/watch-options.h"
 
 #include <glib/gi18n.h>
-
-enum {
-  /* A drag changes the range with every frame. */
-  SETTLE_MS = 60,
-  SLOW_MS = 250,
-};
 
 struct _TachoAnswerView {
   AdwBin parent_instance;
@@ -33,19 +28,10 @@ struct _TachoAnswerView {
   bool is_filling;
 
   TachoQuestion question; /* the last one asked; what it points to may be gone */
-  GCancellable *work;
-  guint timer; /* until it asks, and then until it shows progress */
+  TachoInquiry inquiry;
 };
 
 G_DEFINE_FINAL_TYPE(TachoAnswerView, tacho_answer_view, ADW_TYPE_BIN)
-
-static void
-end_work(TachoAnswerView *self)
-{
-  g_cancellable_cancel(self->work);
-  g_clear_object(&self->work);
-  g_clear_handle_id(&self->timer, g_source_remove);
-}
 
 static void
 show(TachoAnswerView *self, TachoReport *report, const char *when_empty)
@@ -55,7 +41,7 @@ show(TachoAnswerView *self, TachoReport *report, const char *when_empty)
   if (note == NULL && has_rows && self->topic == TACHO_TOPIC_WATCH &&
       self->question.watch.thread == TACHO_NO_THREAD)
     note = _("A thread’s menu starts other watches.");
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   gtk_widget_set_visible(self->progress, FALSE);
   gtk_widget_set_sensitive(self->export_buttons, report != NULL);
   gtk_label_set_text(self->note, has_rows && note != NULL ? note : "");
@@ -77,23 +63,21 @@ on_answered(GObject *source, GAsyncResult *result, gpointer user_data)
     show(self, report, _(tacho_topic_info(self->topic)->when_empty));
 }
 
-/* The old numbers must not pass for the new range's. */
-static gboolean
-on_slow(gpointer user_data)
+static void
+show_progress(gpointer view)
 {
-  TachoAnswerView *self = user_data;
-  self->timer = 0;
+  TachoAnswerView *self = view;
   gtk_widget_set_visible(self->progress, TRUE);
   gtk_widget_set_sensitive(self->export_buttons, FALSE);
   gtk_label_set_text(self->note, "");
   tacho_report_table_show(self->table, NULL, _("Working…"));
-  return G_SOURCE_REMOVE;
 }
 
 static void
-ask(TachoAnswerView *self)
+ask(gpointer view)
 {
-  end_work(self);
+  TachoAnswerView *self = view;
+  tacho_inquiry_end(&self->inquiry);
   if (self->view == NULL || !gtk_widget_get_visible(GTK_WIDGET(self)) || self->is_filling)
     return;
   TachoQuestion *question = &self->question;
@@ -108,29 +92,19 @@ ask(TachoAnswerView *self)
     show(self, NULL,
          _("Open a second trace to compare with. Or select a range, keep it, and select another."));
   } else {
-    self->work = g_cancellable_new();
-    self->timer = g_timeout_add(SLOW_MS, on_slow, self);
-    tacho_question_ask_async(question, self->work, on_answered, g_object_ref(self));
+    GCancellable *work = tacho_inquiry_begin(&self->inquiry, show_progress, self);
+    tacho_question_ask_async(question, work, on_answered, g_object_ref(self));
   }
-}
-
-static gboolean
-on_settled(gpointer user_data)
-{
-  TachoAnswerView *self = user_data;
-  self->timer = 0;
-  ask(self);
-  return G_SOURCE_REMOVE;
 }
 
 void
 tacho_answer_view_update(TachoAnswerView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   if (!gtk_widget_get_visible(GTK_WIDGET(self)))
     show(self, NULL, "");
   else if (self->view != NULL)
-    self->timer = g_timeout_add(SETTLE_MS, on_settled, self);
+    tacho_inquiry_put_off(&self->inquiry, ask, self);
 }
 
 static void
@@ -242,7 +216,7 @@ on_copy_key(GtkWidget *widget, GVariant *arguments, gpointer user_data)
 static void
 tacho_answer_view_dispose(GObject *object)
 {
-  end_work(TACHO_ANSWER_VIEW(object));
+  tacho_inquiry_end(&TACHO_ANSWER_VIEW(object)->inquiry);
   TACHO_ANSWER_VIEW(object)->is_filling = true;
   G_OBJECT_CLASS(tacho_answer_view_parent_class)->dispose(object);
 }

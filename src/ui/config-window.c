@@ -3,6 +3,7 @@
 #include "setup/adb-command.h"
 #include "setup/config.h"
 #include "ui/editing.h"
+#include "ui/toasts.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,6 @@
 
 #include "ui/application.h"
 
-#include <glib/gi18n.h>
-
 static int showing_depth;
 
 TachoWorkspace *
@@ -124,25 +122,16 @@ tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointe
                               is_there ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
 }
 
-/* The nearest that is on screen, or else the window's. */
-static AdwToastOverlay *
-find_toast_overlay(GtkWidget *widget)
+static void
+on_specs_chosen(GObject *window, GAsyncResult *result, gpointer unused)
 {
-  AdwToastOverlay *overlay = NULL;
-  for (; widget != NULL; widget = gtk_widget_get_parent(widget))
-    if (ADW_IS_TOAST_OVERLAY(widget) && (overlay == NULL || !gtk_widget_get_mapped(GTK_WIDGET(overlay))))
-      overlay = ADW_TOAST_OVERLAY(widget);
-  return overlay;
+  g_autoptr(GListModel) files = tacho_choose_finish(result);
+  if (files != NULL)
+    tacho_workspace_add_specs(tacho_workspace(), files);
 }
 
-AdwToast *
-tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null)
+void
+tacho_choose_specs(gpointer widget, TachoChoice files_or_folder)
 {
-  g_autofree char *markup = g_markup_escape_text(text, -1);
-  AdwToast *toast = adw_toast_new(markup);
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_action_name(toast, undo_action_or_null);
-  adw_toast_set_button_label(toast, undo_action_or_null != NULL ? _("_Undo") : NULL);
-  adw_toast_overlay_add_toast(find_toast_overlay(widget), toast);
-  return toast;
+  tacho_choose_async(GTK_WINDOW(gtk_widget_get_root(widget)), files_or_folder, on_specs_chosen, NULL);
 }

@@ -4,6 +4,7 @@
 #include "setup/workspace.h"
 #include "target/fit.h"
 #include "target/targets.h"
+#include "ui/file-dialogs.h"
 
 #include <adwaita.h>
 
@@ -34,5 +35,5 @@ void tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gp
 
 void tacho_widget_set_class(gpointer widget, const char *css_class, bool is_set);
 
-/* Plain text, in the window's toasts. The toast is the overlay's. */
-AdwToast *tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null);
+/* Adds what the user chooses to the registry. */
+void tacho_choose_specs(gpointer widget, TachoChoice files_or_folder);

@@ -3,12 +3,9 @@
 #include "analysis/report-tasks.h"
 #include "base/format.h"
 #include "ui/file-dialogs.h"
+#include "ui/toasts.h"
 
 #include <glib/gi18n.h>
-
-enum {
-  SUCCESS_SECONDS = 3
-};
 
 typedef struct {
   TachoReport *report;
@@ -48,24 +45,18 @@ on_exported(GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr(Export) export = user_data;
   g_autoptr(GError) error = NULL;
   g_autofree char *csv = tacho_report_export_finish(result, &error);
-  g_autofree char *markup = NULL;
   const guint rows = export->rows->len;
   g_application_release(g_application_get_default());
   if (export->name != NULL) {
-    markup = error == NULL
-                 ? g_markup_printf_escaped(_("Saved “%s”"), export->name)
-                 : g_markup_printf_escaped(_("Could not save “%s”: %s"), export->name, error->message);
+    tacho_toast_saved(export->toasts, export->name, error);
   } else if (error != NULL) {
-    markup = g_markup_escape_text(error->message, -1);
+    tacho_toast_outcome(export->toasts, error->message, TRUE);
   } else {
+    g_autofree char *text =
+        g_strdup_printf(ngettext("Copied %s row", "Copied %s rows", rows), tacho_format_count(rows).text);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(export->toasts)), csv);
-    markup = g_markup_printf_escaped(ngettext("Copied %s row", "Copied %s rows", rows),
-                                     tacho_format_count(rows).text);
+    tacho_toast_outcome(export->toasts, text, FALSE);
   }
-  AdwToast *toast = adw_toast_new(markup);
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_timeout(toast, error != NULL ? 0 : SUCCESS_SECONDS);
-  adw_toast_overlay_add_toast(export->toasts, toast);
 }
 
 static void

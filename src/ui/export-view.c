@@ -2,12 +2,9 @@
 
 #include "timeline/render.h"
 #include "ui/file-dialogs.h"
+#include "ui/toasts.h"
 
 #include <glib/gi18n.h>
-
-enum {
-  SUCCESS_SECONDS = 3
-};
 
 typedef struct {
   TachoTimeline *timeline;
@@ -31,18 +28,6 @@ export_free(Export *export)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
 static void
-report(const Export *export, const GError *error)
-{
-  g_autofree char *markup =
-      error == NULL ? g_markup_printf_escaped(_("Saved “%s”"), export->name)
-                    : g_markup_printf_escaped(_("Could not save “%s”: %s"), export->name, error->message);
-  AdwToast *toast = adw_toast_new(markup);
-  adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_timeout(toast, error != NULL ? 0 : SUCCESS_SECONDS);
-  adw_toast_overlay_add_toast(export->toasts, toast);
-}
-
-static void
 on_rendered(GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr(Export) export = user_data;
@@ -52,7 +37,7 @@ on_rendered(GObject *source, GAsyncResult *result, gpointer user_data)
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   adw_toast_dismiss(export->working);
-  report(export, error);
+  tacho_toast_saved(export->toasts, export->name, error);
 }
 
 static void
@@ -67,7 +52,7 @@ on_destination_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
   g_autoptr(GError) error = NULL;
   TachoImageFormat format;
   if (!tacho_image_format_for_name(export->name, &format, &error)) {
-    report(export, error);
+    tacho_toast_saved(export->toasts, export->name, error);
     return;
   }
 

@@ -1,6 +1,7 @@
 #include "ui/flame-graph.h"
 
 #include "timeline/flame-painter.h"
+#include "ui/style.h"
 
 #include <adwaita.h>
 
@@ -41,10 +42,9 @@ row_height(TachoFlameGraph *self)
 {
   PangoContext *fonts = gtk_widget_get_pango_context(GTK_WIDGET(self));
   if (self->typesetter == NULL || self->font_serial != pango_context_get_serial(fonts)) {
-    const double dpi = pango_cairo_context_get_resolution(fonts);
     g_clear_pointer(&self->typesetter, tacho_typesetter_free);
     self->font_serial = pango_context_get_serial(fonts);
-    self->typesetter = tacho_typesetter_new(pango_context_get_font_description(fonts), dpi > 0 ? dpi : 96);
+    self->typesetter = tacho_widget_new_typesetter(self);
   }
   return tacho_flame_row_height(self->typesetter);
 }
@@ -230,9 +230,8 @@ tacho_flame_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   const TachoBox box = { 0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget) };
   if (self->flame.tree == NULL || box.width == 0 || row_height(self) == 0)
     return;
-  AdwStyleManager *styles = adw_style_manager_get_default();
   const TachoFlameLook look = {
-    tacho_theme_get(adw_style_manager_get_dark(styles), adw_style_manager_get_high_contrast(styles)),
+    tacho_current_theme(),
     get_scroll(self),
     self->hovered,
     gtk_widget_has_visible_focus(widget) || self->flame.cursor != 0,
@@ -360,6 +359,5 @@ tacho_flame_graph_init(TachoFlameGraph *self)
   gtk_widget_add_controller(widget, motion);
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_has_tooltip(widget, TRUE);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(gtk_widget_queue_draw), self,
-                          G_CONNECT_SWAPPED);
+  tacho_widget_follow_theme(self);
 }

@@ -5,15 +5,11 @@
 #include "ui/export-table.h"
 #include "ui/file-dialogs.h"
 #include "ui/flame-graph.h"
+#include "ui/inquiry.h"
 #include "ui/settings.h"
+#include "ui/toasts.h"
 
 #include <glib/gi18n.h>
-
-enum {
-  /* A drag changes the range with every frame. */
-  SETTLE_MS = 60,
-  SLOW_MS = 250,
-};
 
 struct _TachoFlameView {
   AdwBin parent_instance;
@@ -46,13 +42,12 @@ struct _TachoFlameView {
   bool has_new_folder;
   uint32_t named_before; /* frames that had names from files before it */
 
-  GCancellable *work;
-  guint timer; /* until it asks, and then until it shows progress */
+  TachoInquiry inquiry;
 };
 
 G_DEFINE_FINAL_TYPE(TachoFlameView, tacho_flame_view, ADW_TYPE_BIN)
 
-static void ask(TachoFlameView *self);
+static void ask(gpointer view);
 
 static const TachoTrace *
 get_trace(TachoFlameView *self)
@@ -70,14 +65,6 @@ static bool
 shows_page(TachoFlameView *self, const char *name)
 {
   return g_strcmp0(gtk_stack_get_visible_child_name(self->pages), name) == 0;
-}
-
-static void
-end_work(TachoFlameView *self)
-{
-  g_cancellable_cancel(self->work);
-  g_clear_object(&self->work);
-  g_clear_handle_id(&self->timer, g_source_remove);
 }
 
 static void
@@ -153,7 +140,7 @@ on_answered(GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr(TachoStackAnswer) answer = tacho_stack_question_ask_finish(result);
   if (answer == NULL)
     return;
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   if (answer->total == 0) {
     g_autofree char *text = g_strjoin(
         "\n", answer->samples > 0 ? _("This counter did not rise in the samples here") : _("No samples here"),
@@ -172,18 +159,15 @@ on_answered(GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 report_new_folder(TachoFlameView *self)
 {
-  GtkWidget *toasts = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
   const uint32_t named = tacho_symbols_count_from_files(self->symbols);
   const uint32_t count = named - MIN(named, self->named_before);
   g_autofree char *text = g_strdup_printf(
       ngettext("Found the symbol of %s more address", "Found the symbols of %s more addresses", count),
       tacho_format_count(count).text);
-  g_autofree char *markup = g_markup_escape_text(
-      count > 0 ? text : _("That folder has no further symbols with the trace’s build ids"), -1);
   if (count > 0)
     tacho_settings_add_symbol_folder(g_ptr_array_index(self->folders, self->folders->len - 1));
-  if (toasts != NULL)
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(toasts), adw_toast_new(markup));
+  tacho_toast(self, count > 0 ? text : _("That folder has no further symbols with the trace’s build ids"),
+              NULL);
 }
 
 static void
@@ -202,15 +186,12 @@ on_resolved(GObject *source, GAsyncResult *result, gpointer user_data)
   ask(self);
 }
 
-/* The old numbers must not pass for the new range's. */
-static gboolean
-on_slow(gpointer user_data)
+static void
+show_progress(gpointer view)
 {
-  TachoFlameView *self = user_data;
-  self->timer = 0;
+  TachoFlameView *self = view;
   show_message(self, self->symbols == NULL ? _("Reading symbols…") : _("Working…"));
   gtk_widget_set_visible(self->progress, TRUE);
-  return G_SOURCE_REMOVE;
 }
 
 static bool
@@ -221,12 +202,13 @@ can_ask(TachoFlameView *self)
 }
 
 static void
-ask(TachoFlameView *self)
+ask(gpointer view)
 {
-  end_work(self);
+  TachoFlameView *self = view;
+  tacho_inquiry_end(&self->inquiry);
   if (!can_ask(self))
     return;
-  self->timer = g_timeout_add(SLOW_MS, on_slow, self);
+  GCancellable *work = tacho_inquiry_begin(&self->inquiry, show_progress, self);
   if (self->symbols != NULL) {
     const TachoStackQuestion question = {
       tacho_timeline_get_scope(tacho_timeline_view_get_timeline(self->view)),
@@ -236,8 +218,7 @@ ask(TachoFlameView *self)
       : gtk_toggle_button_get_active(self->inverted) ? TACHO_STACKS_AS_INVERTED_TREE
                                                      : TACHO_STACKS_AS_TREE,
     };
-    self->work = g_cancellable_new();
-    tacho_stack_question_ask_async(&question, self->work, on_answered, g_object_ref(self));
+    tacho_stack_question_ask_async(&question, work, on_answered, g_object_ref(self));
   } else if (self->resolving == NULL) {
     self->resolving = g_cancellable_new();
     tacho_symbols_resolve_async(get_trace(self), (const char *const *)self->folders->pdata, self->resolving,
@@ -245,21 +226,12 @@ ask(TachoFlameView *self)
   }
 }
 
-static gboolean
-on_settled(gpointer user_data)
-{
-  TachoFlameView *self = user_data;
-  self->timer = 0;
-  ask(self);
-  return G_SOURCE_REMOVE;
-}
-
 void
 tacho_flame_view_update(TachoFlameView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   if (can_ask(self))
-    self->timer = g_timeout_add(SETTLE_MS, on_settled, self);
+    tacho_inquiry_put_off(&self->inquiry, ask, self);
   else if (!shows_page(self, "empty"))
     show_message(self, "");
 }
@@ -267,7 +239,7 @@ tacho_flame_view_update(TachoFlameView *self)
 static void
 forget_symbols(TachoFlameView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   end_resolving(self);
   g_clear_pointer(&self->symbols, tacho_symbols_unref);
 }
@@ -348,7 +320,7 @@ on_form_chosen(TachoFlameView *self, GtkToggleButton *button)
 static void
 on_cancel(TachoFlameView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   end_resolving(self);
   /* Or every later question would search that folder again. */
   if (self->has_new_folder)

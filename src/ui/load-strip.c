@@ -1,7 +1,7 @@
 #include "ui/load-strip.h"
 
 #include "base/format.h"
-#include "ui/colors.h"
+#include "ui/style.h"
 
 #include <glib/gi18n.h>
 

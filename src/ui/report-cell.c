@@ -1,6 +1,6 @@
 #include "ui/report-cell.h"
 
-#include "ui/colors.h"
+#include "ui/style.h"
 
 #include <math.h>
 

@@ -5,6 +5,7 @@
 #include "ui/file-dialogs.h"
 #include "ui/setup-form.h"
 #include "ui/specs-view.h"
+#include "ui/toasts.h"
 
 #include <glib/gi18n.h>
 
@@ -99,14 +100,6 @@ on_announced(TachoSetupPane *self, const char *text, gboolean can_undo)
     g_set_weak_pointer(&self->toast, tacho_toast(self, text, can_undo ? "app.undo" : NULL));
 }
 
-static void
-on_specs_chosen(GObject *window, GAsyncResult *result, gpointer unused)
-{
-  g_autoptr(GListModel) files = tacho_choose_finish(result);
-  if (files != NULL)
-    tacho_workspace_add_specs(tacho_workspace(), files);
-}
-
 typedef struct {
   const char *action;
   TachoChoice choice;
@@ -134,10 +127,14 @@ on_file_chosen(GObject *window, GAsyncResult *result, gpointer action)
 static void
 on_choose(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  for (const FileAction *action = file_actions; action < file_actions + G_N_ELEMENTS(file_actions); action++)
-    if (strcmp(action->action, name) == 0)
-      tacho_choose_async(GTK_WINDOW(gtk_widget_get_root(widget)), action->choice,
-                         action->use != NULL ? on_file_chosen : on_specs_chosen, (gpointer)action);
+  const FileAction *action = file_actions;
+  while (strcmp(action->action, name) != 0)
+    action++;
+  if (action->use != NULL)
+    tacho_choose_async(GTK_WINDOW(gtk_widget_get_root(widget)), action->choice, on_file_chosen,
+                       (gpointer)action);
+  else
+    tacho_choose_specs(widget, action->choice);
 }
 
 static void

@@ -67,18 +67,9 @@ tacho_spec_banner_set_view(TachoSpecBanner *self, TachoTimelineView *view)
 }
 
 static void
-on_specs_chosen(GObject *window, GAsyncResult *result, gpointer unused)
-{
-  g_autoptr(GListModel) files = tacho_choose_finish(result);
-  if (files != NULL)
-    tacho_workspace_add_specs(tacho_workspace(), files);
-}
-
-static void
 on_load(TachoSpecBanner *self)
 {
-  tacho_choose_async(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), TACHO_CHOOSE_SPECS, on_specs_chosen,
-                     NULL);
+  tacho_choose_specs(self, TACHO_CHOOSE_SPECS);
 }
 
 static void

@@ -6,6 +6,8 @@
 #include "timeline/speech.h"
 #include "timeline/tooltip.h"
 #include "ui/picture-nodes.h"
+#include "ui/style.h"
+#include "ui/timeline-commands.h"
 #include "ui/timeline-keys.h"
 #include "ui/timeline-pointer.h"
 #include "ui/track-actions.h"
@@ -76,15 +78,12 @@ update_style(TachoTimelineView *self)
 {
   PangoContext *fonts = gtk_widget_get_pango_context(GTK_WIDGET(self));
   if (self->typesetter == NULL || pango_context_get_serial(fonts) != self->font_serial) {
-    const double dpi = pango_cairo_context_get_resolution(fonts);
     forget_pictures(self);
     self->font_serial = pango_context_get_serial(fonts);
-    self->typesetter = tacho_typesetter_new(pango_context_get_font_description(fonts), dpi > 0 ? dpi : 96);
+    self->typesetter = tacho_widget_new_typesetter(self);
     self->pictures = tacho_picture_nodes_new_cache(GTK_WIDGET(self));
   }
-  AdwStyleManager *styles = adw_style_manager_get_default();
-  const TachoTheme *theme =
-      tacho_theme_get(adw_style_manager_get_dark(styles), adw_style_manager_get_high_contrast(styles));
+  const TachoTheme *theme = tacho_current_theme();
   const int line_height = tacho_typesetter_line_height(self->typesetter);
   /* By the window and not by this widget, or the tracks would jump when a panel opens. */
   const int room = gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) -
@@ -512,7 +511,7 @@ tacho_timeline_view_class_init(TachoTimelineViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, TachoTimelineView, tooltip_title);
   gtk_widget_class_bind_template_child(widget_class, TachoTimelineView, tooltip_body);
   gtk_widget_class_bind_template_child(widget_class, TachoTimelineView, menu);
-  tacho_timeline_keys_install(widget_class);
+  tacho_timeline_commands_install(widget_class);
 }
 
 /* One for all views, since GTK 4.8 never frees a menu that is part of a template. */
@@ -533,8 +532,7 @@ tacho_timeline_view_init(TachoTimelineView *self)
   tacho_timeline_view_set_trace(self, NULL);
   tacho_timeline_keys_attach(self);
   tacho_timeline_pointer_attach(self);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(gtk_widget_queue_draw), self,
-                          G_CONNECT_SWAPPED);
+  tacho_widget_follow_theme(self);
   g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
   g_signal_connect(self, "notify::scale-factor", G_CALLBACK(gtk_widget_queue_draw), NULL);
 }

@@ -5,14 +5,15 @@
 #include "timeline/share-bar.h"
 #include "ui/drop-down.h"
 #include "ui/editing.h"
+#include "ui/inquiry.h"
 #include "ui/method-tree.h"
 #include "ui/node-details.h"
+#include "ui/style.h"
 
 #include <glib/gi18n.h>
 
 enum {
-  SLOW_MS = 250,
-  SUBJECT_CHARS = 44,
+  SUBJECT_CHARS = 44
 };
 
 struct _TachoTopDownView {
@@ -30,8 +31,7 @@ struct _TachoTopDownView {
   TachoNodeDetails *details;
 
   TachoTimelineView *view;
-  GCancellable *work;
-  guint timer;
+  TachoInquiry inquiry;
   TachoSubjects *subjects;
   const TachoMeasurement *shown;
   TachoMeasurement wanted; /* only what names the subject that the user chose */
@@ -40,14 +40,6 @@ struct _TachoTopDownView {
 };
 
 G_DEFINE_FINAL_TYPE(TachoTopDownView, tacho_top_down_view, ADW_TYPE_BIN)
-
-static void
-end_work(TachoTopDownView *self)
-{
-  g_cancellable_cancel(self->work);
-  g_clear_object(&self->work);
-  g_clear_handle_id(&self->timer, g_source_remove);
-}
 
 static void
 on_node_selected(TachoTopDownView *self)
@@ -136,25 +128,22 @@ on_measured(GObject *source, GAsyncResult *result, gpointer user_data)
   TachoSubjects *subjects = tacho_subjects_measure_finish(result);
   if (subjects == NULL)
     return;
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   show(self, subjects, _("No counter samples here"));
 }
 
-/* The old numbers must not pass for the new range's. */
-static gboolean
-on_slow(gpointer user_data)
+static void
+show_progress(gpointer view)
 {
-  TachoTopDownView *self = user_data;
-  self->timer = 0;
+  TachoTopDownView *self = view;
   show(self, NULL, _("Working…"));
   gtk_widget_set_visible(self->progress, TRUE);
-  return G_SOURCE_REMOVE;
 }
 
 void
 tacho_top_down_view_update(TachoTopDownView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   if (self->view == NULL || !gtk_widget_get_visible(GTK_WIDGET(self))) {
     show(self, NULL, "");
     return;
@@ -164,9 +153,8 @@ tacho_top_down_view_update(TachoTopDownView *self)
   if (timeline->chosen_serial != self->chosen_serial)
     self->wanted = (TachoMeasurement){ .is_main = true };
   self->chosen_serial = timeline->chosen_serial;
-  self->work = g_cancellable_new();
-  self->timer = g_timeout_add(SLOW_MS, on_slow, self);
-  tacho_subjects_measure_async(timeline->meters, &scope, self->work, on_measured, g_object_ref(self));
+  GCancellable *work = tacho_inquiry_begin(&self->inquiry, show_progress, self);
+  tacho_subjects_measure_async(timeline->meters, &scope, work, on_measured, g_object_ref(self));
 }
 
 void
@@ -179,7 +167,7 @@ tacho_top_down_view_set_view(TachoTopDownView *self, TachoTimelineView *view)
 static void
 on_cancel(TachoTopDownView *self)
 {
-  end_work(self);
+  tacho_inquiry_end(&self->inquiry);
   show(self, NULL, _("Cancelled"));
 }
 
@@ -220,19 +208,12 @@ static void
 draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user_data)
 {
   const TachoTopDownView *self = user_data;
-  PangoContext *fonts = gtk_widget_get_pango_context(GTK_WIDGET(area));
-  AdwStyleManager *styles = adw_style_manager_get_default();
-  const double dpi = pango_cairo_context_get_resolution(fonts);
   if (self->shown == NULL)
     return;
-  g_autoptr(TachoTypesetter) typesetter =
-      tacho_typesetter_new(pango_context_get_font_description(fonts), dpi > 0 ? dpi : 96);
+  g_autoptr(TachoTypesetter) typesetter = tacho_widget_new_typesetter(area);
   TachoCanvas canvas;
   tacho_canvas_begin(&canvas, cr, (TachoBox){ 0, 0, width, height }, 1, typesetter);
-  tacho_share_bar_paint(
-      self->shown,
-      tacho_theme_get(adw_style_manager_get_dark(styles), adw_style_manager_get_high_contrast(styles)),
-      &canvas);
+  tacho_share_bar_paint(self->shown, tacho_current_theme(), &canvas);
   tacho_canvas_end(&canvas);
 }
 
@@ -269,6 +250,5 @@ tacho_top_down_view_init(TachoTopDownView *self)
   tacho_drop_down_set_up_search(self->subject, GTK_ALIGN_START);
   tacho_drop_down_set_up_for_names(self->spec, -1);
   gtk_drawing_area_set_draw_func(self->bar, draw_bar, self, NULL);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(gtk_widget_queue_draw),
-                          self->bar, G_CONNECT_SWAPPED);
+  tacho_widget_follow_theme(self->bar);
 }
