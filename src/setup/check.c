@@ -2,10 +2,8 @@
 
 #include "base/format.h"
 #include "setup/atrace.h"
-#include "setup/config.h"
 #include "setup/cpu-list.h"
 #include "setup/plan.h"
-#include "setup/preset.h"
 
 #include <glib/gi18n.h>
 
@@ -191,15 +189,6 @@ check_categories(GArray *findings, const TachoSetup *setup)
   }
 }
 
-static uint32_t
-count_events(const TachoSetup *setup)
-{
-  uint32_t events = 0;
-  for (guint i = 0; i < setup->tabs->len; i++)
-    events += tacho_setup_tab(setup, i)->selected_count;
-  return events;
-}
-
 static void
 clear_finding(gpointer data)
 {
@@ -227,7 +216,7 @@ tacho_setup_check(const TachoSetup *setup)
     check_tab(findings, tacho_setup_tab(setup, i), api);
     check_sharing(findings, setup, i, cpus);
   }
-  if (memchr(setup->probes, true, sizeof setup->probes) == NULL && count_events(setup) == 0)
+  if (memchr(setup->probes, true, sizeof setup->probes) == NULL && tacho_setup_count_events(setup) == 0)
     tacho_findings_add(findings, TACHO_FINDING_BLOCKS, NULL, TACHO_CONTROL_NONE,
                        _("Nothing is chosen: turn on a probe, or select counters"));
   if (api != 0 && api < API_WITH_PERFETTO)
@@ -271,54 +260,4 @@ tacho_finding_dup_text(const TachoFinding *finding)
 {
   g_autofree char *title = finding->tab != NULL ? tacho_tab_dup_title(finding->tab) : NULL;
   return title != NULL ? g_strdup_printf("%s: %s", title, finding->message) : g_strdup(finding->message);
-}
-
-static void
-append_part(GString *line, const char *separator, const char *part)
-{
-  g_string_append_printf(line, "%s%s", line->len > 0 ? separator : "", part);
-}
-
-static void
-append_choices(GString *line, const TachoSetup *setup)
-{
-  if (tacho_preset_of(setup) == TACHO_PRESET_ANDROID_BENCHMARK)
-    g_string_append(line, _("Android benchmark"));
-  else
-    for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
-      if (setup->probes[probe])
-        append_part(line, ", ", _(tacho_probes[probe].title));
-
-  const uint32_t events = count_events(setup), duration_ms = setup->numbers[TACHO_NUMBER_DURATION_MS];
-  g_autofree char *counters =
-      g_strdup_printf(ngettext("%u counter event", "%u counter events", events), events);
-  if (events > 0)
-    append_part(line, " · ", counters);
-  const guint passes = tacho_config_count_passes(setup);
-  g_autofree char *passes_text = g_strdup_printf(ngettext("%u pass", "%u passes", passes), passes);
-  if (passes > 1)
-    append_part(line, " · ", passes_text);
-  append_part(line, " · ",
-              duration_ms > 0 ? tacho_format_duration((int64_t)duration_ms * 1000000).text
-                              : _("until stopped"));
-}
-
-char *
-tacho_setup_dup_summary(const TachoSetup *setup)
-{
-  g_autoptr(GString) line = g_string_new(NULL);
-  g_autofree char *command = g_strstrip(g_strdup(setup->command));
-  if (setup->text_config != NULL)
-    g_string_printf(line, _("The config “%s”"), setup->text_config_name);
-  else
-    append_choices(line, setup);
-  if (tacho_setup_app_to_launch(setup) != NULL) {
-    g_string_append(line, " · ");
-    g_string_append_printf(line, _("starts %s"), setup->app);
-  }
-  if (*command != '\0') {
-    g_string_append(line, " · ");
-    g_string_append_printf(line, _("runs “%s”"), command);
-  }
-  return tacho_printable(line->str);
 }

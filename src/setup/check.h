@@ -42,6 +42,3 @@ const TachoFinding *tacho_findings_about(const GArray *findings, const TachoCoun
 
 /* The message, after its tab's title if it has a tab. */
 char *tacho_finding_dup_text(const TachoFinding *finding);
-
-/* One line on what will be recorded. */
-char *tacho_setup_dup_summary(const TachoSetup *setup);

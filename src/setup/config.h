@@ -14,7 +14,7 @@ ProtobufCMessage *tacho_config_new(const TachoSetup *setup, guint pass);
 /* The same for each pass. */
 GPtrArray *tacho_config_new_passes(const TachoSetup *setup);
 
-/* What a device is given: the user's own text as it is, or else the above as text. */
+/* The user's own text as it is, or else that pass's config as text. */
 char *tacho_config_dup_text(const TachoSetup *setup, guint pass);
 
 /* Reads a user's text config. `unknown` gets the fields that Tacho has no descriptors for. */

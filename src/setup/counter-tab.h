@@ -9,6 +9,8 @@
 #define TACHO_DEFAULT_COUNTERS 6
 #define TACHO_MAX_COUNTERS 64
 #define TACHO_MAX_SAMPLE_RATE (UINT64_C(1) << 53) /* the largest that JSON holds exactly */
+/* PERF_TYPE_RAW, which means each CPU's own PMU. */
+#define TACHO_ANY_PMU_TYPE 4
 
 typedef struct {
   char *key;

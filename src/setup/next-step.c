@@ -32,9 +32,8 @@ empty_tab_for(TachoSetup *setup, TachoSpec *spec, const GArray *cpus)
   TachoCounterTab *tab = tacho_setup_tab(setup, index);
   tacho_tab_set_spec(tab, spec);
   tacho_tab_clear(tab);
-  /* The kernel's raw type goes to the PMU of whichever CPU counts. */
   if (*tab->perf_type == '\0')
-    tacho_set_text(&tab->perf_type, "4");
+    tacho_set_text(&tab->perf_type, G_STRINGIFY(TACHO_ANY_PMU_TYPE));
   return tab;
 }
 

@@ -1,7 +1,6 @@
 #include "setup/preset.h"
 
 #include "setup/atrace.h"
-#include "setup/config.h"
 
 static const char *const names[] = { "cpu", "android-benchmark", "custom" };
 
@@ -81,13 +80,4 @@ tacho_setup_set_android_api(TachoSetup *setup, uint32_t api)
   setup->numbers[TACHO_NUMBER_ANDROID_API] = api;
   if (preset != TACHO_PRESET_CUSTOM)
     tacho_preset_apply(preset, setup);
-}
-
-GBytes *
-tacho_preset_cpu_config(void)
-{
-  g_autoptr(TachoSetup) setup = tacho_setup_new();
-  setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
-  g_autoptr(ProtobufCMessage) config = tacho_config_new(setup, TACHO_ALL_EVENTS);
-  return tacho_message_pack(config);
 }

@@ -21,6 +21,3 @@ TachoPreset tacho_preset_of(const TachoSetup *setup);
 
 /* A setup that is on a preset stays on it, and so gets the categories of that level. */
 void tacho_setup_set_android_api(TachoSetup *setup, uint32_t api);
-
-/* The CPU preset as a packed TraceConfig, with no duration. */
-GBytes *tacho_preset_cpu_config(void);

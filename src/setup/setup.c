@@ -111,6 +111,15 @@ tacho_setup_current_tab(const TachoSetup *setup)
   return setup->tabs->len > 0 ? tacho_setup_tab(setup, setup->current_tab) : NULL;
 }
 
+uint32_t
+tacho_setup_count_events(const TachoSetup *setup)
+{
+  uint32_t events = 0;
+  for (guint i = 0; i < setup->tabs->len; i++)
+    events += tacho_setup_tab(setup, i)->selected_count;
+  return events;
+}
+
 guint
 tacho_setup_find_tab(const TachoSetup *setup, const char *key)
 {

@@ -97,6 +97,8 @@ tacho_setup_tab(const TachoSetup *setup, guint index)
 /* NULL without tabs. */
 TachoCounterTab *tacho_setup_current_tab(const TachoSetup *setup);
 guint tacho_setup_find_tab(const TachoSetup *setup, const char *key);
+/* Those that are selected, in all tabs. */
+uint32_t tacho_setup_count_events(const TachoSetup *setup);
 
 /* Each makes the new tab the current one. A key that is NULL, empty or taken is replaced. */
 TachoCounterTab *tacho_setup_add_tab(TachoSetup *setup, const char *key);
@@ -106,3 +108,6 @@ void tacho_setup_close_tab(TachoSetup *setup, guint index);
 /* Moves the tabs on the spec `from` to `to`, or to no CPU. Copies of them as they were go to `before`. */
 void tacho_setup_swap_spec(TachoSetup *setup, const TachoSpec *from, TachoSpec *to_or_null,
                            GPtrArray *before);
+
+/* One line on what will be recorded. */
+char *tacho_setup_dup_summary(const TachoSetup *setup);

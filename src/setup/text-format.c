@@ -10,7 +10,7 @@ enum {
   MAX_SIZE = 1024 * 1024,
   MAX_WORD_LENGTH = 256,
   INDENT = 2,
-  MAX_UNKNOWN = 200,
+  MAX_LISTED = 200,
 };
 
 static void
@@ -76,7 +76,7 @@ tacho_text_format_print(const ProtobufCMessage *message)
 void
 tacho_add_once(GPtrArray *strings, const char *text)
 {
-  if (strings->len < MAX_UNKNOWN && !g_ptr_array_find_with_equal_func(strings, text, g_str_equal, NULL))
+  if (strings->len < MAX_LISTED && !g_ptr_array_find_with_equal_func(strings, text, g_str_equal, NULL))
     g_ptr_array_add(strings, g_strdup(text));
 }
 

@@ -15,5 +15,5 @@ ProtobufCMessage *tacho_text_format_parse(const ProtobufCMessageDescriptor *desc
  * with those is spelt without them, line for line and with its unknown fields. Any other is copied. */
 char *tacho_text_format_dup_plain(const ProtobufCMessageDescriptor *descriptor, const char *text);
 
-/* Adds a copy of `text` to an array of strings, unless it is there. */
+/* Adds a copy of `text` to an array of strings, unless it is there or the array has 200. */
 void tacho_add_once(GPtrArray *strings, const char *text);

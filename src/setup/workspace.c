@@ -4,46 +4,21 @@
 #include "setup/config.h"
 #include "setup/setup-json.h"
 #include "setup/setup-store.h"
+#include "setup/workspace-specs.h"
 #include "spec/spec-store.h"
 
 #include <glib/gi18n.h>
 
-typedef struct Job Job;
-
-/* `start` and `finish` run on the main thread, and `work` on another. Each kind uses the members it needs. */
-struct Job {
-  void (*start)(TachoWorkspace *self, Job *job);
-  void (*work)(Job *job);
-  void (*finish)(TachoWorkspace *self, Job *job);
-
-  GPtrArray *files;
-  GCancellable *cancellable;
-  char *text;
-  char *known_setup; /* borrowed from the workspace while the job runs */
-  GPtrArray *put;    /* specs */
-  GPtrArray *remove;
-  GPtrArray *tabs; /* to restore */
-  TachoRegistry *registry;
-  TachoSetup *setup;
-  GPtrArray *refusals; /* of the stored specs */
-  GPtrArray *messages;
-  GError *error;
-};
-
 struct _TachoWorkspace {
   GObject parent_instance;
 
-  TachoRegistry *registry;
+  TachoWorkspaceSpecs specs;
   TachoSetup *setup;
   bool is_loaded;
   GQueue jobs; /* the first one is running */
   bool save_is_queued;
-  Job *undo;
+  TachoWorkspaceJob *undo;
   char *known_setup; /* see setup-store.h */
-
-  GFileMonitor *specs_monitor;
-  bool reread_is_queued;
-  GPtrArray *told_refusals;
 };
 
 G_DEFINE_FINAL_TYPE(TachoWorkspace, tacho_workspace, G_TYPE_OBJECT)
@@ -57,48 +32,12 @@ enum {
 
 static guint signals[SIGNAL_COUNT];
 
-static Job *
-job_new(void (*work)(Job *), void (*finish)(TachoWorkspace *, Job *), GFile *file_or_null)
-{
-  Job *job = g_new(Job, 1);
-  *job = (Job){
-    .work = work,
-    .finish = finish,
-    .files = g_ptr_array_new_with_free_func(g_object_unref),
-    .put = tacho_spec_array_new(),
-    .remove = tacho_spec_array_new(),
-    .tabs = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_tab_free),
-    .refusals = g_ptr_array_new_with_free_func(g_free),
-    .messages = g_ptr_array_new_null_terminated(0, g_free, TRUE),
-  };
-  if (file_or_null != NULL)
-    g_ptr_array_add(job->files, g_object_ref(file_or_null));
-  return job;
-}
-
-static void
-job_free(Job *job)
-{
-  g_ptr_array_unref(job->files);
-  g_clear_object(&job->cancellable);
-  g_free(job->text);
-  g_ptr_array_unref(job->put);
-  g_ptr_array_unref(job->remove);
-  g_ptr_array_unref(job->tabs);
-  g_clear_pointer(&job->registry, tacho_registry_free);
-  g_clear_pointer(&job->setup, tacho_setup_free);
-  g_ptr_array_unref(job->refusals);
-  g_ptr_array_unref(job->messages);
-  g_clear_error(&job->error);
-  g_free(job);
-}
-
 static void run_first_job(TachoWorkspace *self);
 
 static void
 work_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  Job *job = data;
+  TachoWorkspaceJob *job = data;
   if (job->work != NULL)
     job->work(job);
   g_task_return_boolean(task, TRUE);
@@ -108,7 +47,7 @@ static void
 on_job_done(GObject *source, GAsyncResult *result, gpointer data)
 {
   TachoWorkspace *self = TACHO_WORKSPACE(source);
-  Job *job = data;
+  TachoWorkspaceJob *job = data;
   self->known_setup = g_steal_pointer(&job->known_setup);
   if (job->error == NULL && job->finish != NULL)
     job->finish(self, job);
@@ -124,7 +63,7 @@ on_job_done(GObject *source, GAsyncResult *result, gpointer data)
   }
   /* A finished save changes nothing that is shown. */
   const bool was_save = job->finish == NULL;
-  job_free(g_queue_pop_head(&self->jobs));
+  tacho_workspace_job_free(g_queue_pop_head(&self->jobs));
   run_first_job(self);
   if (!was_save || tacho_workspace_is_reading_specs(self))
     g_signal_emit(self, signals[CHANGED], 0);
@@ -133,7 +72,7 @@ on_job_done(GObject *source, GAsyncResult *result, gpointer data)
 static void
 run_first_job(TachoWorkspace *self)
 {
-  Job *job = g_queue_peek_head(&self->jobs);
+  TachoWorkspaceJob *job = g_queue_peek_head(&self->jobs);
   if (job == NULL)
     return;
   if (job->start != NULL)
@@ -144,8 +83,8 @@ run_first_job(TachoWorkspace *self)
   g_task_run_in_thread(task, work_in_thread);
 }
 
-static void
-queue(TachoWorkspace *self, Job *job)
+void
+tacho_workspace_queue(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   g_queue_push_tail(&self->jobs, job);
   if (self->jobs.length == 1)
@@ -153,11 +92,10 @@ queue(TachoWorkspace *self, Job *job)
   g_signal_emit(self, signals[CHANGED], 0);
 }
 
-/* Takes the text, and the job that undoes it if there is one. */
-static void
-announce(TachoWorkspace *self, char *text, Job *undo_or_null)
+void
+tacho_workspace_announce(TachoWorkspace *self, char *text, TachoWorkspaceJob *undo_or_null)
 {
-  g_clear_pointer(&self->undo, job_free);
+  g_clear_pointer(&self->undo, tacho_workspace_job_free);
   self->undo = undo_or_null;
   g_signal_emit(self, signals[ANNOUNCED], 0, text, undo_or_null != NULL);
   g_free(text);
@@ -166,14 +104,14 @@ announce(TachoWorkspace *self, char *text, Job *undo_or_null)
 /* The current setup. */
 
 static void
-write_current_setup(Job *job)
+write_current_setup(TachoWorkspaceJob *job)
 {
   tacho_setup_store_save(job->text, &job->known_setup, job->messages, &job->error);
 }
 
 /* The edits made while an earlier save ran are all in this one. */
 static void
-take_snapshot(TachoWorkspace *self, Job *job)
+take_snapshot(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   self->save_is_queued = false;
   job->text = tacho_setup_to_json(self->setup);
@@ -186,39 +124,21 @@ tacho_workspace_edited(TachoWorkspace *self)
     g_signal_emit(self, signals[CHANGED], 0);
     return;
   }
-  Job *job = job_new(write_current_setup, NULL, NULL);
+  TachoWorkspaceJob *job = tacho_workspace_job_new(write_current_setup, NULL, NULL);
   job->start = take_snapshot;
   self->save_is_queued = true;
-  queue(self, job);
+  tacho_workspace_queue(self, job);
 }
 
 static void
-read_registry(Job *job)
+read_everything(TachoWorkspaceJob *job)
 {
   job->registry = tacho_spec_store_load(job->refusals);
-}
-
-static void
-tell_new_refusals(TachoWorkspace *self, Job *job)
-{
-  for (guint i = 0; i < job->refusals->len; i++) {
-    const char *refusal = g_ptr_array_index(job->refusals, i);
-    if (!g_ptr_array_find_with_equal_func(self->told_refusals, refusal, g_str_equal, NULL))
-      g_ptr_array_add(job->messages, g_strdup(refusal));
-  }
-  g_ptr_array_unref(self->told_refusals);
-  self->told_refusals = g_ptr_array_ref(job->refusals);
-}
-
-static void
-read_everything(Job *job)
-{
-  read_registry(job);
   job->setup = tacho_setup_store_load(job->registry, &job->known_setup, job->messages);
 }
 
 static void
-swap_setup(TachoWorkspace *self, Job *job)
+swap_setup(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   TachoSetup *before = self->setup;
   self->setup = job->setup;
@@ -226,11 +146,9 @@ swap_setup(TachoWorkspace *self, Job *job)
 }
 
 static void
-finish_loading(TachoWorkspace *self, Job *job)
+finish_loading(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
-  tell_new_refusals(self, job);
-  tacho_registry_free(self->registry);
-  self->registry = g_steal_pointer(&job->registry);
+  tacho_workspace_specs_adopt(&self->specs, job);
   if (job->setup != NULL)
     swap_setup(self, job);
   self->is_loaded = true;
@@ -239,7 +157,7 @@ finish_loading(TachoWorkspace *self, Job *job)
 /* Other setups. */
 
 static void
-restore_setup(TachoWorkspace *self, Job *job)
+restore_setup(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   swap_setup(self, job);
   tacho_workspace_edited(self);
@@ -249,32 +167,31 @@ restore_setup(TachoWorkspace *self, Job *job)
 static void
 replace_setup(TachoWorkspace *self, TachoSetup *setup, char *announcement)
 {
-  Job *undo = job_new(NULL, restore_setup, NULL);
+  TachoWorkspaceJob *undo = tacho_workspace_job_new(NULL, restore_setup, NULL);
   undo->setup = setup;
   restore_setup(self, undo);
-  announce(self, announcement, undo);
+  tacho_workspace_announce(self, announcement, undo);
 }
 
 void
 tacho_workspace_offer_undo(TachoWorkspace *self, const char *announcement)
 {
-  g_autofree char *json = tacho_setup_to_json(self->setup);
-  Job *undo = job_new(NULL, restore_setup, NULL);
-  undo->setup = tacho_setup_from_json(json, self->registry, undo->messages, &undo->error);
-  announce(self, g_strdup(announcement), undo);
+  TachoWorkspaceJob *undo = tacho_workspace_job_new(NULL, restore_setup, NULL);
+  undo->setup = tacho_setup_copy(self->setup);
+  tacho_workspace_announce(self, g_strdup(announcement), undo);
 }
 
 static void
-read_text(Job *job)
+read_text(TachoWorkspaceJob *job)
 {
   job->text = tacho_file_load_text(g_ptr_array_index(job->files, 0), NULL, &job->error);
 }
 
 static void
-finish_opening_setup(TachoWorkspace *self, Job *job)
+finish_opening_setup(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
-  TachoSetup *setup = tacho_setup_from_json(job->text, self->registry, job->messages, &job->error);
+  TachoSetup *setup = tacho_setup_from_json(job->text, self->specs.registry, job->messages, &job->error);
   if (setup != NULL)
     replace_setup(self, setup, g_strdup_printf(_("Opened “%s”"), name));
 }
@@ -282,28 +199,28 @@ finish_opening_setup(TachoWorkspace *self, Job *job)
 void
 tacho_workspace_open_setup(TachoWorkspace *self, GFile *file)
 {
-  queue(self, job_new(read_text, finish_opening_setup, file));
+  tacho_workspace_queue(self, tacho_workspace_job_new(read_text, finish_opening_setup, file));
 }
 
 static void
-write_setup(Job *job)
+write_setup(TachoWorkspaceJob *job)
 {
   tacho_setup_save_as(g_ptr_array_index(job->files, 0), job->text, &job->error);
 }
 
 static void
-finish_saving_setup(TachoWorkspace *self, Job *job)
+finish_saving_setup(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
-  announce(self, g_strdup_printf(_("Saved “%s”"), name), NULL);
+  tacho_workspace_announce(self, g_strdup_printf(_("Saved “%s”"), name), NULL);
 }
 
 void
 tacho_workspace_save_setup(TachoWorkspace *self, GFile *file)
 {
-  Job *job = job_new(write_setup, finish_saving_setup, file);
+  TachoWorkspaceJob *job = tacho_workspace_job_new(write_setup, finish_saving_setup, file);
   job->text = tacho_setup_to_json(self->setup);
-  queue(self, job);
+  tacho_workspace_queue(self, job);
 }
 
 void
@@ -313,7 +230,7 @@ tacho_workspace_reset_setup(TachoWorkspace *self)
 }
 
 static void
-finish_opening_text_config(TachoWorkspace *self, Job *job)
+finish_opening_text_config(TachoWorkspace *self, TachoWorkspaceJob *job)
 {
   g_autofree char *name = tacho_file_dup_name(g_ptr_array_index(job->files, 0));
   if (tacho_setup_use_text_config(self->setup, name, job->text, &job->error))
@@ -323,217 +240,14 @@ finish_opening_text_config(TachoWorkspace *self, Job *job)
 void
 tacho_workspace_open_text_config(TachoWorkspace *self, GFile *file)
 {
-  queue(self, job_new(read_text, finish_opening_text_config, file));
-}
-
-/* The registry. */
-
-static void
-change_store(Job *job)
-{
-  tacho_spec_store_change(job->remove, job->put, job->messages, &job->error);
-}
-
-static void undo_registry_change(TachoWorkspace *self, Job *job);
-
-/* Does in memory what the job did on disk, and returns the job that undoes both. */
-static Job *
-follow_store(TachoWorkspace *self, const Job *job)
-{
-  Job *undo = job_new(change_store, undo_registry_change, NULL);
-  for (guint i = 0; i < job->remove->len + job->put->len; i++) {
-    const bool is_put = i >= job->remove->len;
-    TachoSpec *spec =
-        is_put ? g_ptr_array_index(job->put, i - job->remove->len) : g_ptr_array_index(job->remove, i);
-    TachoSpec *before = tacho_registry_find_same(self->registry, spec);
-    if (before != NULL || is_put)
-      g_ptr_array_add(before != NULL ? undo->put : undo->remove,
-                      tacho_spec_ref(before != NULL ? before : spec));
-    tacho_setup_swap_spec(self->setup, spec, is_put ? spec : NULL, undo->tabs);
-    if (is_put)
-      tacho_registry_put(self->registry, spec);
-    else
-      tacho_registry_remove(self->registry, spec);
-  }
-  return undo;
-}
-
-static Job *
-change_registry(TachoWorkspace *self, const Job *job)
-{
-  Job *undo = follow_store(self, job);
-  if (undo->tabs->len > 0)
-    tacho_workspace_edited(self);
-  return undo;
-}
-
-static void
-undo_registry_change(TachoWorkspace *self, Job *job)
-{
-  job_free(change_registry(self, job));
-  for (guint i = 0; i < job->tabs->len; i++) {
-    const TachoCounterTab *before = g_ptr_array_index(job->tabs, i);
-    const guint index = tacho_setup_find_tab(self->setup, before->key);
-    TachoCounterTab *tab = index != TACHO_NOT_FOUND ? tacho_setup_tab(self->setup, index) : NULL;
-    /* A tab that has been given another CPU since then keeps it. */
-    if (tab != NULL && (tab->spec == NULL || tacho_spec_same_cpu_and_revision(tab->spec, before->spec)))
-      tacho_tab_restore_choices(tab, before);
-  }
-  if (job->tabs->len > 0)
-    tacho_workspace_edited(self);
-}
-
-static void
-read_and_store_specs(Job *job)
-{
-  g_autoptr(TachoSpecBatch) batch = tacho_spec_batch_new();
-  for (guint i = 0; i < job->files->len; i++)
-    tacho_spec_batch_read(batch, g_ptr_array_index(job->files, i), job->cancellable);
-  if (g_cancellable_set_error_if_cancelled(job->cancellable, &job->error))
-    return;
-  for (guint i = 0; i < batch->refusals->len; i++)
-    g_ptr_array_add(job->messages, g_strdup(g_ptr_array_index(batch->refusals, i)));
-  for (guint i = 0; i < batch->warnings->len; i++)
-    g_ptr_array_add(job->messages, g_strdup(g_ptr_array_index(batch->warnings, i)));
-  for (guint i = 0; i < batch->specs->len; i++)
-    g_ptr_array_add(job->put, tacho_spec_ref(g_ptr_array_index(batch->specs, i)));
-  change_store(job);
-}
-
-static bool
-is_loaded_already(TachoWorkspace *self, const TachoSpec *spec)
-{
-  const TachoSpec *loaded = tacho_registry_find_same(self->registry, spec);
-  return loaded != NULL && strcmp(loaded->source, spec->source) == 0;
-}
-
-static void
-finish_adding_specs(TachoWorkspace *self, Job *job)
-{
-  const guint read = job->put->len;
-  /* The very same file again replaces nothing, and so empties no tab. */
-  for (guint i = read; i-- > 0;)
-    if (is_loaded_already(self, g_ptr_array_index(job->put, i)))
-      g_ptr_array_remove_index(job->put, i);
-  if (job->put->len == 0) {
-    if (read > 0)
-      announce(self,
-               g_strdup(ngettext("That specification is loaded already",
-                                 "Those specifications are loaded already", read)),
-               NULL);
-    return;
-  }
-
-  Job *undo = change_registry(self, job);
-  const guint count = job->put->len, replaced = undo->put->len;
-  const char *label = ((const TachoSpec *)g_ptr_array_index(job->put, 0))->label;
-  announce(self,
-           count == 1 ? g_strdup_printf(replaced > 0 ? _("Replaced %s") : _("Added %s"), label)
-           : replaced > 0
-               ? g_strdup_printf(_("Specifications added: %u, replaced: %u"), count - replaced, replaced)
-               : g_strdup_printf(ngettext("Added %u specification", "Added %u specifications", count), count),
-           undo);
-}
-
-void
-tacho_workspace_add_specs(TachoWorkspace *self, GListModel *files)
-{
-  Job *job = job_new(read_and_store_specs, finish_adding_specs, NULL);
-  job->cancellable = g_cancellable_new();
-  for (guint i = 0; i < g_list_model_get_n_items(files); i++)
-    g_ptr_array_add(job->files, g_list_model_get_item(files, i));
-  queue(self, job);
-}
-
-static void
-finish_removing_specs(TachoWorkspace *self, Job *job)
-{
-  const guint count = job->remove->len;
-  announce(
-      self,
-      count == 1
-          ? g_strdup_printf(_("Removed %s"), ((const TachoSpec *)g_ptr_array_index(job->remove, 0))->label)
-          : g_strdup_printf(ngettext("Removed %u specification", "Removed %u specifications", count), count),
-      change_registry(self, job));
-}
-
-void
-tacho_workspace_remove_spec(TachoWorkspace *self, TachoSpec *spec_or_null)
-{
-  Job *job = job_new(change_store, finish_removing_specs, NULL);
-  if (spec_or_null != NULL)
-    g_ptr_array_add(job->remove, tacho_spec_ref(spec_or_null));
-  else
-    g_ptr_array_extend_and_steal(job->remove, tacho_registry_dup_loaded(self->registry));
-  queue(self, job);
-}
-
-/* Changes that other programs make to the registry. */
-
-static void
-start_rereading(TachoWorkspace *self, Job *job)
-{
-  self->reread_is_queued = false;
-}
-
-static void
-finish_rereading(TachoWorkspace *self, Job *job)
-{
-  tell_new_refusals(self, job);
-  g_autoptr(GPtrArray) before = tacho_registry_dup_loaded(self->registry);
-  g_autoptr(GPtrArray) now = tacho_registry_dup_loaded(job->registry);
-  for (guint i = 0; i < before->len; i++)
-    if (tacho_registry_find_same(job->registry, g_ptr_array_index(before, i)) == NULL)
-      g_ptr_array_add(job->remove, tacho_spec_ref(g_ptr_array_index(before, i)));
-  for (guint i = 0; i < now->len; i++)
-    if (!is_loaded_already(self, g_ptr_array_index(now, i)))
-      g_ptr_array_add(job->put, tacho_spec_ref(g_ptr_array_index(now, i)));
-
-  /* The user has edited nothing, so the saved setup keeps its choices for now. */
-  Job *undo = follow_store(self, job);
-  /* Undo brings back what the tabs lost, and leaves what the other program added. */
-  g_ptr_array_set_size(undo->remove, 0);
-  if (undo->tabs->len > 0)
-    announce(self, g_strdup(_("Another program replaced or removed a specification in use")), undo);
-  else
-    job_free(undo);
-}
-
-static void
-on_specs_folder_changed(TachoWorkspace *self, GFile *file, GFile *other, GFileMonitorEvent event)
-{
-  g_autofree char *name = g_file_get_basename(file);
-  const bool is_complete =
-      event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED;
-  if (!is_complete || *name == '.' || self->reread_is_queued)
-    return;
-  Job *job = job_new(read_registry, finish_rereading, NULL);
-  job->start = start_rereading;
-  self->reread_is_queued = true;
-  queue(self, job);
-}
-
-static void
-make_specs_folder(Job *job)
-{
-  g_ptr_array_add(job->files, tacho_spec_store_make_folder());
-}
-
-static void
-watch_specs_folder(TachoWorkspace *self, Job *job)
-{
-  self->specs_monitor =
-      g_file_monitor_directory(g_ptr_array_index(job->files, 0), G_FILE_MONITOR_NONE, NULL, &job->error);
-  if (self->specs_monitor != NULL)
-    g_signal_connect_object(self->specs_monitor, "changed", G_CALLBACK(on_specs_folder_changed), self,
-                            G_CONNECT_SWAPPED);
+  tacho_workspace_queue(self, tacho_workspace_job_new(read_text, finish_opening_text_config, file));
 }
 
 void
 tacho_workspace_undo(TachoWorkspace *self)
 {
   if (self->undo != NULL)
-    queue(self, g_steal_pointer(&self->undo));
+    tacho_workspace_queue(self, g_steal_pointer(&self->undo));
 }
 
 bool
@@ -551,7 +265,7 @@ tacho_workspace_is_busy(TachoWorkspace *self)
 bool
 tacho_workspace_is_reading_specs(TachoWorkspace *self)
 {
-  const Job *job = g_queue_peek_head(&self->jobs);
+  const TachoWorkspaceJob *job = g_queue_peek_head(&self->jobs);
   return job != NULL && job->cancellable != NULL;
 }
 
@@ -559,13 +273,19 @@ void
 tacho_workspace_cancel_reading(TachoWorkspace *self)
 {
   for (const GList *link = self->jobs.head; link != NULL; link = link->next)
-    g_cancellable_cancel(((Job *)link->data)->cancellable);
+    g_cancellable_cancel(((TachoWorkspaceJob *)link->data)->cancellable);
 }
 
 const TachoRegistry *
 tacho_workspace_get_registry(TachoWorkspace *self)
 {
-  return self->registry;
+  return self->specs.registry;
+}
+
+TachoWorkspaceSpecs *
+tacho_workspace_get_specs(TachoWorkspace *self)
+{
+  return &self->specs;
 }
 
 TachoSetup *
@@ -578,12 +298,10 @@ static void
 tacho_workspace_finalize(GObject *object)
 {
   TachoWorkspace *self = TACHO_WORKSPACE(object);
-  g_clear_object(&self->specs_monitor);
-  g_clear_pointer(&self->undo, job_free);
-  g_ptr_array_unref(self->told_refusals);
+  g_clear_pointer(&self->undo, tacho_workspace_job_free);
   g_free(self->known_setup);
   tacho_setup_free(self->setup);
-  tacho_registry_free(self->registry);
+  tacho_workspace_specs_clear(&self->specs);
   G_OBJECT_CLASS(tacho_workspace_parent_class)->finalize(object);
 }
 
@@ -602,9 +320,8 @@ tacho_workspace_class_init(TachoWorkspaceClass *klass)
 static void
 tacho_workspace_init(TachoWorkspace *self)
 {
-  self->registry = tacho_registry_new();
+  tacho_workspace_specs_init(&self->specs);
   self->setup = tacho_setup_new();
-  self->told_refusals = g_ptr_array_new();
 }
 
 TachoWorkspace *
@@ -612,7 +329,7 @@ tacho_workspace_new(void)
 {
   TachoWorkspace *self = g_object_new(TACHO_TYPE_WORKSPACE, NULL);
   /* In this order, so that no change falls between the two. */
-  queue(self, job_new(make_specs_folder, watch_specs_folder, NULL));
-  queue(self, job_new(read_everything, finish_loading, NULL));
+  tacho_workspace_watch_specs(self);
+  tacho_workspace_queue(self, tacho_workspace_job_new(read_everything, finish_loading, NULL));
   return self;
 }

@@ -64,9 +64,8 @@ clear_command(gpointer data)
 static gboolean
 fail_to_start(TachoCommand *command, const char *reason, GError **error)
 {
-  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_COMMAND, _("Cannot run “%s”: %s."),
-              command->display_name, reason);
-  return FALSE;
+  return tacho_recording_fail(error, TACHO_RECORDING_ERROR_COMMAND, _("Cannot run “%s”: %s."),
+                              command->display_name, reason);
 }
 
 static gboolean

@@ -16,7 +16,4 @@ GArray *tacho_tab_dup_cpus(const TachoCounterTab *tab, const TachoTargetInfo *in
 /* The perf event type that suits all these CPUs. */
 uint32_t tacho_target_perf_type(const TachoTargetInfo *info, const GArray *cpus);
 
-/* PERF_TYPE_RAW, which means each CPU's own PMU. */
-#define TACHO_ANY_PMU_TYPE 4
-
 G_END_DECLS

@@ -32,8 +32,9 @@ is_back(const TachoDeviceLink *link)
   return output != NULL;
 }
 
-bool
-tacho_link_recover(TachoDeviceLink *link, GError **error)
+/* Clears the error and returns true once the call is worth another try. */
+static bool
+recover(TachoDeviceLink *link, GError **error)
 {
   TachoJob *job = link->job;
   if (!link->waits || !g_error_matches(*error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_UNREACHABLE))
@@ -64,7 +65,7 @@ tacho_link_run(TachoDeviceLink *link, char *script, const TachoProgramOptions *o
   char *output;
   do
     output = tacho_adb_shell(link->pending->serial, owned, &limited, status, &cause);
-  while (output == NULL && tacho_link_recover(link, &cause));
+  while (output == NULL && recover(link, &cause));
   if (output == NULL)
     g_propagate_error(error, g_steal_pointer(&cause));
   return output;

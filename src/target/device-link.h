@@ -1,4 +1,4 @@
-/* The connection to the device of a recording. While the device is away, these calls wait for it to return.
+/* The connection to the device of a recording. While the device is away, a script waits for it to return.
  */
 #pragma once
 
@@ -19,8 +19,5 @@ typedef struct {
 /* Takes the script; otherwise as tacho_adb_shell(). `options` may be NULL. */
 char *tacho_link_run(TachoDeviceLink *link, char *script, const TachoProgramOptions *options, int *status,
                      GError **error);
-
-/* For the error of another adb call. Clears it and returns true once the call is worth another try. */
-bool tacho_link_recover(TachoDeviceLink *link, GError **error);
 
 G_END_DECLS

@@ -13,7 +13,7 @@ G_BEGIN_DECLS
 char *tacho_device_dup_trace_path(const TachoPending *pending, guint pass);
 char *tacho_device_dup_program_path(const TachoPending *pending, const TachoRecordingRequest *request);
 
-/* Fails, with the reason as its output, when the command's program is not there. */
+/* Exits with 127 when the command's program is not there. After another failure, its output is the reason. */
 char *tacho_script_prepare(const TachoPending *pending, const TachoRecordingRequest *request);
 
 /* Takes the config from standard input or, if `config_path` is not NULL, from that file. Once recording runs,

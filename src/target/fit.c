@@ -229,9 +229,7 @@ static void
 fit_choices(TachoFit *fit, const TachoSetup *setup, const TachoTargetInfo *info, bool has_command)
 {
   TachoSetup *copy = fit->setup;
-  bool has_counters = false;
-  for (guint i = 0; i < setup->tabs->len; i++)
-    has_counters |= tacho_setup_tab(setup, i)->selected_count > 0;
+  const bool has_counters = tacho_setup_count_events(setup) > 0;
   fit->uses_recorder = prefers_recorder(info, has_counters);
   if (fit->duration_ns == 0)
     fit->duration_ns = (int64_t)setup->numbers[TACHO_NUMBER_DURATION_MS] * NS_PER_MS;

@@ -242,8 +242,7 @@ explain_early_end(Run *run, GError **error)
     return;
   }
   if (run->failure != NULL) {
-    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, _("The recorder failed: %s."),
-                run->failure);
+    tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("The recorder failed: %s."), run->failure);
     return;
   }
 
@@ -253,14 +252,13 @@ explain_early_end(Run *run, GError **error)
     return;
 
   if (WIFSIGNALED(status))
-    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
-                _("The recorder was ended by a signal: %s."), g_strsignal(WTERMSIG(status)));
+    tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("The recorder was ended by a signal: %s."),
+                         g_strsignal(WTERMSIG(status)));
   else if (*messages != '\0')
-    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, _("The recorder ended early: %s"),
-                messages);
+    tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("The recorder ended early: %s"), messages);
   else
-    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
-                _("The recorder ended early, with exit status %d."), WEXITSTATUS(status));
+    tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED,
+                         _("The recorder ended early, with exit status %d."), WEXITSTATUS(status));
 }
 
 static void
@@ -333,11 +331,8 @@ tacho_local_record(TachoJob *job, GError **error)
 {
   const TachoRecordingRequest *request = job->request;
   gboolean is_command_only = request->scope == TACHO_RECORDING_SCOPE_COMMAND;
-  if (is_command_only && request->command == NULL) {
-    g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_COMMAND,
-                _("There is no command to record."));
-    return FALSE;
-  }
+  if (is_command_only && request->command == NULL)
+    return tacho_recording_fail(error, TACHO_RECORDING_ERROR_COMMAND, _("There is no command to record."));
 
   if (!tacho_host_check_reach(error))
     return FALSE;

@@ -53,8 +53,8 @@ find_own(GError **error)
     return g_canonicalize_filename(path, NULL);
   const char *reason = g_strerror(errno);
   g_autofree char *name = g_filename_display_name(path);
-  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED,
-              _("Cannot run the recorder “%s”: %s."), name, reason);
+  tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("Cannot run the recorder “%s”: %s."), name,
+                       reason);
   return NULL;
 }
 
@@ -82,8 +82,7 @@ get_fd(GInputStream *pipe)
 static void
 fail_to_start(const char *reason, GError **error)
 {
-  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_FAILED, _("Cannot start the recorder: %s."),
-              reason);
+  tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("Cannot start the recorder: %s."), reason);
 }
 
 TachoRecorderProcess *
@@ -242,10 +241,11 @@ tacho_recorder_process_next_frame(TachoRecorderProcess *process, TachoRecorderFr
   for (size_t i = 1; i < available && !process->is_garbled; i++) {
     length |= (size_t)(data[i] & 0x7f) << (7 * (i - 1));
     if (data[i] < 0x80) {
-      *frame = (TachoRecorderFrame){ data[0], data, data + i + 1, i + 1 + length, length };
-      if (frame->size > available)
+      const size_t size = i + 1 + length;
+      if (size > available)
         return FALSE;
-      process->consumed += frame->size;
+      *frame = (TachoRecorderFrame){ data[0], data + i + 1, length };
+      process->consumed += size;
       return TRUE;
     }
     process->is_garbled = i == MAX_LENGTH_BYTES;

@@ -12,9 +12,9 @@ typedef struct TachoRecorderProcess TachoRecorderProcess;
 
 typedef struct {
   Tacho__RecorderFrame kind;
-  /* Both point into the process's buffer, until the next read. */
-  const uint8_t *data, *message;
-  size_t size, message_size;
+  /* Points into the process's buffer, until the next read. */
+  const uint8_t *message;
+  size_t message_size;
 } TachoRecorderFrame;
 
 /* The recorder beside this executable in a build tree, else the installed one. TACHO_RECORDER in
@@ -31,7 +31,7 @@ void tacho_recorder_process_free(TachoRecorderProcess *process);
 /* A `command_pid` of 0 means the whole system. A failure shows as the end of the output. */
 void tacho_recorder_process_start(TachoRecorderProcess *process, GBytes *config, GPid command_pid,
                                   int64_t duration_ns);
-/* The first leaves the recorder ready for another pass. */
+/* The first leaves the recorder ready for another pass; the second ends its input, and so the recorder. */
 void tacho_recorder_process_end_pass(TachoRecorderProcess *process);
 void tacho_recorder_process_stop(TachoRecorderProcess *process);
 

@@ -32,9 +32,7 @@ struct TachoTraceFile {
 static gboolean
 fail_to_write(const char *name, const char *reason, GError **error)
 {
-  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_OUTPUT, _("Cannot write “%s”: %s."), name,
-              reason);
-  return FALSE;
+  return tacho_recording_fail(error, TACHO_RECORDING_ERROR_OUTPUT, _("Cannot write “%s”: %s."), name, reason);
 }
 
 static gboolean
@@ -204,7 +202,7 @@ tacho_trace_file_keep(TachoTraceFile *file, GError **error)
 
   const char *reason = g_strerror(errno);
   g_autofree char *partial_name = g_filename_display_name(partial_path);
-  g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_OUTPUT,
-              _("Cannot write “%s”: %s. The trace is in “%s”."), file->display_name, reason, partial_name);
-  return FALSE;
+  return tacho_recording_fail(error, TACHO_RECORDING_ERROR_OUTPUT,
+                              _("Cannot write “%s”: %s. The trace is in “%s”."), file->display_name, reason,
+                              partial_name);
 }

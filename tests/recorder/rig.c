@@ -2,7 +2,7 @@
 
 #include "import/import.h"
 #include "recorder/processes.h"
-#include "setup/preset.h"
+#include "setup/config.h"
 #include "target/recorder-process.h"
 #include "target/recording.h"
 
@@ -108,6 +108,15 @@ rig_run_workload(const char *mode, const char *argument)
   g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &printed, NULL, NULL));
   g_assert_true(g_subprocess_get_successful(process));
   return printed;
+}
+
+GBytes *
+tacho_preset_cpu_config(void)
+{
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
+  g_autoptr(ProtobufCMessage) config = tacho_config_new(setup, TACHO_ALL_EVENTS);
+  return tacho_message_pack(config);
 }
 
 /* NULL if the recorder gets ready. Any failure but a refusal fails the test. */

@@ -23,6 +23,9 @@ const char *rig_program(const char *variable);
 /* Returns what it printed. */
 char *rig_run_workload(const char *mode, const char *argument);
 
+/* The CPU preset as a packed TraceConfig, with no duration. */
+GBytes *tacho_preset_cpu_config(void);
+
 /* These mark the test as skipped and return true, if this user cannot record in that way. */
 bool rig_skip_without_system_rights(void);
 bool rig_skip_without_command_rights(void);

@@ -2,8 +2,6 @@
 #include "driver.h"
 #include "rig.h"
 
-#include "setup/preset.h"
-
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>

@@ -2,7 +2,6 @@
 #include "rig.h"
 
 #include "setup/config.h"
-#include "setup/preset.h"
 #include "target/recording.h"
 
 #include <glib/gstdio.h>
