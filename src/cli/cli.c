@@ -28,6 +28,13 @@ tacho_cli_warn(const char *format, ...)
   va_end(arguments);
 }
 
+void
+tacho_cli_warn_each(const GPtrArray *messages)
+{
+  for (guint i = 0; i < messages->len; i++)
+    tacho_cli_warn("%s", (const char *)g_ptr_array_index(messages, i));
+}
+
 TachoExit
 tacho_cli_fail(const char *format, ...)
 {
@@ -46,6 +53,16 @@ tacho_cli_misused(const char *format, ...)
   complain("", format, arguments);
   va_end(arguments);
   return TACHO_EXIT_USAGE;
+}
+
+GOptionEntry *
+tacho_cli_join_options(const GOptionEntry *own, const GOptionEntry *shared, guint shared_count)
+{
+  GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+  for (; own->long_name != NULL; own++)
+    g_array_append_vals(entries, own, 1);
+  g_array_append_vals(entries, shared, shared_count);
+  return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
 }
 
 bool
@@ -82,6 +99,18 @@ tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns)
   tacho_cli_misused(_("%s: “%s” is not a time; give a number and a unit (ns, us, ms, s, min, h), as in 1.5s"),
                     option, text);
   return false;
+}
+
+bool
+tacho_cli_parse_period(const char *option, const char *text, int64_t *ns)
+{
+  if (text == NULL)
+    return true;
+  if (!tacho_cli_parse_duration(option, text, ns))
+    return false;
+  if (*ns == 0)
+    tacho_cli_misused(_("%s must be longer than zero"), option);
+  return *ns > 0;
 }
 
 /* GLib's own integer options read "010" as eight. */
@@ -132,61 +161,6 @@ tacho_cli_parse_format(const char *text, TachoTableFormat *format)
   }
   tacho_cli_misused(_("--format: “%s” is not one of table, csv and json"), text);
   return false;
-}
-
-static bool
-parse_time(const char *option, const char *text, int64_t trace_start, int64_t *time)
-{
-  if (text == NULL)
-    return true;
-  if (*text != '@') {
-    int64_t offset;
-    if (!tacho_cli_parse_duration(option, text, &offset))
-      return false;
-    *time = MIN(trace_start + offset, TACHO_TIME_MAX);
-    return true;
-  }
-  gint64 timestamp;
-  if (!g_ascii_string_to_signed(text + 1, 10, 0, TACHO_TIME_MAX, &timestamp, NULL)) {
-    tacho_cli_misused(_("%s: “%s” is not a timestamp; give @ and whole nanoseconds"), option, text);
-    return false;
-  }
-  *time = timestamp;
-  return true;
-}
-
-bool
-tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace)
-{
-  const int64_t start = trace != NULL ? trace->start : 0;
-  range->from = 0;
-  range->to = TACHO_TIME_MAX;
-  if (!parse_time("--from", range->from_text, start, &range->from) ||
-      !parse_time("--to", range->to_text, start, &range->to))
-    return false;
-  if (trace == NULL || range->from <= range->to)
-    return true;
-  tacho_cli_misused(_("--from %s is after --to %s"), range->from_text, range->to_text);
-  return false;
-}
-
-bool
-tacho_cli_range_to_scope(TachoCliRange *range, const char *path, const TachoTrace *trace, TachoScope *scope)
-{
-  if (!tacho_cli_range_resolve(range, trace))
-    return false;
-  *scope = tacho_scope_new(trace, range->from, range->to);
-  if (range->from > trace->end || range->to < trace->start)
-    tacho_cli_warn(_("%s: --from and --to cover none of the trace, which lasts %s"), path,
-                   tacho_format_duration(trace->end - trace->start).text);
-  return true;
-}
-
-void
-tacho_cli_range_clear(TachoCliRange *range)
-{
-  g_clear_pointer(&range->from_text, g_free);
-  g_clear_pointer(&range->to_text, g_free);
 }
 
 static void

@@ -35,6 +35,11 @@ TachoExit tacho_cli_watch(int argc, char **argv);
 void tacho_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 TachoExit tacho_cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 TachoExit tacho_cli_misused(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* A warning for each string. */
+void tacho_cli_warn_each(const GPtrArray *messages);
+
+/* A new list of a command's own entries, up to their terminator, and then the shared ones. */
+GOptionEntry *tacho_cli_join_options(const GOptionEntry *own, const GOptionEntry *shared, guint shared_count);
 
 /* The functions below print their own error when they return false or NULL. */
 
@@ -49,6 +54,8 @@ const char *tacho_cli_parse_with_trace(const char *summary, const GOptionEntry *
 /* "1.5s", "200ms" and so on, as the value of `option`. */
 bool tacho_cli_parse_duration(const char *option, const char *text, int64_t *ns);
 
+/* The same, and longer than zero. Leaves `*ns` as it is when `text` is NULL. */
+bool tacho_cli_parse_period(const char *option, const char *text, int64_t *ns);
 /* A whole number from `least` to `most`. Leaves `*number` as it is when `text` is NULL. */
 bool tacho_cli_parse_number(const char *option, const char *text, int least, int most, int *number);
 
@@ -57,35 +64,6 @@ bool tacho_cli_parse_word(const char *option, const char *text, const char *cons
 
 /* Leaves `*format` as it is when `text` is NULL. */
 bool tacho_cli_parse_format(const char *text, TachoTableFormat *format);
-
-/* --from and --to. */
-typedef struct {
-  char *from_text;
-  char *to_text;
-  int64_t from;
-  int64_t to;
-} TachoCliRange;
-
-#define TACHO_CLI_RANGE_OPTIONS(range)                                                                       \
-  { "from",                                                                                                  \
-    0,                                                                                                       \
-    0,                                                                                                       \
-    G_OPTION_ARG_FILENAME,                                                                                   \
-    &(range).from_text,                                                                                      \
-    N_("Start at this time into the trace (1.5s), or at @TIMESTAMP"),                                        \
-    N_("TIME") },                                                                                            \
-  {                                                                                                          \
-    "to", 0, 0, G_OPTION_ARG_FILENAME, &(range).to_text, N_("End at this time, given likewise"), N_("TIME")  \
-  }
-
-/* With a NULL trace it only checks the spelling, which saves loading one first. */
-bool tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace);
-/* The same, and warns when it misses the trace. */
-bool tacho_cli_range_to_scope(TachoCliRange *range, const char *path, const TachoTrace *trace,
-                              TachoScope *scope);
-void tacho_cli_range_clear(TachoCliRange *range);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TachoCliRange, tacho_cli_range_clear)
 
 /* Imports and indexes, with progress on a terminal, and prints the trace's warnings. */
 TachoTrace *tacho_cli_load(const char *path);

@@ -3,6 +3,7 @@
 
 #include "analysis/compare.h"
 #include "cli/meters.h"
+#include "cli/range.h"
 
 #include <glib/gi18n.h>
 
@@ -13,7 +14,7 @@ tacho_cli_compare(int argc, char **argv)
   g_autofree char *format_name = NULL;
   g_autofree char *kind_name = NULL;
   g_auto(TachoCliRange) range = { 0 };
-  g_auto(TachoCliRange) after_range = { 0 };
+  g_auto(TachoCliRange) after_range = { .is_after = true };
   g_auto(TachoCliSpecs) specs = { 0 };
   const GOptionEntry entries[] = {
     { "kind", 0, 0, G_OPTION_ARG_STRING, &kind_name,

@@ -36,9 +36,14 @@ report_findings(const TachoSetup *setup, const char *path_or_null, const char *p
 static void
 disarm_for_terminal(char *text)
 {
-  for (; *text != '\0'; text++)
-    if ((g_ascii_iscntrl(*text) && !g_ascii_isspace(*text)) || (text[0] == '\xc2' && (guchar)text[1] < 0xa0))
-      *text = '?';
+  char *end = text;
+  for (; *text != '\0'; text++) {
+    /* U+0080 to U+009F take two bytes, and the second is a control even by itself. */
+    const bool is_wide_control = text[0] == '\xc2' && (guchar)text[1] >= 0x80 && (guchar)text[1] < 0xa0;
+    text += is_wide_control;
+    *end++ = (char)(is_wide_control || (g_ascii_iscntrl(*text) && !g_ascii_isspace(*text)) ? '?' : *text);
+  }
+  *end = '\0';
 }
 
 static GBytes *

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "analysis/export.h"
+#include "cli/range.h"
 
 #include <glib/gi18n.h>
 

@@ -60,8 +60,7 @@ tacho_cli_fetch(int argc, char **argv)
 
   g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) all = tacho_pending_take_all(refusals);
-  for (guint i = 0; i < refusals->len; i++)
-    tacho_cli_warn("%s", (const char *)g_ptr_array_index(refusals, i));
+  tacho_cli_warn_each(refusals);
   for (guint i = all->len; i-- > 0 && serial != NULL;)
     if (strcmp(((const TachoPending *)g_ptr_array_index(all, i))->serial, serial) != 0)
       g_ptr_array_remove_index(all, i);

@@ -10,6 +10,7 @@ cli_sources = files(
   'meters.c',
   'metrics.c',
   'questions.c',
+  'range.c',
   'record.c',
   'recording-run.c',
   'render.c',

@@ -2,6 +2,7 @@
 #include "cli/meters.h"
 
 #include "analysis/metrics.h"
+#include "cli/range.h"
 #include "cli/threads.h"
 
 #include <glib/gi18n.h>

@@ -8,6 +8,7 @@
 #include "analysis/usage.h"
 #include "analysis/waits.h"
 #include "base/format.h"
+#include "cli/range.h"
 #include "cli/threads.h"
 #include "setup/cpu-list.h"
 
@@ -78,13 +79,10 @@ parse_arguments(const Question *question, int argc, char **argv, Options *option
 
   if (path == NULL || !tacho_cli_range_resolve(&options->range, NULL) ||
       !tacho_cli_parse_word("--by", options->grouping, question->groupings, &choices->grouping) ||
-      (options->period != NULL && !tacho_cli_parse_duration("--every", options->period, &choices->period)))
+      !tacho_cli_parse_period("--every", options->period, &choices->period) ||
+      !tacho_cli_parse_number("--limit", options->limit, 1, G_MAXINT, &choices->limit))
     return NULL;
-  if (options->period != NULL && choices->period == 0)
-    tacho_cli_misused(_("%s must be longer than zero"), "--every");
-  else if (tacho_cli_parse_number("--limit", options->limit, 1, G_MAXINT, &choices->limit))
-    return path;
-  return NULL;
+  return path;
 }
 
 static bool

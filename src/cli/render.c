@@ -2,6 +2,7 @@
 
 #include "analysis/summary.h"
 #include "base/format.h"
+#include "cli/range.h"
 #include "timeline/arrangement.h"
 #include "timeline/render.h"
 

@@ -42,19 +42,7 @@ tacho_setup_options_join(TachoSetupOptions *options, const GOptionEntry *own)
     { "duration", 0, 0, G_OPTION_ARG_STRING, &options->duration, N_("Stop after this long (10s)"),
       N_("TIME") },
   };
-  GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-  for (; own->long_name != NULL; own++)
-    g_array_append_vals(entries, own, 1);
-  g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
-  return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
-}
-
-static void
-warn_of(GPtrArray *messages)
-{
-  for (guint i = 0; i < messages->len; i++)
-    tacho_cli_warn("%s", (const char *)g_ptr_array_index(messages, i));
-  g_ptr_array_set_size(messages, 0);
+  return tacho_cli_join_options(own, shared, G_N_ELEMENTS(shared));
 }
 
 TachoRegistry *
@@ -62,7 +50,7 @@ tacho_cli_load_registry(void)
 {
   g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
   TachoRegistry *registry = tacho_spec_store_load(refusals);
-  warn_of(refusals);
+  tacho_cli_warn_each(refusals);
   return registry;
 }
 
@@ -75,8 +63,8 @@ tacho_cli_read_specs(const char *const *paths, TachoSpecBatch *batch)
     tacho_spec_batch_read(one, file, NULL);
     g_autofree char *failure =
         one->specs->len == 0 ? g_ptr_array_steal_index(one->refusals, one->refusals->len - 1) : NULL;
-    warn_of(one->refusals);
-    warn_of(one->warnings);
+    tacho_cli_warn_each(one->refusals);
+    tacho_cli_warn_each(one->warnings);
     if (failure != NULL) {
       tacho_cli_fail("%s", failure);
       return false;

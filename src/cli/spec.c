@@ -101,17 +101,16 @@ is_named(const TachoSpec *spec, const char *name)
   return false;
 }
 
-/* Oldest revision first. */
+/* Fills an empty array, oldest revision first. */
 static bool
 find_named(const TachoRegistry *registry, const char *name, GPtrArray *found)
 {
-  const guint before = found->len;
   for (guint i = 0; i < registry->specs->len; i++)
     if (is_named(g_ptr_array_index(registry->specs, i), name))
       g_ptr_array_add(found, tacho_spec_ref(g_ptr_array_index(registry->specs, i)));
-  if (found->len == before)
+  if (found->len == 0)
     tacho_cli_fail(_("%s: There is no such file or specification; see “tacho-cli spec list”"), name);
-  return found->len > before;
+  return found->len > 0;
 }
 
 static bool
@@ -120,8 +119,7 @@ change_store(const GPtrArray *remove, const GPtrArray *put)
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
   const bool is_changed = tacho_spec_store_change(remove, put, notes, &error);
-  for (guint i = 0; i < notes->len; i++)
-    tacho_cli_warn("%s", (const char *)g_ptr_array_index(notes, i));
+  tacho_cli_warn_each(notes);
   if (!is_changed)
     tacho_cli_fail("%s", error->message);
   return is_changed;
@@ -181,10 +179,14 @@ remove_named(const char *const *names, TachoTableFormat format)
   g_autoptr(TachoRegistry) registry = tacho_cli_load_registry();
   g_autoptr(GPtrArray) specs = tacho_spec_array_new();
   for (; *names != NULL; names++) {
-    if (!find_named(registry, *names, specs))
+    g_autoptr(GPtrArray) named = tacho_spec_array_new();
+    if (!find_named(registry, *names, named))
       return TACHO_EXIT_FAILED;
-    if (tacho_spec_is_built_in(g_ptr_array_index(specs, specs->len - 1)))
+    if (tacho_spec_is_built_in(g_ptr_array_index(named, named->len - 1)))
       return tacho_cli_fail(_("%s: A built-in specification cannot be removed"), *names);
+    for (guint i = 0; i < named->len; i++)
+      if (!g_ptr_array_find(specs, g_ptr_array_index(named, i), NULL))
+        g_ptr_array_add(specs, tacho_spec_ref(g_ptr_array_index(named, i)));
   }
   return remove_specs(specs, format);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/call-tree.h"
 #include "analysis/top-functions.h"
+#include "cli/range.h"
 #include "cli/threads.h"
 
 #include <glib/gi18n.h>

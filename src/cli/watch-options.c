@@ -31,11 +31,7 @@ tacho_watch_options_join(TachoWatchOptions *options, const GOptionEntry *own)
     { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
       N_("Of the reports: table (the default), csv or json"), N_("FORMAT") },
   };
-  GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-  for (; own->long_name != NULL; own++)
-    g_array_append_vals(entries, own, 1);
-  g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
-  return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
+  return tacho_cli_join_options(own, shared, G_N_ELEMENTS(shared));
 }
 
 bool
@@ -43,18 +39,6 @@ tacho_watch_options_are_given(const TachoWatchOptions *options)
 {
   return options->thread != NULL || options->switches || options->idle != NULL || options->every != NULL ||
          options->once || options->counts || options->format_name != NULL || options->stop;
-}
-
-static bool
-parse_period(const char *option, const char *text, int64_t *ns)
-{
-  if (text == NULL)
-    return true;
-  if (!tacho_cli_parse_duration(option, text, ns))
-    return false;
-  if (*ns == 0)
-    tacho_cli_misused(_("%s must be longer than zero"), option);
-  return *ns > 0;
 }
 
 bool
@@ -68,8 +52,8 @@ tacho_watch_options_resolve(TachoWatchOptions *options)
     .stop = options->stop ? TACHO_STOP_AT_FIRST_REPORT : TACHO_STOP_NEVER,
   };
   options->format = TACHO_FORMAT_ALIGNED;
-  if (!parse_period("--idle", options->idle, &order->idle_ns) ||
-      !parse_period("--every", options->every, &order->every_ns) ||
+  if (!tacho_cli_parse_period("--idle", options->idle, &order->idle_ns) ||
+      !tacho_cli_parse_period("--every", options->every, &order->every_ns) ||
       !tacho_cli_parse_format(options->format_name, &options->format))
     return false;
 

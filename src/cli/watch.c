@@ -3,6 +3,7 @@
 
 #include "analysis/watch.h"
 #include "base/format.h"
+#include "cli/range.h"
 #include "cli/threads.h"
 
 #include <glib/gi18n.h>

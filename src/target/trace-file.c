@@ -101,7 +101,12 @@ open_destination(TachoTraceFile *file, const TachoUser *owner, GError **error)
     return fail_with_errno(file, error);
   g_free(file->path);
   file->path = real_path;
-  return open_partial(file, owner, status.st_mode & FILE_MODE, error);
+  if (!open_partial(file, owner, status.st_mode & FILE_MODE, error))
+    return FALSE;
+  /* The umask may have narrowed it. Some file systems have no modes. */
+  if (fchmod(file->fd, status.st_mode & FILE_MODE) != 0)
+    g_debug("Cannot keep the mode: %s", g_strerror(errno));
+  return TRUE;
 }
 
 TachoTraceFile *

@@ -202,6 +202,8 @@ test_failures_and_misuse(void)
   assert_cli_refuses(run_cli("compare", trace), 2, "two traces");
   assert_cli_refuses(run_cli("compare", trace, empty), 1, "empty: The file is empty");
   assert_cli_refuses(run_cli("compare", trace, trace, "--kind=memory"), 2, "“memory”");
+  assert_cli_refuses(run_cli("compare", trace, trace, "--after-from=soon"), 2, "--after-from: “soon”");
+  assert_cli_refuses(run_cli("compare", trace, trace, "--after-to=@x"), 2, "--after-to: “@x”");
   assert_contains(run_cli("usage", trace, "--by=cpu", "--thread=7").err, "--thread does not apply");
   assert_contains(run_cli("waits", trace, "--by=thread", "--limit=1").err, "--limit does not apply");
 }

@@ -3,6 +3,9 @@
 #include "support/run-cli.h"
 #include "support/scratch.h"
 
+#include <pty.h>
+#include <unistd.h>
+
 #define HEADER "id,revision,product,events,metrics\r\n"
 
 static const char *
@@ -46,6 +49,15 @@ test_registry(void)
   assert_contains(run_cli("spec", "show", "41d0c").out, "r0p1");
   g_assert_cmpint(run_cli("spec", "clear").status, ==, 0);
   assert_cli_refuses(run_cli("spec", "show", "0x41d0c"), 1, "no such");
+}
+
+static void
+test_spec_named_twice(void)
+{
+  g_assert_cmpint(run_cli("spec", "add", write_spec("older.json", 1), write_spec("newer.json", 2)).status, ==,
+                  0);
+  g_assert_cmpstr(run_cli("spec", "remove", "0x41d0c:r0p2", "=Test Core", "--format", "csv").out, ==,
+                  HEADER "0x41d0c,r0p2,'=Test Core,2,1\r\n0x41d0c,r0p1,'=Test Core,2,1\r\n");
 }
 
 static void
@@ -155,6 +167,25 @@ test_text_config(void)
 }
 
 static void
+test_text_config_on_a_terminal(void)
+{
+  const char *path = write_text("config.txt", "data_sources {} # \033[1m \302\2331m é\n");
+  int screen, terminal;
+  g_assert_no_errno(openpty(&screen, &terminal, NULL, NULL, NULL));
+  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+  g_subprocess_launcher_take_stdout_fd(launcher, terminal);
+  g_autoptr(GSubprocess) process = g_subprocess_launcher_spawn(launcher, NULL, g_getenv("TACHO_CLI"),
+                                                               "config", "--text", "--config", path, NULL);
+  g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+
+  g_autoptr(GString) shown = g_string_new(NULL);
+  for (char byte = 0; byte != '\n' && read(screen, &byte, 1) == 1;)
+    g_string_append_c(shown, byte);
+  close(screen);
+  g_assert_cmpstr(shown->str, ==, "data_sources {} # ?[1m ?1m é\r\n");
+}
+
+static void
 test_config_refusals(void)
 {
   assert_cli_refuses(run_cli("config", "--preset", "gpu"), 2, "cpu, android-benchmark");
@@ -169,11 +200,13 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/setups/registry", test_registry);
+  g_test_add_func("/setups/spec-named-twice", test_spec_named_twice);
   g_test_add_func("/setups/spec-refusals", test_spec_refusals);
   g_test_add_func("/setups/binary-config", test_binary_config);
   g_test_add_func("/setups/setups-and-passes", test_setups_and_passes);
   g_test_add_func("/setups/pitfalls-are-named", test_pitfalls_are_named);
   g_test_add_func("/setups/text-config", test_text_config);
+  g_test_add_func("/setups/text-config-on-a-terminal", test_text_config_on_a_terminal);
   g_test_add_func("/setups/config-refusals", test_config_refusals);
   return g_test_run();
 }

@@ -3,6 +3,7 @@
 
 #include "setup/config.h"
 #include "target/recording.h"
+#include "target/trace-file.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -474,6 +475,24 @@ test_default_output(void)
   g_assert_true(g_str_has_suffix(g_file_peek_path(file), "/Traces/trace-2025-03-09-141503.pftrace"));
 }
 
+static void
+test_replaced_file_keeps_its_mode(void)
+{
+  g_autoptr(RigFolder) folder = rig_folder_new();
+  g_autofree char *path = rig_write_program(folder, "out.pftrace", OLD_CONTENTS, -1);
+  g_assert_no_errno(chmod(path, 0664));
+  g_autoptr(GFile) destination = g_file_new_for_path(path);
+  const mode_t mask = umask(0022);
+  g_autoptr(TachoTraceFile) file = tacho_trace_file_new(destination, NULL, NULL);
+  umask(mask);
+  g_assert_true(tacho_trace_file_keep(file, NULL));
+
+  struct stat status;
+  g_assert_no_errno(stat(path, &status));
+  g_assert_cmpint(status.st_size, ==, 0);
+  g_assert_cmphex(status.st_mode & 0777, ==, 0664);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -514,5 +533,6 @@ main(int argc, char **argv)
       g_test_add(command_path, Fixture, &command, set_up, tests[i].run, tear_down);
   }
   g_test_add_func("/recording/default-output", test_default_output);
+  g_test_add_func("/recording/replaced-file-keeps-its-mode", test_replaced_file_keeps_its_mode);
   return g_test_run();
 }
