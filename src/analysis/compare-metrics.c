@@ -1,5 +1,6 @@
 #include "analysis/compare-metrics.h"
 
+#include "analysis/cells.h"
 #include "analysis/metrics.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,7 @@ enum {
 
 typedef struct {
   char *group;
+  char *plain_group;
   const char *metric;
   double values[2];
   bool is_suspect[2];
@@ -22,13 +24,14 @@ static void
 clear_change(gpointer data)
 {
   g_free(((Change *)data)->group);
+  g_free(((Change *)data)->plain_group);
 }
 
 static char *
-dup_group(const TachoTrace *trace, const TachoMeasurement *measurement)
+dup_group(const TachoTrace *trace, const TachoMeasurement *measurement, const char *core)
 {
   if (measurement->subject == TACHO_SUBJECT_CORE)
-    return g_strdup(measurement->core);
+    return g_strdup(core);
   const TachoThread *thread = tacho_trace_thread(trace, measurement->id);
   const char *process = tacho_cell_process(trace, thread->process).text,
              *name = tacho_trace_string(trace, thread->name);
@@ -36,7 +39,7 @@ dup_group(const TachoTrace *trace, const TachoMeasurement *measurement)
                                                            : g_strdup(name != NULL      ? name
                                                                       : process != NULL ? process
                                                                                         : "?");
-  return g_strjoin(" · ", names, measurement->core, NULL);
+  return g_strjoin(" · ", names, core, NULL);
 }
 
 /* Threads that share both names are added up, and the rest of them left without samples. */
@@ -46,7 +49,7 @@ merge_namesakes(const TachoTrace *trace, GPtrArray *measurements)
   g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < measurements->len; i++) {
     TachoMeasurement *measurement = g_ptr_array_index(measurements, i);
-    g_autofree char *group = dup_group(trace, measurement);
+    g_autofree char *group = dup_group(trace, measurement, measurement->plain_core);
     g_autofree char *key = g_strjoin("\n", group, measurement->spec->label, NULL);
     TachoMeasurement *sum = g_hash_table_lookup(firsts, key);
     if (sum != NULL)
@@ -60,14 +63,17 @@ static void
 add_values(GArray *changes, GHashTable *positions, const TachoTrace *trace,
            const TachoMeasurement *measurement, int side)
 {
-  g_autofree char *group = dup_group(trace, measurement);
+  g_autofree char *group = dup_group(trace, measurement, measurement->plain_core);
   g_autoptr(GArray) metrics = tacho_measurement_list_metrics(measurement);
   for (guint i = 0; i < metrics->len; i++) {
     const uint32_t metric = g_array_index(metrics, uint32_t, i);
     const char *name = tacho_spec_metric(measurement->spec, metric)->names.name;
     char *key = g_strjoin("\n", group, name, NULL);
     if (!g_hash_table_contains(positions, key)) {
-      g_array_append_vals(changes, &(Change){ g_strdup(group), name, { NAN, NAN } }, 1);
+      const Change unknown = {
+        dup_group(trace, measurement, measurement->core), g_strdup(group), name, { NAN, NAN }
+      };
+      g_array_append_val(changes, unknown);
       g_hash_table_insert(positions, g_strdup(key), GUINT_TO_POINTER(changes->len - 1));
     }
     Change *change = &g_array_index(changes, Change, GPOINTER_TO_UINT(g_hash_table_lookup(positions, key)));
@@ -129,7 +135,8 @@ add_subject(TachoReport *report, const TachoMeters *const meters[2], const Tacho
       continue;
     *suspect += (uint32_t)change->is_suspect[BEFORE] + change->is_suspect[AFTER];
     tacho_report_add(report, change->place,
-                     (TachoCell[]){ tacho_cell_text("metrics"), tacho_cell_text(change->group),
+                     (TachoCell[]){ tacho_cell_text("metrics"),
+                                    tacho_cell_translated(change->plain_group, change->group),
                                     tacho_cell_text(change->metric), tacho_cell_real(before),
                                     tacho_cell_real(after), tacho_cell_real(difference_of(change)),
                                     tacho_cell_real(100 * difference_of(change) / fabs(before)) });

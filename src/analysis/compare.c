@@ -1,5 +1,6 @@
 #include "analysis/compare.h"
 
+#include "analysis/cells.h"
 #include "analysis/compare-metrics.h"
 #include "analysis/residency.h"
 #include "analysis/usage.h"

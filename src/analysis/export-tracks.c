@@ -1,6 +1,6 @@
 #include "analysis/export-tracks.h"
 
-#include "analysis/scope.h"
+#include "analysis/cells.h"
 #include "trace/states.h"
 
 static void

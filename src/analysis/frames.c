@@ -1,5 +1,6 @@
 #include "analysis/frames.h"
 
+#include "analysis/cells.h"
 #include "analysis/names.h"
 
 #include <glib/gi18n.h>
@@ -92,6 +93,7 @@ add_frame(TachoReport *report, const TachoSliceTrack *expected, TachoPlace place
   const TachoFrameVerdict verdict = tacho_frame_verdict(frame);
   const int64_t start = lane->rows.ts[place.row], duration = lane->duration[place.row];
   g_autofree char *causes = tacho_frame_dup_causes(frame);
+  g_autofree char *plain_causes = tacho_frame_dup_plain_causes(frame);
   int64_t deadline = 0;
   const bool has_deadline =
       duration != TACHO_UNFINISHED && find_deadline(expected, lane, place.row, &deadline);
@@ -103,7 +105,7 @@ add_frame(TachoReport *report, const TachoSliceTrack *expected, TachoPlace place
                      tacho_cell_text(tacho_trace_string(trace, lane->name[place.row])),
                      tacho_cell_pid(trace, process), tacho_cell_process(trace, process),
                      tacho_cell_integer(verdict >= TACHO_VERDICT_JANK_ELSEWHERE),
-                     tacho_cell_text(verdicts[verdict]), tacho_cell_text(causes) });
+                     tacho_cell_text(verdicts[verdict]), tacho_cell_translated(plain_causes, causes) });
 }
 
 static bool

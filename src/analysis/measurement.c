@@ -59,7 +59,8 @@ typedef struct {
 static TachoMeasurement *
 find_measurement(Summer *summer, const TachoMeter *meter, uint32_t id)
 {
-  const TachoMeasurement wanted = { summer->subject, id, meter->spec, meter->core, .meters = summer->meters };
+  const TachoMeasurement wanted = { summer->subject,         id, meter->spec, meter->core, meter->plain_core,
+                                    .meters = summer->meters };
   TachoMeasurement *measurement = g_hash_table_lookup(summer->known, &wanted);
   if (measurement == NULL) {
     measurement = g_memdup2(&wanted, sizeof wanted);

@@ -22,6 +22,7 @@ typedef struct {
   uint32_t id; /* the cluster, CPU, family or thread */
   const TachoSpec *spec;
   const char *core;
+  const char *plain_core;
   bool is_main;
   const TachoMeters *meters;
   GArray *sums;

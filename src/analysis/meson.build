@@ -2,6 +2,7 @@ analysis_dep = declare_dependency(
   link_with: static_library(
     'tacho-analysis',
     'call-tree.c',
+    'cells.c',
     'compare-metrics.c',
     'compare.c',
     'cpu-sight.c',

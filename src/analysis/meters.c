@@ -104,25 +104,28 @@ clear_meter(gpointer data)
 }
 
 static const char *
-name_core(const TachoTrace *trace, const TachoCpu *cpu, const TachoSpec *spec)
+name_core(const TachoTrace *trace, const TachoCpu *cpu, const TachoSpec *spec, bool translates)
 {
   g_autofree char *id = g_strdup_printf("0x%x", cpu->info.arm_id);
   if (spec->kind == TACHO_SPEC_ARM_SHARED_UNIT || strcmp(id, spec->id) == 0 ||
       (cpu->info.arm_id == 0 && spec->kind == TACHO_SPEC_ARM_CORE))
     return g_intern_string(spec->product);
-  g_autofree char *cluster = tacho_cluster_dup_name(trace, cpu->cluster);
+  g_autofree char *cluster =
+      (translates ? tacho_cluster_dup_name : tacho_cluster_dup_plain_name)(trace, cpu->cluster);
   const char *known = tacho_arm_core_name(cpu->info.arm_id);
   return g_intern_string(known != NULL           ? known
                          : cpu->info.arm_id != 0 ? id
                          : cluster != NULL       ? cluster
-                                                 : _("CPU"));
+                         : translates            ? _("CPU")
+                                                 : "CPU");
 }
 
 static TachoMeter
 new_meter(const TachoTrace *trace, const TachoCounterGroup *group, uint32_t cpu, const TachoSpec *spec)
 {
   return (TachoMeter){ tacho_counter_group_cpu(group, cpu), group->is_read_at_switch, spec,
-                       .core = name_core(trace, tacho_trace_cpu(trace, cpu), spec) };
+                       .core = name_core(trace, tacho_trace_cpu(trace, cpu), spec, true),
+                       .plain_core = name_core(trace, tacho_trace_cpu(trace, cpu), spec, false) };
 }
 
 static uint32_t
@@ -199,7 +202,10 @@ add_meters(TachoMeters *meters, const TachoRegistry *registry, const TachoCounte
     if (spec == main.spec || (spec->kind != TACHO_SPEC_ARM_SHARED_UNIT && spec->kind != TACHO_SPEC_GENERIC))
       continue;
     TachoMeter other = new_meter(meters->trace, group, cpu, spec);
-    other.core = spec->kind == TACHO_SPEC_GENERIC ? main.core : other.core;
+    if (spec->kind == TACHO_SPEC_GENERIC) {
+      other.core = main.core;
+      other.plain_core = main.plain_core;
+    }
     find_columns(meters->trace, group, &other);
     if (find_metrics(&other, taken))
       g_array_append_val(meters->meters, other);

@@ -9,10 +9,11 @@ typedef struct {
   const TachoSamples *samples;
   bool is_read_at_switch;
   const TachoSpec *spec;
-  bool is_main;      /* the CPU's own spec, or what stands in for it; others only add metrics */
-  const char *core;  /* "Neoverse N2"; interned */
-  uint32_t *columns; /* by event: where the samples have it, or TACHO_NOT_FOUND */
-  bool *gives;       /* by metric */
+  bool is_main;           /* the CPU's own spec, or what stands in for it; others only add metrics */
+  const char *core;       /* "Neoverse N2"; interned */
+  const char *plain_core; /* the same in English, for scripts */
+  uint32_t *columns;      /* by event: where the samples have it, or TACHO_NOT_FOUND */
+  bool *gives;            /* by metric */
 } TachoMeter;
 
 /* It never changes, so any thread may read it. */

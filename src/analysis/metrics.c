@@ -1,5 +1,7 @@
 #include "analysis/metrics.h"
 
+#include "analysis/cells.h"
+
 #include <glib/gi18n.h>
 
 #define PLAIN                                                                                                \
@@ -102,7 +104,7 @@ name_subject(const TachoTrace *trace, const TachoMeasurement *measurement, const
     cells[count++] = cpus != NULL ? tacho_cell_text(cpus) : tacho_cell_integer(id);
   }
   if (details || measurement->subject != TACHO_SUBJECT_CPU)
-    cells[count++] = tacho_cell_text(measurement->core);
+    cells[count++] = tacho_cell_translated(measurement->plain_core, measurement->core);
   return count;
 }
 

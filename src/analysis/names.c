@@ -99,8 +99,8 @@ tacho_frame_describe_presentation(const TachoFrame *frame)
   return g_dpgettext2(NULL, "frame", words[frame->presentation]);
 }
 
-char *
-tacho_frame_dup_causes(const TachoFrame *frame)
+static char *
+dup_causes(const TachoFrame *frame, bool translates)
 {
   /* By Android's bits, from the lowest. */
   static const char *const causes[] = {
@@ -127,13 +127,25 @@ tacho_frame_dup_causes(const TachoFrame *frame)
       continue;
     g_string_append(text, text->len > 0 ? "; " : "");
     if (bit < G_N_ELEMENTS(causes))
-      g_string_append(text, _(causes[bit]));
+      g_string_append(text, translates ? _(causes[bit]) : causes[bit]);
     else
-      g_string_append_printf(text, _("Android’s cause %u"), 1U << bit);
+      g_string_append_printf(text, translates ? _("Android’s cause %u") : "Android’s cause %u", 1U << bit);
   }
   if (text->len == 0)
-    g_string_append(text, _("Unknown"));
+    g_string_append(text, translates ? _("Unknown") : "Unknown");
   return g_string_free(text, FALSE);
+}
+
+char *
+tacho_frame_dup_causes(const TachoFrame *frame)
+{
+  return dup_causes(frame, true);
+}
+
+char *
+tacho_frame_dup_plain_causes(const TachoFrame *frame)
+{
+  return dup_causes(frame, false);
 }
 
 char *

@@ -23,6 +23,8 @@ TachoFrameVerdict tacho_frame_verdict(const TachoFrame *frame);
 const char *tacho_frame_describe_presentation(const TachoFrame *frame);
 /* Each cause of its jank, in words. */
 char *tacho_frame_dup_causes(const TachoFrame *frame);
+/* The same in English, for scripts. */
+char *tacho_frame_dup_plain_causes(const TachoFrame *frame);
 
 char *tacho_counter_dup_title(const TachoTrace *trace, const TachoCounter *counter);
 TachoText tacho_format_value(double value, TachoUnit unit);

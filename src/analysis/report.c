@@ -61,17 +61,25 @@ tacho_report_unref(TachoReport *report)
   g_atomic_rc_box_release_full(report, clear_report);
 }
 
+static TachoCell
+keep_cell(TachoReport *report, TachoCell cell)
+{
+  if (cell.type != TACHO_CELL_TEXT)
+    return cell;
+  cell.text = g_string_chunk_insert_const(report->texts, cell.text);
+  if (cell.translation != NULL)
+    cell.translation = g_string_chunk_insert_const(report->texts, cell.translation);
+  return cell;
+}
+
 void
 tacho_report_add(TachoReport *report, TachoPlace place, const TachoCell *cells)
 {
   GArray *records = g_array_set_size(report->table->records, report->table->records->len + 1);
   Record *record = (Record *)record_at(report, records->len - 1);
   record->place = place;
-  for (uint32_t column = 0; report->headings[column].name != NULL; column++) {
-    record->cells[column] = cells[column];
-    if (cells[column].type == TACHO_CELL_TEXT)
-      record->cells[column].text = g_string_chunk_insert_const(report->texts, cells[column].text);
-  }
+  for (uint32_t column = 0; report->headings[column].name != NULL; column++)
+    record->cells[column] = keep_cell(report, cells[column]);
 }
 
 uint32_t
@@ -103,7 +111,8 @@ compare_cells(const TachoCell *a, const TachoCell *b, bool descends)
     return (a->type == TACHO_CELL_UNKNOWN) - (b->type == TACHO_CELL_UNKNOWN);
   int order;
   if (a->type == TACHO_CELL_TEXT || b->type == TACHO_CELL_TEXT)
-    order = a->type == b->type ? g_ascii_strcasecmp(a->text, b->text) : (int)a->type - (int)b->type;
+    order = a->type == b->type ? g_ascii_strcasecmp(tacho_cell_shown_text(a), tacho_cell_shown_text(b))
+                               : (int)a->type - (int)b->type;
   else if (a->type == TACHO_CELL_INTEGER && b->type == TACHO_CELL_INTEGER)
     order = (a->integer > b->integer) - (a->integer < b->integer);
   else
@@ -156,7 +165,7 @@ tacho_report_dup_text(const TachoReport *report, uint32_t row, uint32_t column)
   if (cell->type == TACHO_CELL_TEXT)
     return tacho_printable(report->headings[column].look == TACHO_LOOK_WORD
                                ? g_dpgettext2(NULL, "table cell", cell->text)
-                               : cell->text);
+                               : tacho_cell_shown_text(cell));
 
   switch (report->headings[column].look) {
   case TACHO_LOOK_COUNT:

@@ -1,5 +1,6 @@
 #include "analysis/residency.h"
 
+#include "analysis/cells.h"
 #include "base/format.h"
 #include "trace/clusters.h"
 #include "trace/parallel.h"
@@ -128,8 +129,7 @@ add_rows(TachoReport *report, const Job *job, const uint32_t *cpus, guint count,
   static const char *const words[] = { NC_("table cell", "active"), NC_("table cell", "capped"),
                                        NC_("table cell", "idle"), NC_("table cell", "offline"),
                                        NC_("table cell", "unknown") };
-  g_autofree char *cluster =
-      tacho_cluster_dup_name(report->trace, tacho_trace_cpu(report->trace, cpus[0])->cluster);
+  const TachoCell cluster = tacho_cell_cluster(report->trace, cpus[0]);
   Residency sum;
   init_residency(&sum);
   for (State state = 0; state < STATE_COUNT; state++) {
@@ -146,7 +146,7 @@ add_rows(TachoReport *report, const Job *job, const uint32_t *cpus, guint count,
       const int64_t time = *time_of(&sum, state, level);
       tacho_report_add(
           report, (TachoPlace){ TACHO_PLACE_FREQUENCY, cpus[0] },
-          (TachoCell[]){ which, tacho_cell_text(cluster), tacho_cell_text(words[state]),
+          (TachoCell[]){ which, cluster, tacho_cell_text(words[state]),
                          state == ACTIVE ? level_cell : TACHO_UNKNOWN_CELL,
                          state == IDLE ? level_cell : TACHO_UNKNOWN_CELL, tacho_cell_integer(time),
                          tacho_cell_percent(time, (job->scope->end - job->scope->start) * count) });

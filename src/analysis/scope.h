@@ -1,4 +1,4 @@
-/* The part of a trace that a question is about, and the cells that many answers have. */
+/* The part of a trace that a question is about. */
 #pragma once
 
 #include "analysis/report.h"
@@ -65,15 +65,3 @@ void tacho_find_blind_spots(const TachoTrace *trace, int64_t start, int64_t end,
 
 /* "Whole trace · 2 s", or "250 ms · 1.25 s to 1.5 s". */
 char *tacho_range_dup_label(const TachoTrace *trace, int64_t start, int64_t end);
-
-static inline TachoCell
-tacho_cell_percent(int64_t part, int64_t whole)
-{
-  return whole > 0 ? tacho_cell_real(100.0 * (double)part / (double)whole) : TACHO_UNKNOWN_CELL;
-}
-
-/* Each is unknown for TACHO_NO_THREAD or TACHO_NO_PROCESS. */
-TachoCell tacho_cell_tid(const TachoTrace *trace, TachoThreadId thread);
-TachoCell tacho_cell_thread(const TachoTrace *trace, TachoThreadId thread);
-TachoCell tacho_cell_pid(const TachoTrace *trace, TachoProcessId process);
-TachoCell tacho_cell_process(const TachoTrace *trace, TachoProcessId process);

@@ -1,5 +1,7 @@
 #include "analysis/state-times.h"
 
+#include "analysis/cells.h"
+
 #include <glib/gi18n.h>
 
 static void

@@ -122,7 +122,8 @@ add_cpus(GArray *facts, const TachoTrace *trace)
     g_autofree char *key = g_strdup_printf("cluster_%u", cluster);
     g_autofree char *name = tacho_cluster_dup_name(trace, cluster);
     g_autofree char *members = tacho_cluster_dup_members(trace, cluster);
-    add_system_text(facts, key, name, members);
+    g_autofree char *plain_members = tacho_cluster_dup_plain_members(trace, cluster);
+    add_fact(facts, TACHO_SECTION_SYSTEM, key, name, members, tacho_cell_text(plain_members));
   }
 }
 

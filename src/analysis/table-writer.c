@@ -162,7 +162,7 @@ static char *
 dup_plain_text(const TachoCell *cell)
 {
   if (!is_number(cell))
-    return dup_shortened(cell->type == TACHO_CELL_TEXT ? cell->text : "");
+    return dup_shortened(cell->type == TACHO_CELL_TEXT ? tacho_cell_shown_text(cell) : "");
   GString *digits = g_string_new(NULL);
   const bool is_large = cell->type == TACHO_CELL_REAL && fabs(cell->real) >= LARGEST_WITH_FRACTION;
   const TachoCell shown = is_large ? tacho_cell_real(round(cell->real)) : *cell;

@@ -1,4 +1,4 @@
-/* Writes a table as aligned text, CSV or JSON. Numbers look the same in every locale. */
+/* Writes a table as aligned text, CSV or JSON. CSV, JSON and all numbers are the same in every locale. */
 #pragma once
 
 #include "analysis/table.h"

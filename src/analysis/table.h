@@ -21,6 +21,7 @@ typedef struct {
   union {
     int64_t integer;
     double real;
+    const char *translation; /* of `text`, or NULL. CSV and JSON never have it. */
   };
   const char *text; /* valid for as long as the table's source */
 } TachoCell;
@@ -54,6 +55,21 @@ tacho_cell_text(const char *text_or_null)
 {
   return (TachoCell){ .type = text_or_null != NULL ? TACHO_CELL_TEXT : TACHO_CELL_UNKNOWN,
                       .text = text_or_null };
+}
+
+static inline TachoCell
+tacho_cell_translated(const char *text_or_null, const char *translation)
+{
+  TachoCell cell = tacho_cell_text(text_or_null);
+  cell.translation = translation;
+  return cell;
+}
+
+/* What people read in a cell of text. */
+static inline const char *
+tacho_cell_shown_text(const TachoCell *cell)
+{
+  return cell->translation != NULL ? cell->translation : cell->text;
 }
 
 typedef struct {

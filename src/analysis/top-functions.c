@@ -1,5 +1,7 @@
 #include "analysis/top-functions.h"
 
+#include "analysis/cells.h"
+
 #include <glib/gi18n.h>
 
 #define HEADINGS(look)                                                                                       \

@@ -1,5 +1,6 @@
 #include "analysis/usage.h"
 
+#include "analysis/cells.h"
 #include "base/format.h"
 #include "trace/clusters.h"
 #include "trace/parallel.h"
@@ -260,11 +261,9 @@ add_cpus(TachoReport *report, const Usage *usage, const uint32_t *cpus, guint co
     sum.unknown += cpu->unknown;
   }
   const bool is_known = sum.use.time + sum.idle > 0;
-  g_autofree char *cluster =
-      tacho_cluster_dup_name(scope->trace, tacho_trace_cpu(scope->trace, cpus[0])->cluster);
   tacho_report_add(
       report, (TachoPlace){ TACHO_PLACE_CPU, cpus[0] },
-      (TachoCell[]){ which, tacho_cell_text(cluster), tacho_cell_integer(sum.use.time),
+      (TachoCell[]){ which, tacho_cell_cluster(scope->trace, cpus[0]), tacho_cell_integer(sum.use.time),
                      tacho_cell_percent(sum.use.time, is_known ? (scope->end - scope->start) * count : 0),
                      tacho_cell_integer(sum.idle), tacho_cell_integer(sum.lost),
                      tacho_cell_integer(sum.suspended), tacho_cell_integer(sum.unknown),

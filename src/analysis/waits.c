@@ -1,5 +1,6 @@
 #include "analysis/waits.h"
 
+#include "analysis/cells.h"
 #include "analysis/slice.h"
 #include "base/format.h"
 

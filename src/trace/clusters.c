@@ -122,17 +122,29 @@ tacho_clusters_assign(TachoTrace *trace)
   share_limits(trace);
 }
 
-char *
-tacho_cluster_dup_name(const TachoTrace *trace, uint32_t cluster)
+static char *
+dup_name(const TachoTrace *trace, uint32_t cluster, bool translates)
 {
   if (cluster == TACHO_NO_CLUSTER || trace->cluster_count < 2)
     return NULL;
   if (!trace->clusters_from_cpu_info || trace->cluster_count > 3)
-    return g_strdup_printf(_("Cluster %u"), cluster);
-  if (cluster == 0)
-    return g_strdup(C_("CPU cluster", "Little"));
-  return g_strdup(cluster + 1 == trace->cluster_count ? C_("CPU cluster", "Big")
-                                                      : C_("CPU cluster", "Medium"));
+    return g_strdup_printf(translates ? _("Cluster %u") : "Cluster %u", cluster);
+  const char *size = cluster == 0                          ? NC_("CPU cluster", "Little")
+                     : cluster + 1 == trace->cluster_count ? NC_("CPU cluster", "Big")
+                                                           : NC_("CPU cluster", "Medium");
+  return g_strdup(translates ? g_dpgettext2(NULL, "CPU cluster", size) : size);
+}
+
+char *
+tacho_cluster_dup_name(const TachoTrace *trace, uint32_t cluster)
+{
+  return dup_name(trace, cluster, true);
+}
+
+char *
+tacho_cluster_dup_plain_name(const TachoTrace *trace, uint32_t cluster)
+{
+  return dup_name(trace, cluster, false);
 }
 
 const char *
@@ -171,8 +183,8 @@ tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster)
   return common;
 }
 
-GArray *
-tacho_cluster_dup_cpus(const TachoTrace *trace, uint32_t cluster)
+static GArray *
+dup_cpus(const TachoTrace *trace, uint32_t cluster)
 {
   GArray *cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   for (uint32_t number = 0; number < trace->cpus->len; number++)
@@ -181,14 +193,37 @@ tacho_cluster_dup_cpus(const TachoTrace *trace, uint32_t cluster)
   return cpus;
 }
 
-char *
-tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster)
+/* As tacho_cpus_dup_label() has it in English. */
+static char *
+dup_plain_label(const GArray *cpus)
 {
-  g_autoptr(GArray) members = tacho_cluster_dup_cpus(trace, cluster);
-  g_autofree char *cpus = tacho_cpus_dup_label(members);
+  g_autofree char *list = tacho_cpus_dup_list(cpus);
+  GString *label = g_string_append(g_string_new(cpus->len == 1 ? "CPU " : "CPUs "), list);
+  g_string_replace(label, ",", ", ", 0);
+  g_string_replace(label, "-", "–", 0);
+  return g_string_free(label, FALSE);
+}
+
+static char *
+dup_members(const TachoTrace *trace, uint32_t cluster, bool translates)
+{
+  g_autoptr(GArray) members = dup_cpus(trace, cluster);
+  g_autofree char *cpus = translates ? tacho_cpus_dup_label(members) : dup_plain_label(members);
   const char *core = tacho_cluster_core_name(trace, cluster);
   if (core == NULL)
     return g_steal_pointer(&cpus);
   g_autofree char *printable = tacho_printable(core);
   return g_strjoin(" · ", cpus, printable, NULL);
+}
+
+char *
+tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster)
+{
+  return dup_members(trace, cluster, true);
+}
+
+char *
+tacho_cluster_dup_plain_members(const TachoTrace *trace, uint32_t cluster)
+{
+  return dup_members(trace, cluster, false);
 }

@@ -17,11 +17,12 @@ const char *tacho_cluster_core_name(const TachoTrace *trace, uint32_t cluster);
 /* "CPUs 0–3, 6 · Cortex-A55" */
 char *tacho_cluster_dup_members(const TachoTrace *trace, uint32_t cluster);
 
+/* The name and the members in English, for scripts. */
+char *tacho_cluster_dup_plain_name(const TachoTrace *trace, uint32_t cluster);
+char *tacho_cluster_dup_plain_members(const TachoTrace *trace, uint32_t cluster);
+
 /* "Cortex-A55" for 0x41d05; NULL for a core that Tacho does not know. */
 const char *tacho_arm_core_name(uint32_t arm_id);
-
-/* The CPUs of a cluster, as an array of uint32_t. `cluster` may be TACHO_NO_CLUSTER. */
-GArray *tacho_cluster_dup_cpus(const TachoTrace *trace, uint32_t cluster);
 
 /* For `for (uint32_t i = 0; i <= trace->cluster_count; i++)`: the clusters, and then the CPUs of none. */
 static inline uint32_t

@@ -18,3 +18,11 @@ test(
   is_parallel: false,
   timeout: 300,
 )
+
+test(
+  'german-tables',
+  executable('test-tables', 'test-tables.c', dependencies: support_dep),
+  depends: catalogues,
+  env: test_env,
+  protocol: 'tap',
+)
