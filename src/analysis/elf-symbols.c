@@ -1,5 +1,7 @@
 #include "analysis/elf-symbols.h"
 
+#include "trace/sorted-array.h"
+
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
@@ -143,14 +145,7 @@ tacho_elf_symbols_are_stripped(const TachoElfSymbols *symbols)
 const char *
 tacho_elf_symbols_find(const TachoElfSymbols *symbols, uint64_t address)
 {
-  guint started = 0;
-  for (guint end = symbols->list->len; started < end;) {
-    const guint middle = started + (end - started) / 2;
-    if (g_array_index(symbols->list, Symbol, middle).start <= address)
-      started = middle + 1;
-    else
-      end = middle;
-  }
+  const guint started = tacho_sorted_array_count_until(symbols->list, sizeof(Symbol), address);
   const Symbol *symbol = started > 0 ? &g_array_index(symbols->list, Symbol, started - 1) : NULL;
   return symbol != NULL && address - symbol->start < symbol->size ? symbol->name : NULL;
 }

@@ -8,12 +8,6 @@
 /* A frame's other parts begin within this many nanoseconds of it. */
 #define REACH INT64_C(1000000000)
 
-static const TachoLane *
-lane_of(const TachoTrace *trace, TachoPlace frame)
-{
-  return tacho_slice_track_lane(tacho_trace_slice_track(trace, frame.id), frame.lane);
-}
-
 static const TachoSliceTrack *
 find_expected(const TachoTrace *trace, TachoProcessId process)
 {
@@ -47,16 +41,16 @@ bool
 tacho_frame_get_deadline(const TachoTrace *trace, TachoPlace frame, int64_t *deadline)
 {
   return find_deadline(find_expected(trace, tacho_trace_slice_track(trace, frame.id)->process),
-                       lane_of(trace, frame), frame.row, deadline);
+                       tacho_place_lane(trace, frame), frame.row, deadline);
 }
 
 TachoPlace
 tacho_frame_find_slice(const TachoTrace *trace, TachoPlace frame)
 {
   const TachoProcessId process = tacho_trace_slice_track(trace, frame.id)->process;
-  const int64_t start = lane_of(trace, frame)->rows.ts[frame.row];
-  g_autofree char *ending =
-      g_strconcat(" ", tacho_string_pool_get(trace->strings, lane_of(trace, frame)->name[frame.row]), NULL);
+  const int64_t start = tacho_place_lane(trace, frame)->rows.ts[frame.row];
+  g_autofree char *ending = g_strconcat(
+      " ", tacho_string_pool_get(trace->strings, tacho_place_lane(trace, frame)->name[frame.row]), NULL);
   TachoPlace first = TACHO_NOWHERE;
   int64_t earliest = start + REACH;
   for (uint32_t id = 0; id < trace->slice_tracks->len; id++) {
@@ -87,7 +81,7 @@ add_frame(TachoReport *report, const TachoSliceTrack *expected, TachoPlace place
     [TACHO_VERDICT_DROPPED] = NC_("table cell", "dropped"),
   };
   const TachoTrace *trace = report->trace;
-  const TachoLane *lane = lane_of(trace, place);
+  const TachoLane *lane = tacho_place_lane(trace, place);
   const TachoProcessId process = tacho_trace_slice_track(trace, place.id)->process;
   const TachoFrame *frame = tacho_place_frame(trace, place);
   const TachoFrameVerdict verdict = tacho_frame_verdict(frame);

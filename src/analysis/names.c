@@ -35,17 +35,12 @@ tacho_slice_track_dup_title(const TachoTrace *trace, const TachoSliceTrack *trac
                   _("Slices"));
 }
 
-static const TachoLane *
-lane_of(const TachoTrace *trace, TachoPlace slice)
-{
-  return tacho_slice_track_lane(tacho_trace_slice_track(trace, slice.id), slice.lane);
-}
-
 char *
 tacho_lane_slice_dup_name(const TachoTrace *trace, TachoPlace slice)
 {
   const TachoSliceTrack *track = tacho_trace_slice_track(trace, slice.id);
-  g_autofree char *name = dup_name(trace, lane_of(trace, slice)->name[slice.row], _("Unnamed slice"));
+  g_autofree char *name =
+      dup_name(trace, tacho_place_lane(trace, slice)->name[slice.row], _("Unnamed slice"));
   const TachoFrame *frame = tacho_place_frame(trace, slice);
   const TachoFrameVerdict verdict = frame != NULL ? tacho_frame_verdict(frame) : TACHO_VERDICT_UNKNOWN;
   if (track->kind == TACHO_SLICES_KILLS)
@@ -62,7 +57,7 @@ tacho_lane_slice_dup_name(const TachoTrace *trace, TachoPlace slice)
 char *
 tacho_lane_slice_dup_duration(const TachoTrace *trace, TachoPlace slice)
 {
-  const TachoLane *lane = lane_of(trace, slice);
+  const TachoLane *lane = tacho_place_lane(trace, slice);
   if (lane->duration[slice.row] == TACHO_UNFINISHED)
     return g_strdup(_("Unknown: its end was not recorded"));
   return g_strdup(lane->duration[slice.row] == 0 ? _("An instant")
@@ -73,7 +68,7 @@ const TachoFrame *
 tacho_place_frame(const TachoTrace *trace, TachoPlace slice)
 {
   return tacho_trace_slice_track(trace, slice.id)->kind == TACHO_SLICES_ACTUAL_FRAMES
-             ? &g_array_index(trace->frames, TachoFrame, lane_of(trace, slice)->frame[slice.row])
+             ? &g_array_index(trace->frames, TachoFrame, tacho_place_lane(trace, slice)->frame[slice.row])
              : NULL;
 }
 

@@ -11,7 +11,7 @@ tacho_place_get_span(const TachoTrace *trace, TachoPlace place, int64_t *start, 
     *start = sched->switches.rows.ts[place.row];
     *end = tacho_sched_slice_end(sched, place.row);
   } else if (place.kind == TACHO_PLACE_LANE_SLICE) {
-    const TachoLane *lane = tacho_slice_track_lane(tacho_trace_slice_track(trace, place.id), place.lane);
+    const TachoLane *lane = tacho_place_lane(trace, place);
     *start = lane->rows.ts[place.row];
     *end = tacho_lane_end(lane, place.row, trace->end);
   } else if (place.kind == TACHO_PLACE_STATE) {

@@ -38,6 +38,13 @@ tacho_place_is_selectable(TachoPlace place)
   return place.kind >= TACHO_PLACE_CPU_SLICE && place.kind <= TACHO_PLACE_STATE;
 }
 
+/* Of a TACHO_PLACE_LANE_SLICE. */
+static inline const TachoLane *
+tacho_place_lane(const TachoTrace *trace, TachoPlace slice)
+{
+  return tacho_slice_track_lane(tacho_trace_slice_track(trace, slice.id), slice.lane);
+}
+
 /* False for a place that is not in time. A state is an instant until its thread's states have been built. */
 bool tacho_place_get_span(const TachoTrace *trace, TachoPlace place, int64_t *start, int64_t *end);
 

@@ -3,8 +3,8 @@
 
 #include "analysis/measurement.h"
 
-/* Cores, clusters, CPUs, and then processes and threads by their
- * samples. It keeps the meters alive. */
+/* Cores, clusters, CPUs, processes and threads. All but clusters and CPUs are in the order of their samples.
+ * It keeps the meters alive. */
 typedef struct {
   TachoMeters *meters;
   GPtrArray *measurements;

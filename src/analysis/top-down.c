@@ -53,26 +53,27 @@ add_metrics(GArray *metrics, const GPtrArray *nodes, bool opens_groups)
   }
 }
 
-bool
-tacho_top_down_lacks_any(const TachoMeasurement *measurement, const GPtrArray *nodes)
+static bool
+finds_any(const TachoMeasurement *measurement, const GPtrArray *nodes, bool was_recorded)
 {
   g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   add_metrics(metrics, nodes, true);
   for (guint i = 0; i < metrics->len; i++)
-    if (!tacho_measurement_was_recorded(measurement, g_array_index(metrics, uint32_t, i)))
+    if (tacho_measurement_was_recorded(measurement, g_array_index(metrics, uint32_t, i)) == was_recorded)
       return true;
   return false;
 }
 
 bool
+tacho_top_down_lacks_any(const TachoMeasurement *measurement, const GPtrArray *nodes)
+{
+  return finds_any(measurement, nodes, false);
+}
+
+bool
 tacho_top_down_has_any(const TachoMeasurement *measurement, const GPtrArray *nodes)
 {
-  g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  add_metrics(metrics, nodes, true);
-  for (guint i = 0; i < metrics->len; i++)
-    if (tacho_measurement_was_recorded(measurement, g_array_index(metrics, uint32_t, i)))
-      return true;
-  return false;
+  return finds_any(measurement, nodes, true);
 }
 
 GArray *

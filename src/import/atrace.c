@@ -1,12 +1,8 @@
 #include "import/atrace.h"
 
-#include <math.h>
+#include "import/intern.h"
 
-static TachoStringId
-intern(TachoNotes *notes, TachoWire text)
-{
-  return tacho_string_pool_add(notes->names, (const char *)text.at, tacho_wire_size(text));
-}
+#include <math.h>
 
 /* Takes the text up to the next bar, and the bar. */
 static inline TachoWire
@@ -84,9 +80,9 @@ read_counter(TachoNotes *notes, int64_t ts, int32_t pid, TachoWire rest)
     return false;
   /* Its earlier versions have a counter, which holds the pid for the time of the kill. */
   if (!tacho_wire_equals(name, "kill_one_process"))
-    tacho_notes_add(
-        notes, ts,
-        (TachoNote){ TACHO_NOTE_COUNTER, pid, intern(notes, name), .value = tacho_note_pack_double(value) });
+    tacho_notes_add(notes, ts,
+                    (TachoNote){ TACHO_NOTE_COUNTER, pid, tacho_intern(notes->names, name),
+                                 .value = tacho_note_pack_double(value) });
   else if (value >= 1 && value <= INT32_MAX)
     tacho_notes_add(notes, ts, (TachoNote){ TACHO_NOTE_KILL, (int32_t)value });
   return true;
@@ -102,8 +98,8 @@ read_async(TachoNotes *notes, int64_t ts, int32_t pid, uint8_t letter, TachoWire
   if (letter != 'N' && !read_number(take_last_field(&rest), &note.value))
     return false;
   const bool names_track = letter != 'S' && letter != 'F';
-  note.detail = intern(notes, names_track ? take_field(&rest) : rest);
-  note.name = names_track ? intern(notes, rest) : note.detail;
+  note.detail = tacho_intern(notes->names, names_track ? take_field(&rest) : rest);
+  note.name = names_track ? tacho_intern(notes->names, rest) : note.detail;
   tacho_notes_add(notes, ts, note);
   if (letter == 'N')
     notice_kill(notes, ts, rest);
@@ -141,7 +137,7 @@ tacho_atrace_read(TachoNotes *notes, int64_t ts, int32_t writer, TachoWire line)
   case 'I':
     tacho_notes_add(notes, ts,
                     (TachoNote){ letter == 'B' ? TACHO_NOTE_BEGIN : TACHO_NOTE_INSTANT, writer,
-                                 intern(notes, line), (uint32_t)pid });
+                                 tacho_intern(notes->names, line), (uint32_t)pid });
     notice_kill(notes, ts, line);
     return true;
   case 'E':

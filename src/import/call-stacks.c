@@ -1,5 +1,7 @@
 #include "import/call-stacks.h"
 
+#include "import/intern.h"
+
 /* Field numbers of InternedData, and of the messages in it. */
 enum {
   FUNCTION_NAMES = 5,
@@ -56,14 +58,6 @@ next_number(Numbers *numbers, uint64_t *value)
 }
 
 static TachoStringId
-add_text(TachoTrace *trace, TachoWire message, uint32_t number)
-{
-  TachoField text = { 0 };
-  tacho_wire_find(message, number, &text);
-  return tacho_string_pool_add(trace->strings, (const char *)text.body.at, tacho_wire_size(text.body));
-}
-
-static TachoStringId
 add_hex(TachoTrace *trace, TachoWire message, uint32_t number)
 {
   static const char digits[] = "0123456789abcdef";
@@ -81,7 +75,7 @@ add_hex(TachoTrace *trace, TachoWire message, uint32_t number)
 static uint32_t
 read_text(const TachoSequenceState *state, TachoTrace *trace, TachoWire entry)
 {
-  return add_text(trace, entry, STRING_BYTES);
+  return tacho_intern_field(trace->strings, entry, STRING_BYTES);
 }
 
 static uint32_t
@@ -162,8 +156,9 @@ add_address(TachoTrace *trace, uint32_t module, TachoWire message)
   TachoStringId names[MAX_INLINED];
   uint32_t count = 0;
   for (TachoField field; tacho_wire_next(&message, &field);) {
-    const TachoStringId name =
-        field.number == SYMBOL_LINES ? add_text(trace, field.body, LINE_FUNCTION) : TACHO_NO_STRING;
+    const TachoStringId name = field.number == SYMBOL_LINES
+                                   ? tacho_intern_field(trace->strings, field.body, LINE_FUNCTION)
+                                   : TACHO_NO_STRING;
     /* The last is the function that was really called, so it always gets a place. */
     if (name != TACHO_NO_STRING)
       names[count < MAX_INLINED ? count++ : count - 1] = name;
@@ -176,7 +171,7 @@ add_address(TachoTrace *trace, uint32_t module, TachoWire message)
 bool
 tacho_call_stacks_add_symbols(TachoTrace *trace, TachoWire module_symbols)
 {
-  const TachoModule key = { add_text(trace, module_symbols, MODULE_PATH),
+  const TachoModule key = { tacho_intern_field(trace->strings, module_symbols, MODULE_PATH),
                             add_hex(trace, module_symbols, MODULE_BUILD_ID) };
   const uint32_t module = tacho_record_set_add(&trace->stacks.modules, &key);
   bool is_sound = true;

@@ -1,6 +1,7 @@
 #include "import/clocks.h"
 
 #include "proto/trace.pb-c.h"
+#include "trace/sorted-array.h"
 
 enum {
   FIRST_PRIVATE_CLOCK = 64,
@@ -99,20 +100,6 @@ ensure_clock(TachoClocks *clocks, TachoClockId id)
   return clock;
 }
 
-static guint
-count_readings_until(const GArray *readings, uint64_t ns)
-{
-  guint low = 0;
-  for (guint high = readings->len; low < high;) {
-    const guint middle = low + (high - low) / 2;
-    if (g_array_index(readings, Reading, middle).ns <= ns)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 static void
 add_reading(TachoClocks *clocks, TachoClockId from, uint64_t from_ns, TachoClockId to, uint64_t to_ns)
 {
@@ -125,7 +112,8 @@ add_reading(TachoClocks *clocks, TachoClockId from, uint64_t from_ns, TachoClock
     clocks->generation++;
   }
   const Reading reading = { from_ns, to_ns - from_ns };
-  g_array_insert_val(link->readings, count_readings_until(link->readings, from_ns), reading);
+  const guint position = tacho_sorted_array_count_until(link->readings, sizeof(Reading), from_ns);
+  g_array_insert_val(link->readings, position, reading);
 }
 
 void
@@ -239,7 +227,7 @@ tacho_clock_path_follow(const TachoClockPath *path, uint64_t ns)
 {
   for (uint32_t hop = 0; hop < path->count; hop++) {
     const GArray *readings = path->links[hop]->readings;
-    const guint until = count_readings_until(readings, ns);
+    const guint until = tacho_sorted_array_count_until(readings, sizeof(Reading), ns);
     ns += g_array_index(readings, Reading, until > 0 ? until - 1 : 0).offset;
   }
   return ns;

@@ -1,7 +1,9 @@
 #include "import/dat-events.h"
 
 #include "import/dat-bytes.h"
+#include "import/intern.h"
 #include "import/text-line.h"
+#include "trace/sorted-array.h"
 
 /* Every record begins with these. */
 enum {
@@ -135,12 +137,6 @@ tacho_dat_events_add_format(TachoDatEvents *events, TachoWire text)
     events->log->has_current_states = tacho_text_find(text, "\"I\"") != NULL;
 }
 
-static TachoStringId
-add_text(TachoDatEvents *events, TachoWire text)
-{
-  return tacho_string_pool_add(events->texts, (const char *)text.at, tacho_wire_size(text));
-}
-
 static TachoWire
 text_of(const TachoDatEvents *events, TachoStringId id)
 {
@@ -151,7 +147,7 @@ text_of(const TachoDatEvents *events, TachoStringId id)
 static void
 add_symbol(TachoDatEvents *events, uint64_t address, TachoWire text)
 {
-  const Symbol symbol = { address, add_text(events, text) };
+  const Symbol symbol = { address, tacho_intern(events->texts, text) };
   g_array_append_val(events->symbols, symbol);
   events->are_symbols_sorted = false;
 }
@@ -192,7 +188,7 @@ tacho_dat_events_add_names(TachoDatEvents *events, TachoWire text)
     if (tacho_text_take_digits(&line, 10, &tid) && tacho_text_take(&line, " ") &&
         !tacho_wire_equals(line, "<...>"))
       g_hash_table_insert(events->names, GINT_TO_POINTER((int32_t)tid),
-                          GUINT_TO_POINTER(add_text(events, line)));
+                          GUINT_TO_POINTER(tacho_intern(events->texts, line)));
   }
 }
 
@@ -209,15 +205,9 @@ find_symbol(TachoDatEvents *events, uint64_t address)
   if (!events->are_symbols_sorted)
     g_array_sort(events->symbols, compare_symbols);
   events->are_symbols_sorted = true;
-  guint low = 0;
-  for (guint high = events->symbols->len; low < high;) {
-    const guint middle = low + (high - low) / 2;
-    if (g_array_index(events->symbols, Symbol, middle).address <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return text_of(events, low > 0 ? g_array_index(events->symbols, Symbol, low - 1).text : TACHO_NO_STRING);
+  const guint started = tacho_sorted_array_count_until(events->symbols, sizeof(Symbol), address);
+  return text_of(events,
+                 started > 0 ? g_array_index(events->symbols, Symbol, started - 1).text : TACHO_NO_STRING);
 }
 
 static bool

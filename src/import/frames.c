@@ -1,5 +1,7 @@
 #include "import/frames.h"
 
+#include "import/intern.h"
+
 #include <inttypes.h>
 
 enum {
@@ -23,13 +25,11 @@ static void
 add_start(TachoTrace *trace, TachoNotes *notes, int64_t ts, uint32_t type, TachoWire start)
 {
   const uint64_t presentation = tacho_wire_number(start, starts[type].presentation);
-  TachoFrame frame = { .jank = (uint32_t)tacho_wire_number(start, starts[type].jank),
-                       .presentation = presentation <= TACHO_PRESENT_DROPPED ? (TachoPresentation)presentation
-                                                                             : TACHO_PRESENT_UNKNOWN };
-  TachoField layer;
-  if (tacho_wire_find(start, starts[type].layer, &layer))
-    frame.layer =
-        tacho_string_pool_add(trace->strings, (const char *)layer.body.at, tacho_wire_size(layer.body));
+  const TachoFrame frame = { .layer = tacho_intern_field(trace->strings, start, starts[type].layer),
+                             .jank = (uint32_t)tacho_wire_number(start, starts[type].jank),
+                             .presentation = presentation <= TACHO_PRESENT_DROPPED
+                                                 ? (TachoPresentation)presentation
+                                                 : TACHO_PRESENT_UNKNOWN };
   char token[24];
   g_snprintf(token, sizeof token, "%" PRId64, (int64_t)tacho_wire_number(start, TOKEN));
   tacho_notes_add(notes, ts,

@@ -2,6 +2,8 @@
 
 #include "base/format.h"
 #include "import/damage.h"
+#include "import/intern.h"
+#include "import/text-line.h"
 
 #include <glib/gi18n.h>
 
@@ -81,12 +83,9 @@ introduce(TachoKernelLog *log, TachoCpuEvents *events, const TachoKernelEvent *e
 static void
 add_blocked_reason(TachoKernelLog *log, TachoCpuEvents *events, const TachoKernelEvent *event)
 {
-  const TachoWire caller = event->text[2];
-  const uint8_t *plus = !tacho_wire_done(caller) ? memchr(caller.at, '+', tacho_wire_size(caller)) : NULL;
-  const size_t length = plus != NULL ? (size_t)(plus - caller.at) : tacho_wire_size(caller);
+  TachoWire caller = event->text[2];
   const TachoStringId function =
-      length > 0 ? tacho_string_pool_add(log->builder->trace->strings, (const char *)caller.at, length)
-                 : TACHO_NO_STRING;
+      tacho_intern(log->builder->trace->strings, tacho_text_take_until(&caller, '+'));
   tacho_notes_add(&events->tasks->notes, event->ts,
                   (TachoNote){ TACHO_NOTE_BLOCKED, (int32_t)event->number[1], .detail = event->number[3] != 0,
                                .value = function });

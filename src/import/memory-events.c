@@ -1,5 +1,7 @@
 #include "import/memory-events.h"
 
+#include "import/intern.h"
+
 /* Before Linux 5.5 the event has no id for the memory, which is then always the current thread's. */
 static void
 add_rss(TachoNotes *notes, const TachoKernelEvent *event, uint64_t member, uint64_t size, uint64_t is_current,
@@ -51,10 +53,9 @@ tacho_memory_event_read(TachoNotes *notes, uint32_t type, const TachoKernelEvent
                                  .value = (int16_t)number[2] });
     return true;
   case TACHO_EVENT_LOWMEMORY_KILL:
-    tacho_notes_add(notes, event->ts,
-                    (TachoNote){ TACHO_NOTE_KILL, (int32_t)number[2],
-                                 tacho_string_pool_add(notes->names, (const char *)event->text[1].at,
-                                                       tacho_wire_size(event->text[1])) });
+    tacho_notes_add(
+        notes, event->ts,
+        (TachoNote){ TACHO_NOTE_KILL, (int32_t)number[2], tacho_intern(notes->names, event->text[1]) });
     return true;
   case TACHO_EVENT_ION_STAT:
     add_bytes(notes, event->ts, "mem.ion", number[3]);

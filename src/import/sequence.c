@@ -1,6 +1,7 @@
 #include "import/sequence.h"
 
 #include "import/call-stacks.h"
+#include "import/intern.h"
 
 /* Field numbers of InternedData, and of each entry in it. */
 enum {
@@ -54,14 +55,6 @@ tacho_sequence_find(const TachoSequenceState *state, TachoInterned kind, uint64_
              : 0;
 }
 
-static TachoStringId
-add_text(TachoTrace *trace, TachoWire entry)
-{
-  TachoField text = { 0 };
-  tacho_wire_find(entry, ENTRY_TEXT, &text);
-  return tacho_string_pool_add(trace->strings, (const char *)text.body.at, tacho_wire_size(text.body));
-}
-
 void
 tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, TachoWire interned_data)
 {
@@ -70,5 +63,5 @@ tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, Tacho
     if (field.number == EVENT_NAMES || field.number == KERNEL_SYMBOLS)
       tacho_sequence_remember(
           state, field.number == EVENT_NAMES ? TACHO_INTERNED_EVENT_NAME : TACHO_INTERNED_KERNEL_SYMBOL,
-          field.body, add_text(trace, field.body));
+          field.body, tacho_intern_field(trace->strings, field.body, ENTRY_TEXT));
 }

@@ -1,5 +1,7 @@
 #include "import/track-events.h"
 
+#include "import/intern.h"
+
 /* Field numbers, each after its message. */
 enum {
   TRACK_UUID = 1,
@@ -87,12 +89,6 @@ track_of(TachoTrackEvents *events, uint64_t uuid)
   return g_ptr_array_index(events->tracks, number);
 }
 
-static TachoStringId
-intern(const TachoTrackEvents *events, TachoWire text)
-{
-  return tacho_string_pool_add(events->trace->strings, (const char *)text.at, tacho_wire_size(text));
-}
-
 static void
 describe_counter(TachoDescribedTrack *track, TachoWire counter)
 {
@@ -111,7 +107,7 @@ tacho_track_events_describe(TachoTrackEvents *events, TachoWire track_descriptor
   TachoDescribedTrack *track = track_of(events, tacho_wire_number(track_descriptor, TRACK_UUID));
   for (TachoField field; tacho_wire_next(&track_descriptor, &field);) {
     if (field.number == TRACK_NAME || field.number == TRACK_STATIC_NAME || field.number == TRACK_ATRACE_NAME)
-      track->name = intern(events, field.body);
+      track->name = tacho_intern(events->trace->strings, field.body);
     else if (field.number == TRACK_PARENT)
       track->parent_uuid = field.value;
     else if (field.number == TRACK_COUNTER)
@@ -147,7 +143,7 @@ read_event(const TachoTrackEvents *events, const TachoSequenceState *state, Tach
       event.name = tacho_sequence_find(state, TACHO_INTERNED_EVENT_NAME, field.value);
       break;
     case EVENT_NAME:
-      event.name = intern(events, field.body);
+      event.name = tacho_intern(events->trace->strings, field.body);
       break;
     case EVENT_VALUE:
       event.value = (double)(int64_t)field.value;
