@@ -52,6 +52,20 @@ tacho_cxx_name_demangle(const char *name)
   return g_string_free(text, !is_read);
 }
 
+static bool
+is_in_word(char character)
+{
+  return g_ascii_isalnum(character) || character == '_';
+}
+
+/* The keyword, and not a part of a name such as "binary_operator". */
+static bool
+is_operator(const char *name, const char *at)
+{
+  return g_str_has_prefix(at, "operator") && (at == name || !is_in_word(at[-1])) &&
+         !is_in_word(at[strlen("operator")]);
+}
+
 /* The length of what follows "operator", whose brackets and blanks are part of the name. */
 static size_t
 measure_operator(const char *text)
@@ -70,7 +84,7 @@ tacho_cxx_name_shorten(const char *demangled)
   for (const char *at = demangled; *at != '\0'; at++) {
     if (depth == 0 && g_str_has_prefix(at, ANONYMOUS)) {
       at += strlen(ANONYMOUS) - 1;
-    } else if (depth == 0 && g_str_has_prefix(at, "operator")) {
+    } else if (depth == 0 && is_operator(demangled, at)) {
       const size_t length = strlen("operator") + measure_operator(at + strlen("operator"));
       g_string_append_len(name, at, (gssize)length);
       at += length - 1;

@@ -46,7 +46,9 @@ dup_counter_name(const TachoTrace *trace, TachoWeight weight)
 bool
 tacho_weight_is_time(const TachoTrace *trace, TachoWeight weight)
 {
-  const char *name = tacho_string_pool_get(trace->strings, weight.counter);
+  const char *full_name = tacho_string_pool_get(trace->strings, weight.counter);
+  /* Without its modes, as in "cpu-clock:u". */
+  g_autofree char *name = g_strndup(full_name, strcspn(full_name, ":"));
   return !weight.counts_samples && (strcmp(name, "cpu-clock") == 0 || strcmp(name, "task-clock") == 0);
 }
 

@@ -43,6 +43,22 @@ test_weights_and_scope(void)
 }
 
 static void
+test_clocks_weigh_time(void)
+{
+  static const char *const amounts[][2] = {
+    { "cpu-clock", "3 ms cpu-clock" },
+    { "task-clock:u", "3 ms task-clock:u" },
+    { "cpu-clocks", "3,000,000 cpu-clocks" },
+  };
+  g_autoptr(TachoTrace) trace = tacho_trace_new();
+  for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++) {
+    const TachoWeight weight = { tacho_string_pool_add_string(trace->strings, amounts[i][0]) };
+    g_autofree char *amount = tacho_weight_dup_amount(trace, weight, 3 * MS);
+    g_assert_cmpstr(amount, ==, amounts[i][1]);
+  }
+}
+
+static void
 test_none(void)
 {
   g_autoptr(GByteArray) bytes = begin();
@@ -126,6 +142,8 @@ test_short_names(void)
     { "a::operator<<(int)", "a::operator<<" },
     { "operator new(unsigned long)", "operator new" },
     { "a::f() const::{lambda(int)#1}::operator()(int) const", "a::f::{lambda#1}::operator()" },
+    { "binary_operator<int, long>::apply(int)", "binary_operator::apply" },
+    { "operator_result a::apply<int>(int)", "a::apply" },
     { "odd<(a", "odd<(a" },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -294,6 +312,7 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/stacks/weights-and-scope", test_weights_and_scope);
+  g_test_add_func("/stacks/clocks-weigh-time", test_clocks_weigh_time);
   g_test_add_func("/stacks/none", test_none);
   g_test_add_func("/stacks/groups-are-not-mixed-or-doubled", test_groups_are_not_mixed_or_doubled);
   g_test_add_func("/stacks/missing-ids", test_missing_ids);
