@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   uint64_t address;
   TachoStringId text;
+  bool is_string; /* so it has only its own address, while a function has those up to the next symbol */
 } Symbol;
 
 struct TachoDatEvents {
@@ -145,9 +146,9 @@ text_of(const TachoDatEvents *events, TachoStringId id)
 }
 
 static void
-add_symbol(TachoDatEvents *events, uint64_t address, TachoWire text)
+add_symbol(TachoDatEvents *events, uint64_t address, TachoWire text, bool is_string)
 {
-  const Symbol symbol = { address, tacho_intern(events->texts, text) };
+  const Symbol symbol = { address, tacho_intern(events->texts, text), is_string };
   g_array_append_val(events->symbols, symbol);
   events->are_symbols_sorted = false;
 }
@@ -161,7 +162,7 @@ tacho_dat_events_add_symbols(TachoDatEvents *events, TachoWire text)
     uint64_t address;
     if (tacho_text_take_digits(&line, 16, &address) && address != 0 &&
         !tacho_wire_done(tacho_text_take_word(&line)))
-      add_symbol(events, address, tacho_text_take_word(&line));
+      add_symbol(events, address, tacho_text_take_word(&line), false);
   }
 }
 
@@ -174,7 +175,7 @@ tacho_dat_events_add_strings(TachoDatEvents *events, TachoWire text)
     uint64_t address;
     if (tacho_text_take(&line, "0x") && tacho_text_take_digits(&line, 16, &address) &&
         tacho_text_take(&line, " : \""))
-      add_symbol(events, address, tacho_text_take_until(&line, '"'));
+      add_symbol(events, address, tacho_text_take_until(&line, '"'), true);
   }
 }
 
@@ -206,8 +207,9 @@ find_symbol(TachoDatEvents *events, uint64_t address)
     g_array_sort(events->symbols, compare_symbols);
   events->are_symbols_sorted = true;
   const guint started = tacho_sorted_array_count_until(events->symbols, sizeof(Symbol), address);
-  return text_of(events,
-                 started > 0 ? g_array_index(events->symbols, Symbol, started - 1).text : TACHO_NO_STRING);
+  const Symbol *symbol = started > 0 ? &g_array_index(events->symbols, Symbol, started - 1) : NULL;
+  const bool is_found = symbol != NULL && (!symbol->is_string || symbol->address == address);
+  return text_of(events, is_found ? symbol->text : TACHO_NO_STRING);
 }
 
 static bool

@@ -1,6 +1,7 @@
 /* Slices, frames and counters, from every source that has them. */
 #include "analysis/export.h"
 #include "analysis/names.h"
+#include "import/dat-events.h"
 #include "support/fields.h"
 #include "support/trace-writer.h"
 
@@ -213,6 +214,40 @@ test_verdicts(void)
   }
 }
 
+static TachoWire
+wire_of(const char *text)
+{
+  return (TachoWire){ (const uint8_t *)text, (const uint8_t *)text + strlen(text) };
+}
+
+/* In a trace-cmd file, the kernel's strings lie among its functions. */
+static void
+test_a_string_names_no_function(void)
+{
+  g_auto(TachoKernelLog) log;
+  tacho_kernel_log_init(&log);
+  g_autoptr(TachoDatEvents) events = tacho_dat_events_new(&log, false);
+  tacho_dat_events_add_format(events, wire_of("name: sched_blocked_reason\nID: 1\n"
+                                              "field:pid_t pid; offset:4; size:4;\n"
+                                              "field:void *caller; offset:8; size:1;\n"
+                                              "field:bool io_wait; offset:9; size:1;\nprint fmt:"));
+  tacho_dat_events_add_symbols(events, wire_of("10 T msleep\n"));
+  tacho_dat_events_add_strings(events, wire_of("0x20 : \"thaw_processes\"\n"));
+  static const struct {
+    uint8_t caller;
+    const char *function;
+  } cases[] = { { 0x08, NULL }, { 0x18, "msleep" }, { 0x28, NULL } };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    const uint8_t record[] = { 1, 0, 0, 0, 7, 0, 0, 0, cases[i].caller, 0 };
+    tacho_dat_events_read(events, 0, 0, T0, (TachoWire){ record, record + sizeof record });
+  }
+
+  g_autoptr(TachoTrace) trace = tacho_builder_finish(log.builder, NULL, NULL);
+  g_assert_cmpuint(trace->blocked_reasons.rows.count, ==, G_N_ELEMENTS(cases));
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    g_assert_cmpstr(tacho_trace_string(trace, trace->blocked_reasons.function[i]), ==, cases[i].function);
+}
+
 static void
 test_memory_of_processes(void)
 {
@@ -317,6 +352,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/track-event-counters", test_track_event_counters);
   g_test_add_func("/tracks/frames", test_frames);
   g_test_add_func("/tracks/verdicts", test_verdicts);
+  g_test_add_func("/tracks/a-string-names-no-function", test_a_string_names_no_function);
   g_test_add_func("/tracks/memory-of-processes", test_memory_of_processes);
   g_test_add_func("/tracks/a-reused-pid-has-counters-of-its-own", test_a_reused_pid_has_counters_of_its_own);
   g_test_add_func("/tracks/system-counters", test_system_counters);
