@@ -6,6 +6,7 @@
 #include "timeline/frequency-layout.h"
 #include "timeline/hover.h"
 #include "timeline/overview.h"
+#include "timeline/ruler.h"
 #include "timeline/selection.h"
 
 #include <math.h>
@@ -117,6 +118,33 @@ add_span(Layout *layout, TachoSpan span, TachoColor color)
                              ? tacho_format_duration(span.end - span.start)
                              : tacho_format_instant(span.start - layout->timeline->trace->start);
   add_tag(layout, left, right, ruler.y + ruler.height / 2, text, color);
+}
+
+static bool
+is_under_tag(const Layout *layout, TachoBox label)
+{
+  for (guint i = 0; i < layout->shapes->len; i++) {
+    const TachoShape *shape = &g_array_index(layout->shapes, TachoShape, i);
+    if (shape->kind == TACHO_SHAPE_TAG && shape->box.x < label.x + label.width + OUTLINE &&
+        label.x - OUTLINE < shape->box.x + shape->box.width)
+      return true;
+  }
+  return false;
+}
+
+/* What a span's tag left of one would read as another time. */
+static void
+hide_tagged_labels(Layout *layout)
+{
+  const TachoTimeline *timeline = layout->timeline;
+  const TachoTicks ticks = tacho_ruler_lay_out(&timeline->view, timeline->style.line_height);
+  for (int64_t tick = ticks.first; tick <= ticks.end; tick += ticks.step) {
+    const TachoShape cover = { TACHO_SHAPE_RECTANGLE,
+                               tacho_ruler_label_box(timeline, layout->typesetter, &ticks, tick),
+                               tacho_timeline_ruler_box(timeline), layout->theme->gutter, 1 };
+    if (is_under_tag(layout, cover.box))
+      g_array_prepend_val(layout->shapes, cover);
+  }
 }
 
 /* To where the track can show: one that scrolls goes under the pinned ones. */
@@ -258,6 +286,7 @@ tacho_overlay_lay_out(const TachoTimeline *timeline, TachoTypesetter *typesetter
   if (timeline->range.start < timeline->range.end)
     add_span(&layout, timeline->range, layout.theme->accent);
 
+  hide_tagged_labels(&layout);
   add_hovered_step(&layout);
   add_selected(&layout);
   add_gutter_marks(&layout);

@@ -50,6 +50,12 @@ tacho_busy_thread_row_get_tid(TachoBusyThreadRow *self)
   return gtk_label_get_text(self->tid);
 }
 
+const char *
+tacho_busy_thread_row_get_name(TachoBusyThreadRow *self)
+{
+  return gtk_label_get_text(self->name);
+}
+
 static void
 tacho_busy_thread_row_class_init(TachoBusyThreadRowClass *klass)
 {

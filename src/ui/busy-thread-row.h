@@ -12,3 +12,4 @@ void tacho_busy_thread_row_show(TachoBusyThreadRow *self, const TachoLiveThread 
 /* The row keeps its height, so that the list does. */
 void tacho_busy_thread_row_show_none(TachoBusyThreadRow *self, const char *remark);
 const char *tacho_busy_thread_row_get_tid(TachoBusyThreadRow *self);
+const char *tacho_busy_thread_row_get_name(TachoBusyThreadRow *self);

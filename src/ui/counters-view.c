@@ -3,6 +3,7 @@
 #include "setup/plan.h"
 #include "target/detect.h"
 #include "ui/editing.h"
+#include "ui/sidebar-bin.h"
 #include "ui/spec-browser.h"
 #include "ui/tab-settings.h"
 
@@ -18,6 +19,7 @@ struct _TachoCountersView {
   GtkStack *stack;
   GtkWidget *empty;
   GtkWidget *editor;
+  GtkToggleButton *settings_button;
   GtkBox *tabs;
   GtkLevelBar *budget_bar;
   GtkLabel *budget;
@@ -25,6 +27,8 @@ struct _TachoCountersView {
   GtkLabel *plan;
   GtkLabel *remark;
   TachoSpecBrowser *browser;
+
+  bool lacked_spec;
 };
 
 G_DEFINE_FINAL_TYPE(TachoCountersView, tacho_counters_view, ADW_TYPE_BIN)
@@ -131,11 +135,15 @@ show_counters(gpointer widget)
   if (tab == NULL)
     return;
 
+  /* In a narrow window: first the CPU, and then its list. */
+  if (self->lacked_spec != (tab->spec == NULL))
+    gtk_toggle_button_set_active(self->settings_button, tab->spec == NULL);
+  self->lacked_spec = tab->spec == NULL;
+
   const TachoFinding *remark = tacho_findings_about(findings, tab, TACHO_CONTROL_NONE);
   gtk_label_set_text(self->remark, remark != NULL ? remark->message : "");
-  /* That it has no events yet is in the record bar: a line here would move the list under the first click. */
-  gtk_widget_set_visible(GTK_WIDGET(self->remark),
-                         remark != NULL && (tab->spec == NULL || tab->selected_count > 0));
+  /* The others are in the record bar. A line here would take the list's room, and move it under a click. */
+  gtk_widget_set_visible(GTK_WIDGET(self->remark), remark != NULL && tab->spec == NULL);
   gtk_widget_action_set_enabled(widget, "counters.first-level",
                                 tab->spec != NULL && tab->spec->roots->len > 0);
   show_budget(self, tab, findings);
@@ -190,12 +198,14 @@ tacho_counters_view_class_init(TachoCountersViewClass *klass)
   gtk_widget_class_install_action(widget_class, "counters.select", "u", on_action);
   gtk_widget_class_install_action(widget_class, "counters.close", "u", on_action);
 
+  g_type_ensure(TACHO_TYPE_SIDEBAR_BIN);
   g_type_ensure(TACHO_TYPE_SPEC_BROWSER);
   g_type_ensure(TACHO_TYPE_TAB_SETTINGS);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/counters-view.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, stack);
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, empty);
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, editor);
+  gtk_widget_class_bind_template_child(widget_class, TachoCountersView, settings_button);
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, tabs);
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, budget_bar);
   gtk_widget_class_bind_template_child(widget_class, TachoCountersView, budget);

@@ -21,6 +21,7 @@ struct _TachoLivePanel {
   GtkLabel *watch_status;
 
   TachoLive *live;
+  char *picked_name; /* of the thread whose id is in the entry, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(TachoLivePanel, tacho_live_panel, ADW_TYPE_BIN)
@@ -85,7 +86,10 @@ dup_watch_status(TachoLivePanel *self)
                            status.threads, thread);
   if (status.is_in_force && !status.has_found_thread)
     return g_strdup_printf(_("Thread %s has not been seen, and so counts as idle."), thread);
-  return g_strdup_printf(_("Stops when “%s” is idle."), thread);
+  /* Translators: a thread's name and id. */
+  return self->picked_name != NULL
+             ? g_strdup_printf(_("Stops when “%s” (%s) is idle."), self->picked_name, thread)
+             : g_strdup_printf(_("Stops when “%s” is idle."), thread);
 }
 
 static void
@@ -123,6 +127,7 @@ static void
 on_thread_edited(TachoLivePanel *self)
 {
   g_autofree char *thread = dup_thread_text(self);
+  g_clear_pointer(&self->picked_name, g_free);
   gtk_switch_set_active(self->stop_switch, FALSE);
   gtk_widget_set_sensitive(GTK_WIDGET(self->stop_switch), *thread != '\0');
   if (self->live != NULL)
@@ -139,6 +144,8 @@ static void
 on_thread_picked(TachoLivePanel *self, TachoBusyThreadRow *row)
 {
   gtk_editable_set_text(self->thread_entry, tacho_busy_thread_row_get_tid(row));
+  g_free(self->picked_name);
+  self->picked_name = g_strdup(tacho_busy_thread_row_get_name(row));
   gtk_widget_grab_focus(GTK_WIDGET(self->stop_switch));
 }
 
@@ -156,6 +163,7 @@ tacho_live_panel_follow(TachoLivePanel *self, TachoLive *live, bool is_command_o
 static void
 tacho_live_panel_dispose(GObject *object)
 {
+  g_clear_pointer(&TACHO_LIVE_PANEL(object)->picked_name, g_free);
   g_clear_pointer(&TACHO_LIVE_PANEL(object)->live, tacho_live_unref);
   G_OBJECT_CLASS(tacho_live_panel_parent_class)->dispose(object);
 }

@@ -40,6 +40,7 @@ ui_dep = declare_dependency(
     'setup-form.c',
     'setup-pane.c',
     'shortcuts.c',
+    'sidebar-bin.c',
     'spec-banner.c',
     'spec-browser.c',
     'specs-view.c',

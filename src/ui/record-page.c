@@ -6,6 +6,7 @@
 #include "ui/file-dialogs.h"
 #include "ui/focus.h"
 #include "ui/recording-view.h"
+#include "ui/settings.h"
 #include "ui/setup-pane.h"
 #include "ui/start-page.h"
 
@@ -35,7 +36,8 @@ struct _TachoRecordPage {
   TachoRecordingScope scope; /* of the last recording */
   bool starts_when_probed;
   bool is_watching;
-  char *failure; /* of the last recording, shown until the setup changes */
+  bool is_target_settled; /* the user has chosen it, or recorded it */
+  char *failure;          /* of the last recording, shown until the setup changes */
 };
 
 G_DEFINE_FINAL_TYPE(TachoRecordPage, tacho_record_page, ADW_TYPE_BIN)
@@ -145,6 +147,26 @@ on_setup_changed(TachoRecordPage *self)
 }
 
 static void
+on_target_chosen(TachoRecordPage *self)
+{
+  self->is_target_settled = true;
+  tacho_settings_set_device(tacho_targets_get_serial(tacho_targets()));
+  on_setup_changed(self);
+}
+
+/* The setup that is kept between runs was made for that device. */
+static void
+recall_device(TachoRecordPage *self)
+{
+  if (self->is_target_settled || tacho_targets_get_serial(tacho_targets()) != NULL)
+    return;
+  g_autofree char *serial = g_settings_get_string(tacho_settings(), "device");
+  if (tacho_devices_find(tacho_device_watch_get_devices(tacho_targets_get_watch(tacho_targets())), serial) !=
+      NULL)
+    tacho_targets_choose(tacho_targets(), serial);
+}
+
+static void
 show_refusal(TachoRecordPage *self, const char *reason)
 {
   g_autoptr(GError) obstacle = NULL;
@@ -221,6 +243,7 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
   g_auto(GStrv) argv = NULL;
   g_autoptr(GError) error = NULL;
   self->scope = scope;
+  self->is_target_settled = true;
   self->starts_when_probed = self->recording == NULL && tacho_targets_is_probing(tacho_targets());
   if (self->recording != NULL || fit == NULL || fit->configs->len == 0 ||
       (scope == TACHO_RECORDING_SCOPE_COMMAND && *line == '\0'))
@@ -325,6 +348,8 @@ void
 tacho_record_page_close(TachoRecordPage *self)
 {
   self->starts_when_probed = false;
+  /* It opens again on the page that names the target. */
+  gtk_widget_activate_action(GTK_WIDGET(self->pane), "setup.show", "s", "form");
   if (self->recording != NULL) {
     tacho_recording_stop(self->recording);
     tacho_recording_stop_waiting(self->recording);
@@ -411,7 +436,8 @@ tacho_record_page_init(TachoRecordPage *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   g_signal_connect_object(tacho_workspace(), "changed", G_CALLBACK(on_setup_changed), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(tacho_targets(), "chosen", G_CALLBACK(on_setup_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tacho_targets(), "chosen", G_CALLBACK(on_target_chosen), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(tacho_targets(), "changed", G_CALLBACK(recall_device), self, G_CONNECT_SWAPPED);
   g_signal_connect_after(self, "map", G_CALLBACK(on_mapped_changed), NULL);
   g_signal_connect_after(self, "unmap", G_CALLBACK(on_mapped_changed), NULL);
   tacho_follow_workspace(self, show_setup);

@@ -98,3 +98,10 @@ tacho_settings_set_tracebox(const char *serial, const char *path_or_null)
     g_variant_builder_add(&builder, "{s^ay}", serial, path_or_null);
   g_settings_set_value(tacho_settings(), "traceboxes", g_variant_builder_end(&builder));
 }
+
+void
+tacho_settings_set_device(const char *serial_or_null)
+{
+  const gboolean is_text = serial_or_null != NULL && g_utf8_validate(serial_or_null, -1, NULL);
+  g_settings_set_string(tacho_settings(), "device", is_text ? serial_or_null : "");
+}

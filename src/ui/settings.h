@@ -13,3 +13,6 @@ void tacho_settings_add_symbol_folder(const char *path);
 /* NULL when none was chosen for that device. */
 char *tacho_settings_dup_tracebox(const char *serial);
 void tacho_settings_set_tracebox(const char *serial, const char *path_or_null);
+
+/* NULL is this machine. */
+void tacho_settings_set_device(const char *serial_or_null);

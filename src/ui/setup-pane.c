@@ -59,8 +59,10 @@ static void
 on_show(GtkWidget *widget, const char *action, GVariant *name)
 {
   TachoSetupPane *self = TACHO_SETUP_PANE(widget);
-  show_page(self, strcmp(g_variant_get_string(name, NULL), "counters") == 0 ? self->counters
-                                                                            : GTK_WIDGET(self->specs));
+  const char *page = g_variant_get_string(name, NULL);
+  show_page(self, strcmp(page, "counters") == 0 ? self->counters
+                  : strcmp(page, "specs") == 0  ? GTK_WIDGET(self->specs)
+                                                : self->form);
 }
 
 static void

@@ -245,9 +245,8 @@ static void
 tacho_tab_settings_init(TachoTabSettings *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_autoptr(GtkStringList) cpus = gtk_string_list_new(NULL);
   g_autoptr(GtkStringList) leaders = gtk_string_list_new(NULL);
-  gtk_drop_down_set_model(self->cpu, G_LIST_MODEL(cpus));
+  tacho_drop_down_set_up_for_names(self->cpu, -1);
   adw_combo_row_set_model(self->leader, G_LIST_MODEL(leaders));
   set_up_rate(self, self->frequency, self->frequency_stops, tacho_frequency_stops);
   set_up_rate(self, self->period, self->period_stops, tacho_period_stops);

@@ -204,6 +204,12 @@ on_drag_end(Pointer *pointer, double dx, double dy)
 {
   if (!pointer->has_moved && timeline_of(pointer) != NULL)
     click(pointer);
+  /* The tables may have opened over it. */
+  if (pointer->has_moved && pointer->drag == DRAG_SELECT && pointer->track != NULL &&
+      timeline_of(pointer) != NULL &&
+      tacho_timeline_track_box(timeline_of(pointer), pointer->track).y >=
+          timeline_of(pointer)->height - pointer->track->height / 2)
+    tacho_timeline_reveal_track(timeline_of(pointer), pointer->track);
   pointer->drag = DRAG_NONE;
   pointer->has_moved = false;
   on_motion(pointer, pointer->start_x + dx, pointer->start_y + dy);

@@ -208,6 +208,7 @@ test_settings(void)
     { "window-maximized", "true" },
     { "tables-share", "0.25" },
     { "symbol-folders", "[b'/opt/symbols']" },
+    { "device", "'emulator-5554'" },
     { "traceboxes", "{'emulator-5554': b'/opt/tracebox'}" },
   };
   g_autoptr(GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory(

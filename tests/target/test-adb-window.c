@@ -2,6 +2,7 @@
 #include "target/fake-device.h"
 #include "ui/driver.h"
 #include "ui/editing.h"
+#include "ui/settings.h"
 #include "ui/trace-page.h"
 
 #define ADDRESS "localhost:5555"
@@ -125,6 +126,19 @@ connect_to_address(void)
 }
 
 static void
+recall_device(void)
+{
+  fake_device_new(SERIAL, ANDROID_14);
+  tacho_settings_set_device(SERIAL);
+  GtkWindow *window = open_pane();
+  wait_until(find_label(window, "Android *CPUs") != NULL);
+  click_label(open_list(window, "Fake Phone*"), "This Machine");
+  wait_until(tacho_targets_get_serial(tacho_targets()) == NULL && tacho_current_fit() != NULL);
+  g_autofree char *stored = g_settings_get_string(tacho_settings(), "device");
+  g_assert_cmpstr(stored, ==, "");
+}
+
+static void
 answer_discard(GtkWindow *window, const char *answer)
 {
   wait_until(find_label(window, WAITING) != NULL);
@@ -189,6 +203,7 @@ main(int argc, char **argv)
   } tests[] = {
     { "cold-start", cold_start },
     { "connect", connect_to_address },
+    { "recall-device", recall_device },
     { "fetch-later", fetch_later },
   };
   fake_test_init_for_gtk(&argc, &argv);

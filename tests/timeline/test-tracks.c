@@ -3,6 +3,7 @@
 #include "timeline/gap-marks.h"
 #include "timeline/overlay.h"
 #include "timeline/picture-cache.h"
+#include "timeline/ruler.h"
 #include "timeline/scene.h"
 #include "timeline/sched-track.h"
 #include "timeline/selection.h"
@@ -333,6 +334,21 @@ only_shape(const TachoTimeline *timeline, TachoShapeKind kind)
 }
 
 static void
+test_tag_hides_whole_labels(void)
+{
+  g_autoptr(TachoTimeline) timeline = three_threads();
+  const TachoTicks ticks = tacho_ruler_lay_out(&timeline->view, timeline->style.line_height);
+  const int64_t tick = ticks.first + 3 * ticks.step;
+  timeline->range = (TachoSpan){ tick - 2 * ticks.step, tick + 2 * ticks.step };
+  const TachoBox label = tacho_ruler_label_box(timeline, scene_typesetter(), &ticks, tick);
+  g_autoptr(GArray) shapes = tacho_overlay_lay_out(timeline, scene_typesetter());
+  const TachoShape *first = &g_array_index(shapes, TachoShape, 0);
+  g_assert_cmpmem(&first->box, sizeof label, &label, sizeof label);
+  g_assert_cmphex(first[0].color, ==, timeline->style.theme->gutter);
+  g_assert_cmphex(first[1].color, !=, timeline->style.theme->gutter);
+}
+
+static void
 test_overlay_shows_the_step_and_the_waker(void)
 {
   g_autoptr(TachoTimeline) timeline = three_threads();
@@ -469,5 +485,6 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
   g_test_add_func("/tracks/hovering-leaves-no-stale-picture", test_hovering_leaves_no_stale_picture);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
+  g_test_add_func("/tracks/tag-hides-whole-labels", test_tag_hides_whole_labels);
   return g_test_run();
 }

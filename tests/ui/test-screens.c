@@ -169,9 +169,23 @@ check_pane(GtkWindow *window)
   check_screen(window, "Start Recording");
   activate_row(window, "Hardware Counters");
   check_screen(window, "Add a CPU");
+  /* The settings and the list take turns. */
+  click_label(window, "Add a CPU");
+  check_screen(window, "Choose a CPU");
+  g_assert_null(find_label(window, "Select Shown"));
+  tacho_tab_set_spec(tacho_current_tab(),
+                     tacho_registry_find(tacho_workspace_get_registry(tacho_workspace()), "armv8", 0));
+  tacho_workspace_edited(tacho_workspace());
+  check_screen(window, "Select Shown");
+  g_assert_null(find_label(window, "Leader"));
+  send_input("key alt+g");
+  wait_until(find_label(window, "Leader") != NULL);
+  click(find_button(window, "Close This Tab"));
   click(find_button(window, "Back"));
   activate_row(window, "CPU Specifications");
   check_screen(window, "Add Files…");
+  send_input("key ctrl+w ctrl+r");
+  wait_until(find_label(window, "New Recording") != NULL);
 }
 
 static void
