@@ -129,9 +129,10 @@ add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *m
         tacho_measurement_count_samples(measurement, g_array_index(metrics, uint32_t, i), &mixed);
     const TachoCell rest[] = {
       tacho_cell_text(metric->names.name),
-      details ? tacho_cell_text(metric->names.title) : tacho_cell_real(reading.value),
+      details ? tacho_cell_translated(metric->plain_title, metric->names.title)
+              : tacho_cell_real(reading.value),
       tacho_cell_real(reading.value),
-      tacho_cell_text(metric->units),
+      tacho_cell_translated(metric->plain_units, metric->units),
       tacho_cell_text(reading.state != TACHO_READING_GOOD ? tacho_reading_word(reading) : ""),
       tacho_cell_integer((int64_t)samples),
       trace->has_sched || mixed == 0 ? tacho_cell_percent((int64_t)mixed, (int64_t)samples)

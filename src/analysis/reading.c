@@ -9,14 +9,15 @@
 bool
 tacho_metric_is_share(const TachoMetric *metric)
 {
-  return g_ascii_strncasecmp(metric->units, "percent", strlen("percent")) == 0 || *metric->units == '%';
+  return g_ascii_strncasecmp(metric->plain_units, "percent", strlen("percent")) == 0 ||
+         *metric->plain_units == '%';
 }
 
 static bool
 is_possible(const TachoMetric *metric, double value)
 {
   const bool is_ratio =
-      g_str_has_suffix(metric->names.name, "_ratio") && g_str_has_prefix(metric->units, "per ");
+      g_str_has_suffix(metric->names.name, "_ratio") && g_str_has_prefix(metric->plain_units, "per ");
   const double whole = tacho_metric_is_share(metric) ? 100 : is_ratio ? 1 : 0;
   return value >= -TOLERANCE * whole && (whole == 0 || value <= (1 + TOLERANCE) * whole);
 }

@@ -192,7 +192,9 @@ read_metric(JsonObject *metrics, const char *name, JsonNode *entry, gpointer dat
                                text,
                                g_steal_pointer(&formula),
                                g_steal_pointer(&events),
-                               g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
+                               g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                               keep(spec, tacho_json_string(tacho_json_member(entry, "title")), names.name),
+                               keep(spec, tacho_json_string(tacho_json_member(entry, "units")), "") };
   tacho_spec_read_sample_events(spec, &metric, entry);
   g_array_append_val(spec->metrics, metric);
   g_hash_table_insert(spec->metric_numbers, (gpointer)names.name, GUINT_TO_POINTER(spec->metrics->len));

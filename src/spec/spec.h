@@ -41,6 +41,9 @@ typedef struct {
   TachoFormula *formula;
   GArray *events;        /* uint32_t, ascending and never empty */
   GArray *sample_events; /* uint32_t: those whose samples show where in the code it arises */
+  /* Untranslated, for scripts and for telling what kind of value it has. */
+  const char *plain_title;
+  const char *plain_units;
 } TachoMetric;
 
 /* A metric, or a group of them. A node can have several parents, but is never its own ancestor. */

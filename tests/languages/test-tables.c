@@ -79,7 +79,7 @@ append_reports(GString *text, TachoTableFormat format, TachoTrace *trace)
     tacho_residency_report(&scope, true, NULL),
     tacho_slice_times_report(&scope, NULL),
     tacho_frames_report(&scope, NULL),
-    tacho_metrics_report(meters, &scope, TACHO_SUBJECT_CLUSTER, false, NULL),
+    tacho_metrics_report(meters, &scope, TACHO_SUBJECT_CLUSTER, true, NULL),
     tacho_compare_report(&scope, meters, &scope, meters, TACHO_COMPARE_ALL, NULL),
     tacho_top_functions_report(profile, symbols, NULL),
   };
@@ -137,6 +137,23 @@ test_for_people(void)
   assert_contains(report_text(keep_report(tacho_frames_report(&scope, NULL)), "cause"), "\nUnbekannt\n");
 }
 
+/* The units tell which metrics are shares and ratios. */
+static void
+test_impossible_values(void)
+{
+  setlocale(LC_ALL, GERMAN);
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_counter_names(bytes, 5, "CPU_CYCLES STALL_BACKEND L1D_CACHE L1D_CACHE_REFILL");
+  put_counts(bytes, 5, 0, 0, "0 0 0 0");
+  put_counts(bytes, 5, 0, MS, "10 20 10 20");
+  g_autoptr(TachoTrace) trace = trace_load(bytes);
+  g_autoptr(TachoRegistry) registry = tacho_registry_new();
+  g_autoptr(TachoMeters) meters = tacho_meters_new(trace, registry, NULL);
+  const TachoScope scope = whole_of(trace);
+  assert_report(tacho_metrics_report(meters, &scope, TACHO_SUBJECT_CPU, true, NULL), "units flag",
+                "Prozent der Zyklen,unmöglich\nje Zugriff,unmöglich\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -153,5 +170,6 @@ main(int argc, char **argv)
   g_test_add_data_func("/tables/csv", GUINT_TO_POINTER(TACHO_FORMAT_CSV), test_for_scripts);
   g_test_add_data_func("/tables/json", GUINT_TO_POINTER(TACHO_FORMAT_JSON), test_for_scripts);
   g_test_add_func("/tables/for-people", test_for_people);
+  g_test_add_func("/tables/impossible-values", test_impossible_values);
   return g_test_run();
 }
