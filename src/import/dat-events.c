@@ -286,3 +286,30 @@ tacho_dat_events_read(TachoDatEvents *events, uint32_t buffer, uint32_t cpu, int
   tacho_kernel_log_add(events->log, cpu, layout != NULL ? layout->type : NULL, &event, text_of(events, name),
                        0);
 }
+
+static bool
+is_idle_thread(TachoWire name, uint64_t tid, uint64_t *cpu)
+{
+  return tid == 0 && tacho_text_take(&name, "swapper/") && tacho_text_take_digits(&name, 10, cpu);
+}
+
+bool
+tacho_dat_events_find_cpu(TachoDatEvents *events, TachoWire record, uint32_t *cpu)
+{
+  if (tacho_wire_size(record) < COMMON_SIZE)
+    return false;
+  const uint64_t type = tacho_dat_number_at(record.at + TYPE_OFFSET, 2, events->is_big_endian);
+  const Layout *layout = g_hash_table_lookup(events->layouts, GUINT_TO_POINTER(type));
+  const TachoEventId id = layout != NULL ? layout->type->id : TACHO_EVENT_OTHER;
+  TachoKernelEvent event = { 0 };
+  if ((id != TACHO_EVENT_CPU_IDLE && id != TACHO_EVENT_SCHED_SWITCH) ||
+      !read_arguments(events, layout, record, &event))
+    return false;
+  uint64_t number = event.number[2];
+  if (id == TACHO_EVENT_SCHED_SWITCH && !is_idle_thread(event.text[1], event.number[2], &number) &&
+      !is_idle_thread(event.text[5], event.number[6], &number))
+    return false;
+  if (number < TACHO_MAX_CPUS)
+    *cpu = (uint32_t)number;
+  return number < TACHO_MAX_CPUS;
+}

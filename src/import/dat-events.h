@@ -20,3 +20,6 @@ void tacho_dat_events_add_names(TachoDatEvents *events, TachoWire text);
 /* Each type of event is taken from the first buffer that has it, since several may have logged it. */
 void tacho_dat_events_read(TachoDatEvents *events, uint32_t buffer, uint32_t cpu, int64_t ts,
                            TachoWire record);
+
+/* The CPU that logged it, if it tells: an idle state's does, and a switch to or from "swapper/N". */
+bool tacho_dat_events_find_cpu(TachoDatEvents *events, TachoWire record, uint32_t *cpu);

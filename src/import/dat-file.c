@@ -174,7 +174,7 @@ report_omissions(const TachoDatHeader *header, TachoTrace *trace)
   if (header->are_cpus_inferred)
     tacho_trace_add_problem(
         trace, "cpus_inferred", true,
-        _("The index at the file’s end is missing, so the CPUs are numbered by the order of their data"));
+        _("The index at the file’s end is missing, so some events may be shown on the wrong CPU"));
 }
 
 TachoTrace *
@@ -198,6 +198,10 @@ tacho_dat_file_read(TachoReading *reading, GError **error)
       return NULL;
   if (log.events == 0)
     return tacho_reading_refuse(reading, explain_emptiness(&header, &log), error);
-  report_omissions(&header, log.builder->trace);
-  return tacho_kernel_log_finish(&log, reading, error);
+  for (uint32_t cpu = header.first_cut_cpu; cpu < log.builder->trace->system.cpu_count; cpu++)
+    tacho_kernel_log_lose(&log, cpu);
+  TachoTrace *trace = tacho_kernel_log_finish(&log, reading, error);
+  if (trace != NULL)
+    report_omissions(&header, trace);
+  return trace;
 }

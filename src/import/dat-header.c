@@ -357,11 +357,15 @@ salvage_buffer(Reader *reader, Section pages)
   TachoDatHeader *header = reader->header;
   /* The size is filled in last, so it is missing if trace-cmd was interrupted. */
   const uint64_t length = tacho_source_get_length(header->file.source);
-  /* Beside another buffer it cannot be placed, since its clock is unknown. */
-  if (header->stretches->len == 0)
-    tacho_dat_salvage(header, reader->statistics, pages.start,
-                      pages.size > 0 ? MIN(pages.start + pages.size, length) : length, pages.is_compressed);
+  const bool is_whole = pages.size > 0 && pages.start + pages.size <= length;
   reader->log->is_cut_off = true;
+  /* Beside another buffer it cannot be placed, since its clock is unknown. */
+  if (header->stretches->len > 0)
+    return;
+  tacho_dat_salvage(header, reader->statistics, pages.start, is_whole ? pages.start + pages.size : length,
+                    pages.is_compressed);
+  if (!is_whole && header->stretches->len > 0)
+    header->first_cut_cpu = g_array_index(header->stretches, TachoDatStretch, header->stretches->len - 1).cpu;
   if (reader->clocks != NULL)
     set_clock(header, tacho_dat_bytes_in(reader->clocks, &header->file).memory);
 }
@@ -409,6 +413,7 @@ tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLo
                             .statistics = g_array_new(FALSE, FALSE, sizeof(TachoDatCpuStatistics)) };
   TachoDatBytes *file = &header->file;
   file->source = source;
+  header->first_cut_cpu = TACHO_MAX_CPUS;
   tacho_dat_go_to(file, MAGIC_SIZE);
   g_autofree char *version = tacho_dat_take_string(file);
   file->is_big_endian = tacho_dat_take_number(file, 1) != 0;

@@ -10,7 +10,8 @@ typedef struct {
   uint64_t read_events;
 } TachoDatCpuStatistics;
 
-/* Adds a stretch for each run of pages between two offsets. trace-cmd writes the CPUs in order and leaves out
- * those without events, so `statistics`, which may be empty, give the runs their CPUs. */
+/* Adds a stretch for each run of pages between two offsets. Its events may tell its CPU. Otherwise
+ * `statistics`, which may be empty, do: trace-cmd writes the CPUs in order, and leaves out those without
+ * events. */
 void tacho_dat_salvage(TachoDatHeader *header, const GArray *statistics, uint64_t start, uint64_t end,
                        bool is_compressed);

@@ -28,6 +28,7 @@ typedef struct {
   uint64_t lines_in_ticks;
   uint64_t foreign_lines;
   bool has_wakeups_without_flags;
+  bool has_long_event;
 } Reader;
 
 static bool
@@ -218,7 +219,10 @@ read_lines(Reader *reader, TachoWire bytes, bool *is_in_long_line)
   for (;;) {
     const TachoWire line = tacho_text_take_until(&bytes, '\n');
     const bool is_whole = line.end < bytes.end;
-    *is_in_long_line |= tacho_wire_size(line) > TACHO_MAX_LINE_LENGTH;
+    if (!*is_in_long_line && tacho_wire_size(line) > TACHO_MAX_LINE_LENGTH) {
+      *is_in_long_line = true;
+      reader->has_long_event |= !reader->is_html && tacho_text_line_parse(line, &(TachoTextLine){ 0 });
+    }
     if (!is_whole && !*is_in_long_line)
       return line;
     if (*is_in_long_line ? !reader->is_html || reader->section == SECTION_EVENTS : !read_line(reader, line))
@@ -238,6 +242,8 @@ report_oddities(const Reader *reader)
                             ngettext("%s line is not an event and was skipped",
                                      "%s lines are not events and were skipped", reader->foreign_lines),
                             tacho_format_count(reader->foreign_lines).text);
+  if (reader->has_long_event)
+    tacho_trace_add_problem(trace, "long_lines", true, _("Lines longer than 1 MiB are skipped as damage"));
   if (reader->has_wakeups_without_flags)
     tacho_trace_add_problem(trace, "no_flags", true,
                             _("This text has no flags column, so a wakeup by an interrupt is shown as one by "

@@ -376,6 +376,7 @@ static void
 read_lines(const char *text, GError **error)
 {
   g_autoptr(TachoTrace) trace = import_path(scratch_write("text", text, strlen(text)), NULL);
+  g_assert_true((find_problem(trace, "damaged") != NULL) == (find_problem(trace, "long_lines") != NULL));
   if (find_problem(trace, "damaged") != NULL)
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, find_problem(trace, "damaged")->message);
 }

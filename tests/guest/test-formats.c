@@ -24,10 +24,9 @@ static void
 test_silent_cpus_without_index(void)
 {
   guest_shell("cd /tmp && cp /usr/bin/known-loop sparse &&"
-              "trace-cmd record --compression none -o sparse.dat -e sched_switch -f 'prev_comm==\"sparse\" "
-              "|| next_comm==\"sparse\"'"
-              " sh -c 'for cpu in 1 3; do taskset -c $cpu ./sparse 9000000 & taskset -c $cpu ./sparse "
-              "9000000; wait; done'");
+              "trace-cmd record --compression none -o sparse.dat -e sched_switch "
+              "-f 'prev_comm==\"sparse\" && next_comm==\"sparse\"' sh -c 'for cpu in 1 3; do "
+              "taskset -c $cpu ./sparse 90000000 & taskset -c $cpu ./sparse 90000000; wait; done'");
   guest_pull("/tmp/sparse.dat", scratch_path("dat"));
   guest_shell("rm /tmp/sparse /tmp/sparse.dat");
 
@@ -36,7 +35,7 @@ test_silent_cpus_without_index(void)
     g_assert_cmpint(tacho_trace_cpu(whole, cpu) != NULL &&
                         tacho_trace_cpu(whole, cpu)->sched.switches.rows.count > 0,
                     ==, cpu % 2);
-  assert_opens_without_index(scratch_path("dat"));
+  assert_opens_without_index(scratch_path("dat"), false);
 }
 
 int

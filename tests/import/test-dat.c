@@ -160,11 +160,11 @@ test_cuts_are_told(void)
 static void
 test_missing_index(void)
 {
-  assert_opens_without_index(DAT);
+  assert_opens_without_index(DAT, true);
   if (!has_program("trace-cmd"))
     return;
   run_script(TO_PLAIN_VERSION_7, DAT);
-  assert_opens_without_index(scratch_path("out"));
+  assert_opens_without_index(scratch_path("out"), true);
 }
 
 /* The option is repeated at the file's end, in a section that the one before points to. */

@@ -7,4 +7,4 @@
 size_t find_dat_index(GBytes *file);
 
 /* Cut off there, or overwritten from there on, the file still gives all its events. */
-void assert_opens_without_index(const char *path);
+void assert_opens_without_index(const char *path, bool events_name_cpus);
