@@ -34,6 +34,7 @@ typedef struct {
   /* The kernel counts from 0 each time the CPU comes online; `earlier` is what went before. */
   Totals totals, earlier;
   uint64_t written_loss, times_throttled;
+  bool leader_was_paused;
   uint64_t stop_time;
 } Cpu;
 
@@ -243,6 +244,10 @@ write_sample(TachoGroup *group, uint32_t cpu, const struct perf_event_header *re
   next += N_HEADER_WORDS + group->settings->n_events * words_per_event(group);
 
   Pftrace__PerfSample sample = sample_with_counts(group, totals);
+  /* Throttling stops the leader alone, so a ratio across the pause would be wrong. */
+  if (group->cpus[cpu].leader_was_paused)
+    sample.n_follower_counts = 0;
+  group->cpus[cpu].leader_was_paused = false;
   /* Perfetto numbers the modes as the kernel does. */
   TACHO_SET(sample, cpu_mode, record->misc & PERF_RECORD_MISC_CPUMODE_MASK);
   Pftrace__InternedData *interned = NULL;
@@ -271,6 +276,8 @@ drain_cpu(TachoGroup *group, uint32_t cpu, uint64_t until)
       write_loss(group, cpu, tacho_record_stamp(record).time, tacho_record_lost_count(record));
     else if (record->type == PERF_RECORD_THROTTLE)
       group->cpus[cpu].times_throttled++;
+    else if (record->type == PERF_RECORD_UNTHROTTLE)
+      group->cpus[cpu].leader_was_paused = true;
   }
   tacho_ring_release(ring);
   return ring->tail != first_position;

@@ -199,9 +199,14 @@ static void
 test_throttled(void)
 {
   g_autoptr(GBytes) config =
-      recorder_config(PERF_SOURCE("target_cpu: 1 timebase { counter: HW_CPU_CYCLES period: 100000 }"));
+      recorder_config(PERF_SOURCE("target_cpu: 1 timebase { counter: HW_CPU_CYCLES period: 100000 } "
+                                  "followers { counter: HW_INSTRUCTIONS }"));
   g_autoptr(Recorded) recorded = record_with_setting(config, LOOP_ON(1), MAX_RATE, "1000");
   g_assert_cmpuint(recorded_status(recorded_group(recorded, 0), 1)->times_throttled, >, 0);
+  /* The leader misses most of the time. The steps that metrics use do not. */
+  const char *row = strstr(run_cli("metrics", scratch_path("trace"), "--format", "csv").out, "1,ipc,");
+  g_assert_nonnull(row);
+  g_assert_cmpfloat_with_epsilon(g_ascii_strtod(row + strlen("1,ipc,"), NULL), 0.5, 0.02);
 }
 
 static void

@@ -143,10 +143,12 @@ add_sample(RecordedGroup *group, Pftrace__PerfSample *message, uint64_t time)
     return;
 
   RecordedSample sample = { message, time, NULL, g_hash_table_lookup(group->last_samples, cpu) };
-  g_assert_cmpuint(message->n_follower_counts, ==, group->defaults->n_followers);
   for (size_t event = 0; sample.previous != NULL && event <= message->n_follower_counts; event++)
     g_assert_cmpuint(count_of(message, event), >=, count_of(sample.previous, event));
-  g_hash_table_insert(group->last_samples, cpu, message);
+  if (message->n_follower_counts == group->defaults->n_followers)
+    g_hash_table_insert(group->last_samples, cpu, message);
+  else
+    g_assert_true(message->n_follower_counts == 0 && message->has_cpu_mode);
 
   if (message->has_callstack_iid) {
     const Pftrace__Callstack *stack = look_up(group, "callstacks", message->callstack_iid);
