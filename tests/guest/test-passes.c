@@ -1,7 +1,6 @@
 /* Saved setups with counters, and recordings of several passes, in the guest. */
 #include "guest/target.h"
 #include "rig.h"
-#include "setup/preset.h"
 #include "target/passes.h"
 #include "target/probe.h"
 #include "target/recording.h"
@@ -124,8 +123,8 @@ test_passes_by_perfetto(void)
 {
   g_autoptr(TachoTargetInfo) info = tacho_target_probe(guest_serial(), NULL, NULL, NULL);
   g_autoptr(GPtrArray) configs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-  g_ptr_array_add(configs, tacho_preset_cpu_config());
-  g_ptr_array_add(configs, tacho_preset_cpu_config());
+  g_ptr_array_add(configs, rig_cpu_config());
+  g_ptr_array_add(configs, rig_cpu_config());
   g_autoptr(GFile) output = g_file_new_for_path(OUTPUT);
   g_autoptr(TachoRecording) recording = tacho_recording_new(
       &(TachoRecordingRequest){ .configs = configs,

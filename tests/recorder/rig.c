@@ -111,7 +111,7 @@ rig_run_workload(const char *mode, const char *argument)
 }
 
 GBytes *
-tacho_preset_cpu_config(void)
+rig_cpu_config(void)
 {
   g_autoptr(TachoSetup) setup = tacho_setup_new();
   setup->numbers[TACHO_NUMBER_DURATION_MS] = 0;
@@ -123,7 +123,7 @@ tacho_preset_cpu_config(void)
 static char *
 find_refusal(void)
 {
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GBytes) config = rig_cpu_config();
   g_autoptr(TachoRecorderProcess) process =
       tacho_recorder_process_new((const char *[]){ rig_program("TACHO_RECORDER"), NULL }, NULL);
   tacho_recorder_process_start(process, config, 0, 1);

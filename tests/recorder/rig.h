@@ -24,7 +24,7 @@ const char *rig_program(const char *variable);
 char *rig_run_workload(const char *mode, const char *argument);
 
 /* The CPU preset as a packed TraceConfig, with no duration. */
-GBytes *tacho_preset_cpu_config(void);
+GBytes *rig_cpu_config(void);
 
 /* These mark the test as skipped and return true, if this user cannot record in that way. */
 bool rig_skip_without_system_rights(void);

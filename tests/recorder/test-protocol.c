@@ -9,7 +9,7 @@
 static Recorder
 start_cpu_preset(void)
 {
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GBytes) config = rig_cpu_config();
   return recorder_start(config);
 }
 
@@ -134,7 +134,7 @@ test_bad_configs(void)
 static void
 test_bad_pids(void)
 {
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GBytes) config = rig_cpu_config();
   g_auto(Recorder) negative = recorder_launch();
   recorder_send_start(&negative, config, -1);
   recorder_assert_fails(&negative, "not a process id");
@@ -151,7 +151,7 @@ test_pid_of_another_user(void)
     g_test_skip("only root can stand in for pkexec");
     return;
   }
-  g_autoptr(GBytes) config = tacho_preset_cpu_config();
+  g_autoptr(GBytes) config = rig_cpu_config();
   const char *const callers[] = { "65534", "nonsense" };
   for (size_t i = 0; i < G_N_ELEMENTS(callers); i++) {
     g_auto(Recorder) recorder = recorder_launch_for(callers[i]);

@@ -33,7 +33,7 @@ set_up(Fixture *f, gconstpointer scope)
   f->path = rig_write_program(f->folder, "out.pftrace", OLD_CONTENTS, -1);
   f->real_recorder = g_strdup(rig_program("TACHO_RECORDER"));
   f->request.configs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-  g_ptr_array_add(f->request.configs, tacho_preset_cpu_config());
+  g_ptr_array_add(f->request.configs, rig_cpu_config());
   f->request.output = g_file_new_for_path(f->path);
   f->request.scope = *(const TachoRecordingScope *)scope;
   f->request.command = f->request.scope == TACHO_RECORDING_SCOPE_COMMAND ? endless_command : NULL;
