@@ -114,6 +114,13 @@ note_name(TachoTargets *self)
 }
 
 void
+tacho_targets_ensure_probed(TachoTargets *self)
+{
+  if (tacho_targets_is_probing(self))
+    probe(self, false);
+}
+
+void
 tacho_targets_choose(TachoTargets *self, const char *serial)
 {
   if (g_strcmp0(serial, self->serial) != 0)

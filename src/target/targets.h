@@ -17,6 +17,8 @@ G_DECLARE_FINAL_TYPE(TachoTargets, tacho_targets, TACHO, TARGETS, GObject)
 
 TachoDeviceWatch *tacho_targets_get_watch(TachoTargets *self);
 
+/* Probes the chosen one, unless there is an answer already. That is no choice of the user's. */
+void tacho_targets_ensure_probed(TachoTargets *self);
 /* A NULL serial is this machine. Choosing the same one again probes it again. */
 void tacho_targets_choose(TachoTargets *self, const char *serial);
 /* Probes the chosen one again, after connecting to it if it is away and has an address. */

@@ -109,6 +109,13 @@ tacho_widget_set_class(gpointer widget, const char *css_class, bool is_set)
 }
 
 void
+tacho_switch_show(GtkSwitch *control, bool is_on)
+{
+  if (gtk_switch_get_active(control) != is_on)
+    gtk_switch_set_active(control, is_on);
+}
+
+void
 tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null)
 {
   const bool is_there = finding_or_null != NULL;

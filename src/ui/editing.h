@@ -29,6 +29,8 @@ bool tacho_is_showing_setup(void);
 
 /* Leaves the cursor alone when the text is the same. */
 void tacho_editable_show(gpointer editable, const char *text);
+/* A clicked switch changes only once it has slid over, and setting it meanwhile would lose the click. */
+void tacho_switch_show(GtkSwitch *control, bool is_on);
 
 /* Shows the finding's message in the label's row, or hides that row, and marks `control` if there is one. */
 void tacho_finding_show(const TachoFinding *finding_or_null, GtkLabel *label, gpointer control_or_null);

@@ -384,8 +384,7 @@ on_mapped_changed(TachoRecordPage *self)
     return;
   }
   tacho_device_watch_hold(tacho_targets_get_watch(targets));
-  if (tacho_targets_is_probing(targets))
-    tacho_targets_choose(targets, tacho_targets_get_serial(targets));
+  tacho_targets_ensure_probed(targets);
 }
 
 static void

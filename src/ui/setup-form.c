@@ -165,15 +165,15 @@ show_setup(gpointer widget)
   tacho_editable_show(self->command, setup->command);
 
   for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
-    gtk_switch_set_active(self->probe_switches[probe], setup->probes[probe]);
+    tacho_switch_show(self->probe_switches[probe], setup->probes[probe]);
   for (TachoNumber number = TACHO_NUMBER_ANDROID_API; number < TACHO_NUMBER_COUNT; number++)
     if (gtk_spin_button_get_value(self->numbers[number]) != setup->numbers[number])
       gtk_spin_button_set_value(self->numbers[number], setup->numbers[number]);
   show_words(self->apps, setup->atrace_apps);
   show_words(self->categories, setup->atrace_categories);
-  gtk_switch_set_active(self->rooted, setup->android_is_rooted);
-  gtk_switch_set_active(self->discard, setup->discard_when_full);
-  gtk_switch_set_active(self->write_while_recording, setup->write_while_recording);
+  tacho_switch_show(self->rooted, setup->android_is_rooted);
+  tacho_switch_show(self->discard, setup->discard_when_full);
+  tacho_switch_show(self->write_while_recording, setup->write_while_recording);
   show_subtitles(self, setup);
   show_limits(self);
 

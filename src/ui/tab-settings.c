@@ -121,8 +121,8 @@ show_tab(gpointer widget)
                            tab->spec == NULL || tab->spec->kind != TACHO_SPEC_GENERIC);
   gtk_spin_button_set_value(self->counters, (double)tab->counters);
   gtk_check_button_set_active(tab->by_frequency ? self->by_frequency : self->by_period, TRUE);
-  gtk_switch_set_active(self->read_at_switch, tab->read_at_switch);
-  gtk_switch_set_active(self->call_stacks, tab->call_stacks);
+  tacho_switch_show(self->read_at_switch, tab->read_at_switch);
+  tacho_switch_show(self->call_stacks, tab->call_stacks);
   const bool frequency_is_unfinished = show_rate(self->frequency, tab->frequency),
              period_is_unfinished = show_rate(self->period, tab->period);
 

@@ -113,7 +113,7 @@ show_apps(TachoTargetGroup *self, const TachoTargetInfo *info)
   const bool is_android = info != NULL && info->api != 0;
   gtk_widget_set_visible(self->app_row, is_android || *setup->app != '\0');
   gtk_widget_set_visible(self->cold_start_row, *setup->app != '\0');
-  gtk_switch_set_active(self->cold_start, setup->cold_start);
+  tacho_switch_show(self->cold_start, setup->cold_start);
   const bool cannot_start = info != NULL && !is_android;
   set_subtitle(self->cold_start_row,
                cannot_start ? _("Needs Android") : _("End the app first, and start it once recording runs"));
