@@ -218,15 +218,46 @@ tacho_measurement_has(const TachoMeasurement *measurement, uint32_t metric)
   return false;
 }
 
+static bool
+gives_on_core(const TachoMeter *meter, const TachoMeasurement *measurement, uint32_t metric)
+{
+  return meter->spec == measurement->spec && meter->core == measurement->core && meter->gives[metric];
+}
+
 bool
 tacho_measurement_was_recorded(const TachoMeasurement *measurement, uint32_t metric)
 {
+  for (guint i = 0; i < measurement->meters->meters->len; i++)
+    if (gives_on_core(tacho_meters_get(measurement->meters, i), measurement, metric))
+      return true;
+  return false;
+}
+
+static bool
+is_dead(const TachoMeasurement *measurement, uint32_t metric, uint32_t event)
+{
+  bool was_read = false;
   for (guint i = 0; i < measurement->meters->meters->len; i++) {
     const TachoMeter *meter = tacho_meters_get(measurement->meters, i);
-    if (meter->spec == measurement->spec && meter->core == measurement->core && meter->gives[metric])
-      return true;
+    const uint32_t rows = meter->samples->rows.count;
+    if (!gives_on_core(meter, measurement, metric) || rows < 2)
+      continue;
+    if (tacho_samples_count(meter->samples, 0, meter->columns[event]) !=
+        tacho_samples_count(meter->samples, rows - 1, meter->columns[event]))
+      return false;
+    was_read = true;
   }
-  return false;
+  return was_read;
+}
+
+const char *
+tacho_measurement_find_dead_event(const TachoMeasurement *measurement, uint32_t metric_index)
+{
+  const TachoMetric *metric = tacho_spec_metric(measurement->spec, metric_index);
+  for (guint i = 0; i < metric->events->len; i++)
+    if (is_dead(measurement, metric_index, tacho_metric_event(metric, i)))
+      return tacho_spec_event(measurement->spec, tacho_metric_event(metric, i))->names.name;
+  return NULL;
 }
 
 uint64_t

@@ -51,6 +51,9 @@ uint64_t tacho_measurement_count_samples(const TachoMeasurement *measurement, ui
 TachoReading tacho_measurement_read(const TachoMeasurement *measurement, uint32_t metric_index,
                                     double *counts);
 
+/* The name of an event of the metric that stood still for the whole trace on this type of core, or NULL. */
+const char *tacho_measurement_find_dead_event(const TachoMeasurement *measurement, uint32_t metric_index);
+
 /* "CPU 2 · Neoverse N2", "RenderThread [71] · Neoverse N2" */
 char *tacho_measurement_dup_label(const TachoMeasurement *measurement, const TachoScope *scope);
 /* How many samples there are, and how far they can be put down to one thread. */

@@ -1,5 +1,5 @@
-/* Fills a setup with what an earlier recording says to record next. Each changes the tab for those CPUs, or
- * adds one, and makes it the current one. `cpus` is an array of uint32_t in rising order. */
+/* Fills a setup with what an earlier recording says to record next. Each changes the tabs within those CPUs,
+ * or adds one, and makes the first the current one. `cpus` is an array of uint32_t in rising order. */
 #pragma once
 
 #include "setup/setup.h"

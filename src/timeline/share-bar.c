@@ -26,13 +26,19 @@ why_not(const TachoMeasurement *measurement)
   TachoReadingState best = TACHO_READING_NOT_RECORDED;
   const TachoMetric *metric;
   double total = 0;
-  bool is_impossible = false;
+  bool is_impossible = false, has_dead_event = false;
   for (guint i = 0; i < measurement->spec->roots->len; i++) {
     const TachoReading reading = read_root(measurement, i, &metric);
     best = MIN(best, reading.state);
     is_impossible |= reading.state == TACHO_READING_IMPOSSIBLE;
     total += reading.state == TACHO_READING_GOOD ? reading.value : 0;
+    has_dead_event |=
+        reading.state < TACHO_READING_IDLE &&
+        tacho_measurement_find_dead_event(
+            measurement, ((const TachoNode *)g_ptr_array_index(measurement->spec->roots, i))->metric) != NULL;
   }
+  if (has_dead_event)
+    return _("Some events of the first level stayed at zero in the whole trace, so its shares are unknown");
   if (is_impossible || total > MOST_IN_ALL)
     return _("The shares of the first level are impossible; check the specification");
   return best == TACHO_READING_NOT_RECORDED ? _("The first level was not recorded")

@@ -76,8 +76,16 @@ show_reading(TachoNodeDetails *self, const TachoMetric *metric)
                                : tacho_format_number(reading.value);
   g_autofree char *value = g_strjoin(" ", number.text, isnan(reading.value) ? NULL : metric->units, NULL);
   show_text(self->value, value);
-  show_text(self->doubt, tacho_reading_explain(reading));
-  tacho_widget_set_class(self->doubt, "warning", tacho_reading_is_suspect(reading));
+  const char *dead = reading.state == TACHO_READING_ALL_ZERO || reading.state >= TACHO_READING_IDLE
+                         ? NULL
+                         : tacho_measurement_find_dead_event(self->measurement, shown_node(self)->metric);
+  g_autofree char *doubt =
+      dead != NULL
+          ? g_strdup_printf(
+                _("%s stayed at zero in the whole trace. The CPU or the hypervisor may not count it."), dead)
+          : g_strdup(tacho_reading_explain(reading));
+  show_text(self->doubt, doubt);
+  tacho_widget_set_class(self->doubt, "warning", dead != NULL || tacho_reading_is_suspect(reading));
   if (reading.state < TACHO_READING_NO_SAMPLES)
     show_counts(self, metric, counts);
 }

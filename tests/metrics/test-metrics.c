@@ -1,6 +1,7 @@
 /* From counter samples to metrics, their tracks, the top-down method and the next recording. */
 #include "analysis/top-down.h"
 #include "metrics/counts.h"
+#include "setup/cpu-list.h"
 #include "setup/next-step.h"
 #include "support/run-cli.h"
 #include "timeline/gauge-track.h"
@@ -239,6 +240,39 @@ test_the_next_recording(void)
   g_assert_cmpuint(tacho_spec_metric(spec, tacho_spec_find_metric(spec, "back"))->sample_events->len, ==, 1);
 }
 
+static void
+test_each_cluster_keeps_its_tab(void)
+{
+  g_autofree char *json = counts_dup_spec("Little", 0xd0c, 0);
+  g_autoptr(TachoSpec) spec = tacho_spec_parse(json, NULL);
+  g_autoptr(TachoSetup) setup = tacho_setup_new();
+  g_autoptr(GArray) cpus = tacho_cpu_list_parse("0-3", NULL);
+  for (const char *const *list = (const char *const[]){ "3-4", "0-1", "2", NULL }; *list != NULL; list++)
+    tacho_set_text(&tacho_setup_add_tab(setup, NULL)->target_cpus, *list);
+
+  tacho_setup_locate_metric(setup, spec, cpus,
+                            tacho_spec_metric(spec, tacho_spec_find_metric(spec, "memory")));
+  g_assert_cmpuint(setup->tabs->len, ==, 3);
+  g_assert_cmpuint(setup->current_tab, ==, 1);
+  g_assert_false(tacho_setup_tab(setup, 0)->call_stacks);
+  assert_selected(tacho_setup_tab(setup, 1), "MISS MEM ");
+  assert_selected(tacho_setup_tab(setup, 2), "MISS MEM ");
+}
+
+static void
+test_an_event_that_never_counted_is_named(void)
+{
+  GByteArray *bytes = one_cpu("CPU_CYCLES FRONT BACK", "0 0 7", "100 0 7");
+  put_counts(bytes, 5, 0, 2 * MS, "200 30 7");
+  g_autoptr(TachoMeters) meters = load(bytes);
+  const TachoMeasurement *measurement = measure(meters, TACHO_SUBJECT_CPU)->pdata[0];
+  const TachoSpec *spec = measurement->spec;
+  g_assert_cmpstr(tacho_measurement_find_dead_event(measurement, tacho_spec_find_metric(spec, "back")), ==,
+                  "BACK");
+  g_assert_null(tacho_measurement_find_dead_event(measurement, tacho_spec_find_metric(spec, "front")));
+  g_assert_null(tacho_measurement_find_dead_event(measurement, tacho_spec_find_metric(spec, "ipc")));
+}
+
 /* At any zoom, a rate's steps follow one another and hold all that was counted. */
 static void
 test_steps_add_up(void)
@@ -287,6 +321,8 @@ main(int argc, char **argv)
   g_test_add_func("/metrics/the-dominant-path-stops-where-it-would-be-a-guess",
                   test_the_dominant_path_stops_where_it_would_be_a_guess);
   g_test_add_func("/metrics/the-next-recording", test_the_next_recording);
+  g_test_add_func("/metrics/each-cluster-keeps-its-tab", test_each_cluster_keeps_its_tab);
+  g_test_add_func("/metrics/an-event-that-never-counted-is-named", test_an_event_that_never_counted_is_named);
   g_test_add_func("/metrics/steps-add-up", test_steps_add_up);
   return g_test_run();
 }
