@@ -82,6 +82,21 @@ tacho_timeline_locate_selected(const TachoTimeline *timeline, uint32_t *band)
 }
 
 void
+tacho_timeline_uncover_selection(TachoTimeline *timeline, int height_before)
+{
+  uint32_t band = 0;
+  const TachoTrack *track = tacho_timeline_locate_selected(timeline, &band);
+  if (track == NULL && timeline->range.start < timeline->range.end)
+    track = timeline->focus;
+  if (track == NULL || track->row == TACHO_NO_ROW || timeline->height >= height_before)
+    return;
+  const int y = tacho_timeline_track_box(timeline, track).y;
+  const int top = tacho_track_band_top(track, band), bottom = tacho_track_band_top(track, band + 1);
+  if (y + top < height_before && y + bottom > timeline->height)
+    tacho_timeline_scroll_to(timeline, track, top, bottom);
+}
+
+void
 tacho_timeline_reveal_selection(TachoTimeline *timeline)
 {
   TachoSpan selection;

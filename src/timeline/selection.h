@@ -19,6 +19,9 @@ bool tacho_timeline_get_selection(const TachoTimeline *timeline, TachoSpan *span
 /* Where the selected place is drawn, as a track and its band. NULL when it is hidden, or there is none. */
 const TachoTrack *tacho_timeline_locate_selected(const TachoTimeline *timeline, uint32_t *band);
 
+/* After a panel took some of the height: keeps the selected place, or the range's track, in view if it was.
+ */
+void tacho_timeline_uncover_selection(TachoTimeline *timeline, int height_before);
 /* Pans and scrolls just enough to bring the selected place into view. */
 void tacho_timeline_reveal_selection(TachoTimeline *timeline);
 /* The same, but it zooms in if the place is too narrow to see. */

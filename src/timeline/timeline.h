@@ -62,7 +62,8 @@ typedef struct {
 
   TachoPlace selected;
   TachoSpan range; /* none when it is empty */
-  bool *chosen;    /* by thread: those that the tables are about, or NULL for all */
+  bool is_dragging_range;
+  bool *chosen; /* by thread: those that the tables are about, or NULL for all */
   TachoCpuChoice chosen_cpus;
   uint32_t chosen_serial; /* of both */
   GArray *history;        /* see selection.c */

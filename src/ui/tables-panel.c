@@ -198,7 +198,8 @@ tacho_tables_panel_update(TachoTablesPanel *self)
     return;
   const TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
   show_scope(self, timeline);
-  if (!self->was_open && timeline->range.start < timeline->range.end)
+  /* Not during a drag, or they would open under the pointer. */
+  if (!self->was_open && !timeline->is_dragging_range && timeline->range.start < timeline->range.end)
     set_open(self, true, self->tab);
   else
     update_views(self);

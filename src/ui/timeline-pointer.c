@@ -140,6 +140,7 @@ select_area(Pointer *pointer, double x, double y)
   const int bottom =
       area.y + MIN(area.height, tacho_timeline_content_height(timeline) - timeline->scroll) - 1;
   const TachoTrack *track = tacho_timeline_track_at(timeline, CLAMP(y, area.y, bottom));
+  timeline->is_dragging_range = true;
   tacho_timeline_select_range(timeline, pointer->start_time, time_at(timeline, x));
   /* A drag along the ruler keeps the chosen threads. */
   if (pointer->track != NULL && track != NULL)
@@ -202,14 +203,12 @@ click(Pointer *pointer)
 static void
 on_drag_end(Pointer *pointer, double dx, double dy)
 {
-  if (!pointer->has_moved && timeline_of(pointer) != NULL)
-    click(pointer);
-  /* The tables may have opened over it. */
-  if (pointer->has_moved && pointer->drag == DRAG_SELECT && pointer->track != NULL &&
-      timeline_of(pointer) != NULL &&
-      tacho_timeline_track_box(timeline_of(pointer), pointer->track).y >=
-          timeline_of(pointer)->height - pointer->track->height / 2)
-    tacho_timeline_reveal_track(timeline_of(pointer), pointer->track);
+  TachoTimeline *timeline = timeline_of(pointer);
+  if (timeline != NULL) {
+    timeline->is_dragging_range = false;
+    if (!pointer->has_moved)
+      click(pointer);
+  }
   pointer->drag = DRAG_NONE;
   pointer->has_moved = false;
   on_motion(pointer, pointer->start_x + dx, pointer->start_y + dy);

@@ -48,6 +48,7 @@ struct _TachoTimelineView {
   TachoPlace selected;
   bool can_go_back;
   TachoSpan range;
+  bool is_dragging_range;
   uint32_t chosen_serial;
   TachoSpeechInputs spoken;
 };
@@ -153,8 +154,10 @@ announce_changes(TachoTimelineView *self)
     g_signal_emit(self, selection_changed_signal, 0);
   }
   if (timeline->range.start != self->range.start || timeline->range.end != self->range.end ||
-      timeline->chosen_serial != self->chosen_serial) {
+      timeline->chosen_serial != self->chosen_serial ||
+      timeline->is_dragging_range != self->is_dragging_range) {
     self->range = timeline->range;
+    self->is_dragging_range = timeline->is_dragging_range;
     self->chosen_serial = timeline->chosen_serial;
     g_signal_emit(self, scope_changed_signal, 0);
   }
@@ -376,19 +379,10 @@ tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int 
   TachoTimeline *timeline = self->timeline;
   if (timeline == NULL)
     return;
-  const int lost_height = timeline->height - height;
+  const int height_before = timeline->height;
   update_style(self);
   tacho_timeline_set_size(timeline, width, height);
-  /* The details panel must not open over the slice that it describes. */
-  uint32_t band;
-  const TachoTrack *track = tacho_timeline_locate_selected(timeline, &band);
-  if (track != NULL &&
-      tacho_timeline_track_box(timeline, track).y + tacho_track_band_top(track, band) <
-          height + lost_height &&
-      lost_height > 0 &&
-      tacho_timeline_track_box(timeline, track).y + tacho_track_band_top(track, band + 1) > height)
-    tacho_timeline_scroll_to(timeline, track, tacho_track_band_top(track, band),
-                             tacho_track_band_top(track, band + 1));
+  tacho_timeline_uncover_selection(timeline, height_before);
   tacho_track_loader_update(self->loader);
   update_adjustment(self);
 
