@@ -146,7 +146,7 @@ add_kind(TachoReport *report, const TachoScope *before, const TachoScope *after,
 #define HEADINGS(group, name)                                                                                \
   { "kind" }, { "group", group }, { "name", name }, { "before", N_("Before"), TACHO_LOOK_DURATION },         \
       { "after", N_("After"), TACHO_LOOK_DURATION }, { "change", N_("Change"), TACHO_LOOK_DURATION_CHANGE }, \
-      { "change_percent", N_("Of Before"), TACHO_LOOK_PERCENT_CHANGE },                                      \
+      { "change_percent", N_("Relative Change"), TACHO_LOOK_PERCENT_CHANGE },                                \
   {                                                                                                          \
     NULL                                                                                                     \
   }
@@ -161,8 +161,8 @@ tacho_compare_report(const TachoScope *before, const TachoMeters *before_meters,
     { "name", N_("Metric") },
     { "before", N_("Before"), TACHO_LOOK_NUMBER },
     { "after", N_("After"), TACHO_LOOK_NUMBER },
-    { "change", N_("Change"), TACHO_LOOK_NUMBER },
-    { "change_percent", N_("Of Before"), TACHO_LOOK_PERCENT_CHANGE },
+    { "change", N_("Change"), TACHO_LOOK_NUMBER_CHANGE },
+    { "change_percent", N_("Relative Change"), TACHO_LOOK_PERCENT_CHANGE },
     { NULL },
   };
   static const TachoHeading of_threads[] = { HEADINGS(N_("Process"), N_("Thread")) };

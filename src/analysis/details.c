@@ -151,7 +151,7 @@ add_waker(TachoDetails *details, const TachoTrace *trace, const TachoStates *sta
 
   const TachoPlace doing = tacho_place_in_thread(trace, cause.cause_thread, cause.ready_at);
   if (doing.kind != TACHO_PLACE_NONE)
-    take_field(details, _("Which was in"), tacho_lane_slice_dup_name(trace, doing));
+    take_field(details, _("That thread’s slice"), tacho_lane_slice_dup_name(trace, doing));
   return state_place(cause.cause_thread, cause.ready_at);
 }
 

@@ -51,7 +51,7 @@ tacho_frame_find_slice(const TachoTrace *trace, TachoPlace frame)
   const int64_t start = tacho_place_lane(trace, frame)->rows.ts[frame.row];
   g_autofree char *ending = g_strconcat(
       " ", tacho_string_pool_get(trace->strings, tacho_place_lane(trace, frame)->name[frame.row]), NULL);
-  TachoPlace first = TACHO_NOWHERE;
+  TachoPlace found = TACHO_NOWHERE;
   int64_t earliest = start + REACH;
   for (uint32_t id = 0; id < trace->slice_tracks->len; id++) {
     const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
@@ -59,15 +59,22 @@ tacho_frame_find_slice(const TachoTrace *trace, TachoPlace frame)
         track->lanes->len == 0)
       continue;
     const TachoLane *lane = tacho_slice_track_lane(track, 0);
+    uint32_t longest = TACHO_NO_ROW;
+    int64_t first = INT64_MAX;
     for (uint32_t row = tacho_rows_count_before(&lane->rows, start - REACH, 0);
-         row < lane->rows.count && lane->rows.ts[row] < earliest; row++) {
-      if (g_str_has_suffix(tacho_string_pool_get(trace->strings, lane->name[row]), ending)) {
-        first = (TachoPlace){ TACHO_PLACE_LANE_SLICE, id, row };
-        earliest = lane->rows.ts[row];
-      }
+         row < lane->rows.count && lane->rows.ts[row] < start + REACH; row++) {
+      if (!g_str_has_suffix(tacho_string_pool_get(trace->strings, lane->name[row]), ending))
+        continue;
+      first = MIN(first, lane->rows.ts[row]);
+      if (longest == TACHO_NO_ROW || lane->duration[row] > lane->duration[longest])
+        longest = row;
+    }
+    if (first < earliest) {
+      earliest = first;
+      found = (TachoPlace){ TACHO_PLACE_LANE_SLICE, id, longest };
     }
   }
-  return first;
+  return found;
 }
 
 static void

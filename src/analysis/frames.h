@@ -11,5 +11,6 @@ TachoReport *tacho_frames_report(const TachoScope *scope, GCancellable *cancella
 /* When the frame was expected to be done. False when the trace does not say. */
 bool tacho_frame_get_deadline(const TachoTrace *trace, TachoPlace frame, int64_t *deadline);
 
-/* The slice of one of its process's threads whose name ends in the frame's number, or nowhere. */
+/* Of the slices whose names end in the frame's number, the longest on the thread that began first; or
+ * nowhere. */
 TachoPlace tacho_frame_find_slice(const TachoTrace *trace, TachoPlace frame);

@@ -184,7 +184,8 @@ tacho_report_dup_text(const TachoReport *report, uint32_t row, uint32_t column)
     return g_strconcat(sign_of(number), tacho_format_percent(ABS(number)).text, NULL);
   case TACHO_LOOK_NUMBER:
     return g_strdup(tacho_format_number(number).text);
-
+  case TACHO_LOOK_NUMBER_CHANGE:
+    return g_strconcat(sign_of(number), tacho_format_number(ABS(number)).text, NULL);
   default:
     return g_strdup_printf("%" G_GINT64_FORMAT, integer);
   }

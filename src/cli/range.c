@@ -29,14 +29,17 @@ bool
 tacho_cli_range_resolve(TachoCliRange *range, const TachoTrace *trace)
 {
   const int64_t start = trace != NULL ? trace->start : 0;
+  const char *from = range->is_after ? "--after-from" : "--from";
+  const char *to = range->is_after ? "--after-to" : "--to";
   range->from = 0;
   range->to = TACHO_TIME_MAX;
-  if (!parse_time(range->is_after ? "--after-from" : "--from", range->from_text, start, &range->from) ||
-      !parse_time(range->is_after ? "--after-to" : "--to", range->to_text, start, &range->to))
+  if (!parse_time(from, range->from_text, start, &range->from) ||
+      !parse_time(to, range->to_text, start, &range->to))
     return false;
   if (trace == NULL || range->from <= range->to)
     return true;
-  tacho_cli_misused(_("--from %s is after --to %s"), range->from_text, range->to_text);
+  /* Translators: an option and its time, and another such pair. */
+  tacho_cli_misused(_("%s %s is after %s %s"), from, range->from_text, to, range->to_text);
   return false;
 }
 

@@ -99,7 +99,7 @@ test_a_slice_says_where_its_time_went(void)
                   "load\nThread: main [10]\nStart: 0.002000000 s\nDuration: 53 ms\nSelf time: 50 ms\n"
                   "Running: 13 ms\nRunnable: 10 ms\nUninterruptible: 30 ms\n"
                   "Longest wait: Uninterruptible sleep (I/O) in filemap_fault: 30 ms\n"
-                  "Woken by: worker-11 [11] on CPU 1\nWhich was in: flush");
+                  "Woken by: worker-11 [11] on CPU 1\nThat thread’s slice: flush");
   assert_contains(describe(trace, slice_at(trace, 10, 4 * MS)), "Load file\n");
   g_assert_cmpint(slice_at(trace, 10, 55 * MS).kind, ==, TACHO_PLACE_NONE);
 }
@@ -173,7 +173,9 @@ test_a_frame_has_its_deadline_and_its_slice(void)
   put_fields(bytes, 31 * MS, "76{4{1:3 2:177 4:10 5:'Main' 6:1 9:1}}");
   put_fields(bytes, 90 * MS, "76{5{1:3}}");
   put_marker(bytes, 6 * MS, 10, "I|10|doFrame 177");
-  put_marker(bytes, 8 * MS, 10, "I|10|doFrame 77");
+  put_marker(bytes, 7 * MS, 10, "I|10|prepare 77");
+  put_marker(bytes, 8 * MS, 10, "B|10|doFrame 77");
+  put_marker(bytes, 9 * MS, 10, "E|10");
   g_autoptr(TachoTrace) trace = load_with_states(bytes);
   g_autoptr(TachoSearch) search = tacho_search_run(trace, "JANK", NULL, NULL);
   g_assert_cmpuint(search->rows.count, ==, 1);
