@@ -372,6 +372,13 @@ find_tooltip_anchor(TachoTimelineView *self)
       (float)CLAMP(box.y + box.height / 2, 0, timeline->height));
 }
 
+static gboolean
+on_pointer_covered(GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  tacho_timeline_view_unset_pointer(TACHO_TIMELINE_VIEW(widget));
+  return G_SOURCE_REMOVE;
+}
+
 static void
 tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
@@ -383,6 +390,9 @@ tacho_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int 
   update_style(self);
   tacho_timeline_set_size(timeline, width, height);
   tacho_timeline_uncover_selection(timeline, height_before);
+  /* GTK tells of no leaving when a panel opens under a resting pointer. */
+  if (self->has_pointer && height < height_before && self->pointer.y >= (float)height)
+    gtk_widget_add_tick_callback(widget, on_pointer_covered, NULL, NULL);
   tacho_track_loader_update(self->loader);
   update_adjustment(self);
 

@@ -79,6 +79,23 @@ test_a_drag_tells_who_used_the_cpu(void)
 }
 
 static void
+test_tables_wait_for_the_drag_to_end(void)
+{
+  GtkWindow *window = driver_new_window();
+  TachoTimelineView *view = open_bytes(window, "a.pftrace", three_threads());
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  point_at(view, TACHO_TRACK_SCHED, 0, 15 * MS);
+  const int height = timeline->height;
+  send_input("mousedown 1");
+  point_at(view, TACHO_TRACK_SCHED, 1, 35 * MS);
+  wait_until(timeline->range.start < timeline->range.end);
+  driver_settle();
+  g_assert_cmpint(timeline->height, ==, height);
+  send_input("mouseup 1");
+  wait_until(timeline->height < height && find_label(window, "Switches") != NULL);
+}
+
+static void
 test_chosen_cpus_limit_the_tables(void)
 {
   GtkWindow *window = driver_new_window();
@@ -285,6 +302,7 @@ main(int argc, char **argv)
 {
   test_init_for_gtk(&argc, &argv);
   g_test_add_func("/tables/a-drag-tells-who-used-the-cpu", test_a_drag_tells_who_used_the_cpu);
+  g_test_add_func("/tables/tables-wait-for-the-drag-to-end", test_tables_wait_for_the_drag_to_end);
   g_test_add_func("/tables/chosen-cpus-limit-the-tables", test_chosen_cpus_limit_the_tables);
   g_test_add_func("/tables/tab-reaches-the-details-and-the-tables",
                   test_tab_reaches_the_details_and_the_tables);
