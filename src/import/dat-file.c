@@ -7,6 +7,7 @@
 
 enum {
   PAGES_IN_STEP = 256,
+  CHUNK_HEADER_SIZE = 8,
   CLOCK_JITTER = 1000 * 1000, /* in ticks, for a clock that steps back */
 };
 
@@ -14,6 +15,7 @@ typedef struct {
   const TachoReading *reading;
   TachoKernelLog *log;
   TachoDatHeader *header;
+  uint64_t previous_end; /* of the page before, in ticks; 0 when unknown */
 } Reader;
 
 static int64_t
@@ -32,20 +34,22 @@ note_damage(Reader *reader, const TachoDatStretch *stretch, uint64_t size)
 {
   reader->log->damaged_places++;
   reader->log->damaged_bytes += size;
+  reader->previous_end = 0;
   tacho_kernel_log_lose(reader->log, stretch->cpu);
 }
 
-/* Junk reads as records with wild times until it fails, so all of a page is checked before any is used. */
+/* Junk reads as records with wild times until it fails, so all of a page is checked before any is used. Its
+ * neighbours' times are 0 when unknown. */
 static bool
-is_sound(TachoDatPage page, uint64_t next_page_time)
+is_sound(TachoDatPage page, uint64_t previous_end, uint64_t next_start)
 {
-  const uint64_t start = page.time;
-  if (start == 0 && tacho_wire_done(page.unread))
+  if (page.time == 0 || page.time + CLOCK_JITTER < previous_end)
     return false;
   for (TachoWire record; tacho_dat_page_next(&page, &record);)
     continue;
-  /* An earlier next page is damaged itself, or unknown. */
-  return !page.is_damaged && (next_page_time < start || page.time <= next_page_time + CLOCK_JITTER);
+  /* A next page from before the previous one is damaged itself. */
+  return !page.is_damaged &&
+         (next_start == 0 || next_start < previous_end || page.time <= next_start + CLOCK_JITTER);
 }
 
 /* Reads the first page of `rest`. Each stands alone, so damage costs one. `is_started` is whether the CPU had
@@ -58,7 +62,8 @@ read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire rest, bool i
   TachoDatPage page = tacho_dat_page_open(bytes, header->long_size, header->file.is_big_endian);
   const TachoDatPage next =
       tacho_dat_page_open((TachoWire){ bytes.end, rest.end }, header->long_size, header->file.is_big_endian);
-  if (tacho_wire_size(bytes) == stretch->page_size && !is_sound(page, next.is_damaged ? 0 : next.time)) {
+  if (tacho_wire_size(bytes) == stretch->page_size &&
+      !is_sound(page, reader->previous_end, next.is_damaged ? 0 : next.time)) {
     note_damage(reader, stretch, stretch->page_size);
     return;
   }
@@ -67,6 +72,7 @@ read_page(Reader *reader, const TachoDatStretch *stretch, TachoWire rest, bool i
     tacho_kernel_log_lose(reader->log, stretch->cpu);
   for (TachoWire record; tacho_dat_page_next(&page, &record);)
     tacho_dat_events_read(header->events, stretch->buffer, stretch->cpu, time_of(header, page.time), record);
+  reader->previous_end = page.time;
 }
 
 static bool
@@ -105,16 +111,16 @@ read_plain(Reader *reader, const TachoDatStretch *stretch, GError **error)
   return true;
 }
 
-/* A count, and then chunks of several pages, each after its sizes. */
+/* A count, and then chunks of several pages, each after its sizes. The stretch's size makes the count
+ * needless. */
 static bool
 read_chunks(Reader *reader, const TachoDatStretch *stretch, GError **error)
 {
   TachoDatBytes file = { reader->reading->source, .is_big_endian = reader->header->file.is_big_endian };
-  const uint64_t chunks = tacho_dat_take_number(&file, 4);
-  for (uint64_t chunk = 0, done = 0; chunk < chunks; chunk++) {
+  for (uint64_t done = 0; stretch->size - done > CHUNK_HEADER_SIZE;) {
     tacho_source_seek(file.source, stretch->offset + 4 + done);
-    const uint64_t size = 8 + tacho_dat_take_number(&file, 4);
-    if (size > stretch->size - done && !file.is_short) {
+    const uint64_t size = CHUNK_HEADER_SIZE + tacho_dat_take_number(&file, 4);
+    if ((size == CHUNK_HEADER_SIZE || size > stretch->size - done) && !file.is_short) {
       note_damage(reader, stretch, stretch->size - done);
       break;
     }
@@ -124,12 +130,12 @@ read_chunks(Reader *reader, const TachoDatStretch *stretch, GError **error)
     }
     tacho_source_seek(file.source, stretch->offset + 4 + done);
     g_autoptr(GBytes) pages = tacho_dat_take_compressed(&file, reader->header->compression);
-    if (file.is_short)
+    if (file.is_short || g_bytes_get_size(pages) == 0)
       note_damage(reader, stretch, size);
     file.is_short = false;
-    done += size;
-    if (!read_pages(reader, stretch, tacho_dat_bytes_in(pages, &file).memory, chunk > 0, error))
+    if (!read_pages(reader, stretch, tacho_dat_bytes_in(pages, &file).memory, done > 0, error))
       return false;
+    done += size;
   }
   return true;
 }
@@ -141,6 +147,7 @@ read_stretch(Reader *reader, const TachoDatStretch *stretch, GError **error)
     note_damage(reader, stretch, stretch->size);
     return true;
   }
+  reader->previous_end = 0;
   tacho_source_seek(reader->reading->source, stretch->offset);
   return (stretch->is_compressed ? read_chunks : read_plain)(reader, stretch, error);
 }
@@ -171,10 +178,14 @@ report_omissions(const TachoDatHeader *header, TachoTrace *trace)
   if (header->has_too_many_buffers)
     tacho_trace_add_problem(trace, "too_many_buffers", true, _("Only the file’s first %d buffers are read"),
                             TACHO_MAX_DAT_BUFFERS);
+  if (header->are_formats_damaged)
+    tacho_trace_add_problem(
+        trace, "formats_damaged", true,
+        _("The file’s description of its events is damaged, so some or all of them cannot be read"));
   if (header->are_cpus_inferred)
     tacho_trace_add_problem(
         trace, "cpus_inferred", true,
-        _("The index at the file’s end is missing, so some events may be shown on the wrong CPU"));
+        _("The file’s index is missing or damaged, so some events may be shown on the wrong CPU"));
 }
 
 TachoTrace *

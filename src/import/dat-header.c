@@ -31,6 +31,7 @@ enum {
   KEYWORD_SIZE = 10,
   SECTION_COMPRESSED = 1,
   SECTION_HEADER_SIZE = 16,
+  TABLE_ENTRY_SIZE = 16,
 };
 
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
   GArray *statistics; /* TachoDatCpuStatistics, of the first buffer that has events */
   bool has_counted_events;
   bool are_statistics_complete;
+  bool is_compressed;
 } Reader;
 
 typedef struct {
@@ -218,13 +220,15 @@ read_options(Reader *reader, TachoDatBytes *bytes)
   }
 }
 
-static void
+/* Returns its offset. */
+static uint64_t
 take_stretch(TachoDatHeader *header, TachoDatBytes *bytes, TachoDatStretch stretch)
 {
   stretch.offset = tacho_dat_take_number(bytes, 8);
   stretch.size = tacho_dat_take_number(bytes, 8);
   if (!bytes->is_short && stretch.size > 0)
     g_array_append_val(header->stretches, stretch);
+  return stretch.offset;
 }
 
 static bool
@@ -241,12 +245,28 @@ read_table_v6(Reader *reader, GBytes *keyword, uint32_t buffer, uint32_t cpus)
   header->is_latency_text |= is_keyword(keyword, "latency  ");
   if (!is_keyword(keyword, "flyrecord"))
     return;
+  const guint first = header->stretches->len;
+  bool has_blank = false;
   for (uint32_t cpu = 0; cpu < MIN(cpus, TACHO_MAX_CPUS); cpu++)
-    take_stretch(header, &header->file, (TachoDatStretch){ buffer, cpu, .page_size = header->page_size });
+    has_blank |= take_stretch(header, &header->file,
+                              (TachoDatStretch){ buffer, cpu, .page_size = header->page_size }) == 0;
+  const uint64_t table_end = tacho_source_tell(header->file.source);
   if (reader->clocks != NULL) {
     g_autoptr(GBytes) clocks = tacho_dat_take_block(&header->file, tacho_dat_take_number(&header->file, 8));
     set_clock(header, tacho_dat_bytes_in(clocks, &header->file).memory);
   }
+
+  /* Nothing tells where the pages end: the file may be cut off, or have junk after them. */
+  const uint64_t length = tacho_source_get_length(header->file.source);
+  const uint64_t start = header->file.is_short ? table_end : tacho_source_tell(header->file.source);
+  const bool is_alone = reader->buffers->len == 0;
+  if (start >= length || tacho_dat_stretches_fill(header, first, start, has_blank && is_alone ? length : 0))
+    return;
+  reader->log->damaged_places++;
+  reader->log->damaged_bytes += (uint64_t)MIN(cpus, TACHO_MAX_CPUS) * TABLE_ENTRY_SIZE;
+  g_array_set_size(header->stretches, first);
+  if (is_alone)
+    tacho_dat_salvage(header, reader->statistics, start, length, false);
 }
 
 static void
@@ -292,27 +312,37 @@ take_contents(TachoDatHeader *header, Section section)
                                : tacho_dat_take_block(&header->file, section.size);
 }
 
-static void
+/* False if the option is damaged, or its pages are not where it says. */
+static bool
 read_buffer_v7(Reader *reader, uint32_t buffer)
 {
   TachoDatHeader *header = reader->header;
   TachoDatBytes option = tacho_dat_bytes_in(g_ptr_array_index(reader->buffers, buffer), &header->file);
   const Section pages = enter_section(&header->file, tacho_dat_take_number(&option, 8));
-  TachoDatStretch stretch = { buffer, .is_compressed = pages.is_compressed };
+  const bool has_heading = pages.id == OPTION_BUFFER;
+  TachoDatStretch stretch = { buffer,
+                              .is_compressed = has_heading ? pages.is_compressed : reader->is_compressed };
   g_free(tacho_dat_take_string(&option));
   g_autofree char *clock = tacho_dat_take_string(&option);
   stretch.page_size = (uint32_t)tacho_dat_take_number(&option, 4);
   const uint64_t cpus = tacho_dat_take_number(&option, 4);
-  if (cpus > 0 && header->clock != NULL && strcmp(clock, header->clock) != 0) {
-    header->buffers_on_other_clocks++;
-    return;
-  }
-  if (cpus > 0 && header->clock == NULL)
-    header->clock = g_steal_pointer(&clock);
+  const guint first = header->stretches->len;
   for (uint64_t i = 0; i < MIN(cpus, TACHO_MAX_CPUS); i++) {
     stretch.cpu = (uint32_t)tacho_dat_take_number(&option, 4);
     take_stretch(header, &option, stretch);
   }
+
+  const bool is_sound =
+      !option.is_short && (has_heading || header->stretches->len > first) &&
+      tacho_dat_stretches_fill(header, first, pages.start, has_heading ? pages.start + pages.size : 0);
+  const bool is_on_other_clock =
+      is_sound && cpus > 0 && header->clock != NULL && strcmp(clock, header->clock) != 0;
+  header->buffers_on_other_clocks += is_on_other_clock;
+  if (!is_sound || is_on_other_clock)
+    g_array_set_size(header->stretches, first);
+  else if (cpus > 0 && header->clock == NULL)
+    header->clock = g_steal_pointer(&clock);
+  return is_sound;
 }
 
 static void
@@ -333,22 +363,22 @@ read_option_chain(Reader *reader)
   }
 }
 
-/* Finds the parts whose options are lost. Returns the last section of pages if its option is lost too. */
-static Section
-walk_sections(Reader *reader, uint64_t offset)
+/* Finds the parts whose options are lost, and the last section of pages. Returns how many of those there are.
+ */
+static guint
+walk_sections(Reader *reader, uint64_t offset, Section *pages)
 {
-  Section pages = { 0 };
   guint page_sections = 0;
   for (Section section = { .size = 1 }; section.size > 0; offset = section.start + section.size) {
     section = enter_section(&reader->header->file, offset);
     if (section.id >= PART_PAGE_LAYOUT && section.id <= PART_NAMES && reader->part_offsets[section.id] == 0)
       reader->part_offsets[section.id] = offset;
     if (section.id == OPTION_BUFFER) {
-      pages = section;
+      *pages = section;
       page_sections++;
     }
   }
-  return page_sections > reader->buffers->len ? pages : (Section){ 0 };
+  return page_sections;
 }
 
 static void
@@ -364,8 +394,9 @@ salvage_buffer(Reader *reader, Section pages)
     return;
   tacho_dat_salvage(header, reader->statistics, pages.start, is_whole ? pages.start + pages.size : length,
                     pages.is_compressed);
-  if (!is_whole && header->stretches->len > 0)
-    header->first_cut_cpu = g_array_index(header->stretches, TachoDatStretch, header->stretches->len - 1).cpu;
+  if (header->stretches->len > 0)
+    header->first_cut_cpu =
+        g_array_index(header->stretches, TachoDatStretch, header->stretches->len - 1).cpu + is_whole;
   if (reader->clocks != NULL)
     set_clock(header, tacho_dat_bytes_in(reader->clocks, &header->file).memory);
 }
@@ -376,7 +407,8 @@ read_v7(Reader *reader)
   TachoDatHeader *header = reader->header;
   const uint64_t first_section = tacho_source_tell(header->file.source) + 8;
   read_option_chain(reader);
-  const Section undescribed = walk_sections(reader, first_section);
+  Section pages = { 0 };
+  const guint page_sections = walk_sections(reader, first_section, &pages);
   for (OptionId part = PART_PAGE_LAYOUT; part <= PART_NAMES; part++) {
     if (reader->part_offsets[part] == 0)
       continue;
@@ -384,19 +416,25 @@ read_v7(Reader *reader)
         take_contents(header, enter_section(&header->file, reader->part_offsets[part]));
     TachoDatBytes bytes = tacho_dat_bytes_in(contents, &header->file);
     read_part(reader, part, &bytes);
-    reader->log->builder->tally.of[TACHO_KIND_MALFORMED] += bytes.is_short;
+    const bool has_formats = part == PART_FTRACE_FORMATS || part == PART_EVENT_FORMATS;
+    header->are_formats_damaged |= bytes.is_short && has_formats;
+    reader->log->builder->tally.of[TACHO_KIND_MALFORMED] += bytes.is_short && !has_formats;
   }
+  guint described = 0;
   for (uint32_t buffer = 0; buffer < reader->buffers->len; buffer++)
-    read_buffer_v7(reader, buffer);
-  if (undescribed.id == OPTION_BUFFER && !header->has_too_many_buffers)
-    salvage_buffer(reader, undescribed);
+    described += read_buffer_v7(reader, buffer);
+  reader->log->is_cut_off |= described < reader->buffers->len;
+  if (described < page_sections && !header->has_too_many_buffers)
+    salvage_buffer(reader, pages);
 }
 
 static bool
-read_compression(TachoDatHeader *header, GError **error)
+read_compression(Reader *reader, GError **error)
 {
+  TachoDatHeader *header = reader->header;
   g_autofree char *name = tacho_dat_take_string(&header->file);
   g_free(tacho_dat_take_string(&header->file));
+  reader->is_compressed = strcmp(name, "none") != 0;
   header->compression = strcmp(name, "zstd") == 0 ? TACHO_ZSTD : TACHO_DEFLATE;
   if (header->file.is_short || g_strv_contains((const char *const[]){ "none", "zlib", "zstd", NULL }, name))
     return true;
@@ -426,7 +464,7 @@ tacho_dat_header_read(TachoDatHeader *header, TachoSource *source, TachoKernelLo
     read_v6(&reader);
     log->is_cut_off |= file->is_short;
   } else if (strcmp(version, "7") == 0) {
-    if (!read_compression(header, error))
+    if (!read_compression(&reader, error))
       return false;
     read_v7(&reader);
   } else {

@@ -26,6 +26,7 @@ typedef struct {
   GArray *stretches;
   bool is_latency_text;
   bool has_too_many_buffers;
+  bool are_formats_damaged;
   uint32_t first_cut_cpu; /* from it on, CPUs may have more pages than their stretches tell */
   bool are_cpus_inferred; /* from the order of their pages */
 

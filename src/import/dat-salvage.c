@@ -3,6 +3,7 @@
 #include "import/dat-page.h"
 
 #define NO_CPU UINT32_MAX
+#define LARGEST_STRETCH (UINT64_C(1) << 48)
 
 /* The pages of one CPU. */
 typedef struct {
@@ -101,9 +102,29 @@ find_next_cpu(const GArray *statistics, uint32_t cpu)
 }
 
 static uint64_t
-align_to_page(const TachoDatHeader *header, uint64_t offset)
+align_to_page(uint64_t offset, uint64_t page_size)
 {
-  return (offset + header->page_size - 1) / header->page_size * header->page_size;
+  return (offset + page_size - 1) / page_size * page_size;
+}
+
+bool
+tacho_dat_stretches_fill(const TachoDatHeader *header, guint first, uint64_t start, uint64_t end)
+{
+  uint64_t at = start, latest_next = start;
+  uint64_t page_size = tacho_dat_is_page_size(header->page_size) ? header->page_size : 1;
+  for (guint i = first; i < header->stretches->len; i++) {
+    const TachoDatStretch *stretch = &g_array_index(header->stretches, TachoDatStretch, i);
+    if (!tacho_dat_is_page_size(stretch->page_size) || (i > first && stretch->cpu <= stretch[-1].cpu))
+      return false;
+    page_size = MAX(page_size, stretch->page_size);
+    if (stretch->offset < at || stretch->offset > align_to_page(latest_next, page_size) ||
+        stretch->size > LARGEST_STRETCH)
+      return false;
+    at = stretch->offset + stretch->size;
+    /* Some versions leave the count of chunks out of the size. */
+    latest_next = at + (stretch->is_compressed ? 4 : 0);
+  }
+  return end == 0 || (at <= end && end <= align_to_page(latest_next, page_size));
 }
 
 void
@@ -113,7 +134,8 @@ tacho_dat_salvage(TachoDatHeader *header, const GArray *statistics, uint64_t sta
   if (!tacho_dat_is_page_size(header->page_size))
     return;
   uint32_t least_cpu = 0;
-  for (uint64_t at = align_to_page(header, start); at < end && header->stretches->len < TACHO_MAX_CPUS;) {
+  for (uint64_t at = align_to_page(start, header->page_size);
+       at < end && header->stretches->len < TACHO_MAX_CPUS;) {
     const TachoDatCpuStatistics next = find_next_cpu(statistics, least_cpu);
     const Run run =
         is_compressed ? measure_chunks(header, at, end) : measure_pages(header, at, end, next.read_events);
@@ -125,6 +147,6 @@ tacho_dat_salvage(TachoDatHeader *header, const GArray *statistics, uint64_t sta
     g_array_append_val(header->stretches, stretch);
     header->are_cpus_inferred |= run.cpu == NO_CPU;
     least_cpu = stretch.cpu + 1;
-    at = align_to_page(header, at + run.size);
+    at = align_to_page(at + run.size, header->page_size);
   }
 }

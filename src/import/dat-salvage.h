@@ -1,4 +1,4 @@
-/* Finds the pages of a version 7 trace-cmd file that has lost its end, which says where each CPU's are. */
+/* Checks the index of a trace-cmd file, which says where each CPU's pages are, and finds them without it. */
 #pragma once
 
 #include "import/dat-header.h"
@@ -9,6 +9,10 @@ typedef struct {
   uint64_t unread_events;
   uint64_t read_events;
 } TachoDatCpuStatistics;
+
+/* Whether the stretches from `first` on follow one another from `start` to `end`, as those of a sound index
+ * do. `end` is 0 when unknown. */
+bool tacho_dat_stretches_fill(const TachoDatHeader *header, guint first, uint64_t start, uint64_t end);
 
 /* Adds a stretch for each run of pages between two offsets. Its events may tell its CPU. Otherwise
  * `statistics`, which may be empty, do: trace-cmd writes the CPUs in order, and leaves out those without

@@ -208,7 +208,7 @@ read_last_line(Reader *reader, TachoWire text)
                             (reader->is_html && reader->section == SECTION_EVENTS);
   reader->foreign_lines = foreign_lines;
   if (reader->log->events > events)
-    tacho_trace_add_problem(reader->log->builder->trace, "last_line_open", false,
+    tacho_trace_add_problem(reader->log->builder->trace, "last_line_open", true,
                             _("The last line has no line end, so the file may be cut off"));
 }
 

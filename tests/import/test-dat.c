@@ -167,6 +167,94 @@ test_missing_index(void)
   assert_opens_without_index(scratch_path("out"), true);
 }
 
+static const TachoTrace *
+import_with_fill(GBytes *file, size_t start, size_t size, int fill)
+{
+  g_autofree uint8_t *bytes = g_memdup2(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+  memset(bytes + start, fill, MIN(size, g_bytes_get_size(file) - start));
+  return keep_import(scratch_write("filled", bytes, g_bytes_get_size(file)));
+}
+
+static void
+assert_survives_fills(GBytes *file, size_t start, size_t end, size_t size)
+{
+  const TachoTrace *whole = keep_import(DAT);
+  for (size_t at = start; at < end; at += 5)
+    for (int fill = 0; fill <= 0xff; fill += 0xff)
+      assert_same_events(import_with_fill(file, at, size, fill), whole, 0);
+}
+
+static size_t
+find_text(GBytes *file, const char *text)
+{
+  const uint8_t *bytes = g_bytes_get_data(file, NULL);
+  const uint8_t *found = memmem(bytes, g_bytes_get_size(file), text, strlen(text) + 1);
+  g_assert_nonnull(found);
+  return found - bytes;
+}
+
+static void
+test_half_an_index_is_not_believed(void)
+{
+  enum {
+    INDEX_SIZE = 109,
+    TABLE_SIZE = 4 * 16
+  };
+  g_autoptr(GBytes) packed = read_file(DAT);
+  assert_survives_fills(packed, find_dat_index(packed), find_dat_index(packed) + INDEX_SIZE, SIZE_MAX);
+  if (!has_program("trace-cmd"))
+    return;
+  run_script(TO_PLAIN_VERSION_7, DAT);
+  g_autoptr(GBytes) plain = read_file(scratch_path("out"));
+  assert_survives_fills(plain, find_dat_index(plain), find_dat_index(plain) + INDEX_SIZE, SIZE_MAX);
+  run_script(TO_VERSION_6, DAT);
+  g_autoptr(GBytes) old = read_file(scratch_path("out"));
+  const size_t table = find_text(old, "flyrecord") + sizeof "flyrecord";
+  assert_survives_fills(old, table, table + TABLE_SIZE - 16, 16);
+}
+
+/* The offsets are those that `trace-cmd dump --options` gives for the fixture. */
+static void
+test_zeroed_sectors(void)
+{
+  enum {
+    FORMATS = 30208,
+    PAGES_HEADING = 70192,
+    CPU_0 = 73728,
+    CPU_1 = 77824,
+    SECTOR = 512
+  };
+  g_autoptr(GBytes) file = read_file(DAT);
+  const TachoTrace *whole = keep_import(DAT);
+  assert_same_events(import_with_fill(file, PAGES_HEADING, SECTOR, 0), whole, 0);
+  assert_same_events(import_with_fill(file, CPU_0, 4, 0), whole, 0);
+  g_assert_nonnull(find_problem(import_with_fill(file, CPU_0, SECTOR, 0), "damaged"));
+  g_assert_nonnull(find_problem(import_with_fill(file, FORMATS, SECTOR, 0), "formats_damaged"));
+  const TachoTrace *without_end = import_with_fill(file, CPU_1 + PAGE / 2, SIZE_MAX, 0);
+  g_assert_cmpuint(without_end->cpus->len, ==, 4);
+  g_assert_nonnull(find_problem(without_end, "events_lost"));
+}
+
+static void
+test_a_wrong_page_time_costs_that_page(void)
+{
+  if (!has_program("trace-cmd"))
+    return;
+  run_script(TO_VERSION_6, DAT);
+  const TachoTrace *whole = keep_import(DAT);
+  g_autoptr(GBytes) file = read_file(scratch_path("out"));
+  const size_t first_page = (find_text(file, "flyrecord") / PAGE + 1) * PAGE;
+  for (size_t page = first_page; page <= first_page + PAGE; page += PAGE) {
+    const TachoTrace *const traces[] = { import_with_fill(file, page, 8, 0),
+                                         import_with_fill(file, page + 5, 1, 1) };
+    for (size_t i = 0; i < G_N_ELEMENTS(traces); i++) {
+      assert_contains(find_problem(traces[i], "damaged")->message, "1 place; 4.1");
+      g_assert_cmpint(traces[i]->start, >=, whole->start);
+      g_assert_cmpint(traces[i]->end, <=, whole->end);
+    }
+  }
+}
+
 /* The option is repeated at the file's end, in a section that the one before points to. */
 static void
 test_most_buffers(void)
@@ -211,6 +299,9 @@ main(int argc, char **argv)
   g_test_add_func("/dat/junk-invents-no-time", test_junk_invents_no_time);
   g_test_add_func("/dat/cuts-are-told", test_cuts_are_told);
   g_test_add_func("/dat/missing-index", test_missing_index);
+  g_test_add_func("/dat/half-an-index-is-not-believed", test_half_an_index_is_not_believed);
+  g_test_add_func("/dat/zeroed-sectors", test_zeroed_sectors);
+  g_test_add_func("/dat/a-wrong-page-time-costs-that-page", test_a_wrong_page_time_costs_that_page);
   g_test_add_func("/dat/most-buffers", test_most_buffers);
   g_test_add_func("/dat/newer-version-is-named", test_newer_version_is_named);
   return g_test_run();
