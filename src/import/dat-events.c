@@ -2,7 +2,7 @@
 
 #include "import/dat-bytes.h"
 #include "import/intern.h"
-#include "import/text-line.h"
+#include "import/text-scan.h"
 #include "trace/sorted-array.h"
 
 /* Every record begins with these. */

@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 #include "import/dat-salvage.h"
-#include "import/text-line.h"
+#include "import/text-scan.h"
 
 #include <glib/gi18n.h>
 

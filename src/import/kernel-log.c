@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "import/damage.h"
 #include "import/intern.h"
-#include "import/text-line.h"
+#include "import/text-scan.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "import/text-arguments.h"
 
-#include "import/text-line.h"
+#include "import/text-scan.h"
 
 enum {
   LONGEST_COMM = 15

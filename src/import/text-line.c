@@ -10,79 +10,6 @@ enum {
 
 #define NS_PER_SECOND INT64_C(1000000000)
 
-TachoWire
-tacho_text_take_until(TachoWire *text, uint8_t separator)
-{
-  const uint8_t *found = !tacho_wire_done(*text) ? memchr(text->at, separator, tacho_wire_size(*text)) : NULL;
-  const TachoWire part = { text->at, found != NULL ? found : text->end };
-  text->at = found != NULL ? found + 1 : text->end;
-  return part;
-}
-
-bool
-tacho_text_take(TachoWire *text, const char *expected)
-{
-  const uint8_t *at = text->at;
-  for (; *expected != '\0'; expected++, at++)
-    if (at == text->end || *at != (uint8_t)*expected)
-      return false;
-  text->at = at;
-  return true;
-}
-
-bool
-tacho_text_take_digits(TachoWire *text, unsigned base, uint64_t *number)
-{
-  const uint8_t *start = text->at;
-  for (*number = 0; !tacho_wire_done(*text); text->at++) {
-    const unsigned digit =
-        base == 10 ? *text->at - (unsigned)'0' : (unsigned)g_ascii_xdigit_value((char)*text->at);
-    if (digit >= base)
-      break;
-    if (__builtin_mul_overflow(*number, base, number) || __builtin_add_overflow(*number, digit, number))
-      return false;
-  }
-  return text->at > start;
-}
-
-static bool
-is_blank(uint8_t character)
-{
-  return character == ' ' || character == '\t' || character == '\r';
-}
-
-static void
-skip_blanks(TachoWire *text)
-{
-  while (!tacho_wire_done(*text) && is_blank(*text->at))
-    text->at++;
-}
-
-TachoWire
-tacho_text_trim(TachoWire text)
-{
-  skip_blanks(&text);
-  while (!tacho_wire_done(text) && is_blank(text.end[-1]))
-    text.end--;
-  return text;
-}
-
-TachoWire
-tacho_text_take_word(TachoWire *text)
-{
-  skip_blanks(text);
-  const uint8_t *start = text->at;
-  while (!tacho_wire_done(*text) && !is_blank(*text->at))
-    text->at++;
-  return (TachoWire){ start, text->at };
-}
-
-const uint8_t *
-tacho_text_find(TachoWire text, const char *wanted)
-{
-  return !tacho_wire_done(text) ? memmem(text.at, tacho_wire_size(text), wanted, strlen(wanted)) : NULL;
-}
-
 static bool
 read_id(TachoWire text, int32_t *id)
 {
@@ -146,7 +73,7 @@ take_latency_time(TachoWire *text, TachoTextLine *line)
 {
   TachoWire rest = *text;
   uint64_t us;
-  skip_blanks(&rest);
+  tacho_text_skip_blanks(&rest);
   if (!tacho_text_take_digits(&rest, 10, &us) || !tacho_text_take(&rest, "us") || tacho_wire_size(rest) < 2 ||
       rest.at[1] != ':')
     return false;
