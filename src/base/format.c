@@ -50,7 +50,7 @@ time_unit(int64_t ns, const char **symbol)
   static const char *const contexts[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
   int64_t unit = 1;
   size_t index = 0;
-  for (; unit < NS_PER_S && ABS(ns) >= unit * 1000; index++)
+  for (; unit < NS_PER_S && ns / unit / 1000 != 0; index++)
     unit *= 1000;
   *symbol = g_dpgettext2(NULL, contexts[index], symbols[index]);
   return unit;
@@ -62,7 +62,10 @@ tacho_format_duration(int64_t ns)
   const char *symbol;
   const int64_t first_unit = time_unit(ns, &symbol);
   const int64_t step = MAX(first_unit / 1000, 1);
-  const int64_t rounded = (ns + (ns < 0 ? -step : step) / 2) / step * step;
+  int64_t rounded;
+  if (__builtin_add_overflow(ns, (ns < 0 ? -step : step) / 2, &rounded))
+    rounded = ns;
+  rounded -= rounded % step;
   const int64_t unit = time_unit(rounded, &symbol);
   return format_scaled(rounded, unit, step, true, symbol);
 }

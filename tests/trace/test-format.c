@@ -8,6 +8,8 @@ static void
 test_durations(void)
 {
   g_assert_cmpstr(tacho_format_duration(0).text, ==, "0 ns");
+  g_assert_cmpstr(tacho_format_duration(INT64_MAX).text, ==, "9,223,372,036.854 s");
+  g_assert_cmpstr(tacho_format_duration(INT64_MIN).text, ==, "−9,223,372,036.854 s");
   g_assert_cmpstr(tacho_format_duration(999).text, ==, "999 ns");
   g_assert_cmpstr(tacho_format_duration(1500).text, ==, "1.5 µs");
   g_assert_cmpstr(tacho_format_duration(1234567).text, ==, "1.235 ms");
