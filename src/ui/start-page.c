@@ -3,6 +3,9 @@
 
 #include "ui/file-dialogs.h"
 
+/* The file chooser lists whatever it picks under the application's name, also specifications and folders. */
+#define RECENT_GROUP "org.tacho.Tacho.Traces"
+
 enum {
   MAX_RECENT = 5
 };
@@ -24,7 +27,8 @@ tacho_remember_trace(GFile *file)
   g_autofree char *uri = g_file_get_uri(file);
   const GtkRecentData data = { .mime_type = (char *)TACHO_TRACE_MIME_TYPE,
                                .app_name = (char *)g_get_application_name(),
-                               .app_exec = (char *)"tacho %u" };
+                               .app_exec = (char *)"tacho %u",
+                               .groups = (char *[]){ (char *)RECENT_GROUP, NULL } };
   gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);
 }
 
@@ -88,7 +92,7 @@ list_recent(TachoStartPage *self)
   /* More than are shown, since some may be gone. */
   int wanted = 4 * MAX_RECENT;
   for (const GList *item = items; item != NULL && wanted > 0; item = item->next) {
-    if (gtk_recent_info_has_application(item->data, g_get_application_name())) {
+    if (gtk_recent_info_has_group(item->data, RECENT_GROUP)) {
       add_row(self, gtk_recent_info_get_uri(item->data));
       wanted--;
     }

@@ -130,10 +130,18 @@ test_second_start_opens_tabs_here(void)
   send_input("key ctrl+w");
   wait_until(g_strcmp0(gtk_window_get_title(window), "one <&>.pftrace") != 0);
   wait_for_timeline(window);
+  /* As the file chooser does. */
+  g_autofree char *spec = g_filename_to_uri(scratch_write("spec.json", "{}", 2), NULL, NULL);
+  gtk_recent_manager_add_full(gtk_recent_manager_get_default(), spec,
+                              &(GtkRecentData){ .mime_type = "application/json",
+                                                .app_name = (char *)g_get_application_name(),
+                                                .app_exec = "tacho %u" });
   send_input("key ctrl+w");
   /* By the keyboard, since the recent files appear one by one and move each other. */
   GtkWidget *label;
   wait_until((label = find_label(find_widget(window, TACHO_TYPE_START_PAGE), "one <&>.pftrace")) != NULL);
+  driver_settle();
+  g_assert_null(find_label(window, "spec.json"));
   g_assert_true(gtk_widget_grab_focus(gtk_widget_get_ancestor(label, GTK_TYPE_LIST_BOX_ROW)));
   send_input("key Return");
   wait_for_timeline(window);
