@@ -108,6 +108,16 @@ name_subject(const TachoTrace *trace, const TachoMeasurement *measurement, const
   return count;
 }
 
+static const char *
+flag_of(const TachoMeasurement *measurement, uint32_t metric, TachoReading reading)
+{
+  if (reading.state != TACHO_READING_GOOD)
+    return tacho_reading_word(reading);
+  return tacho_measurement_find_dead_event(measurement, metric) != NULL
+             ? NC_("table cell", "event stayed at zero")
+             : "";
+}
+
 /* Returns how many of its values are suspect. */
 static uint32_t
 add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *measurement, bool details)
@@ -133,7 +143,7 @@ add_rows(TachoReport *report, const TachoScope *scope, const TachoMeasurement *m
               : tacho_cell_real(reading.value),
       tacho_cell_real(reading.value),
       tacho_cell_translated(metric->plain_units, metric->units),
-      tacho_cell_text(reading.state != TACHO_READING_GOOD ? tacho_reading_word(reading) : ""),
+      tacho_cell_text(flag_of(measurement, g_array_index(metrics, uint32_t, i), reading)),
       tacho_cell_integer((int64_t)samples),
       trace->has_sched || mixed == 0 ? tacho_cell_percent((int64_t)mixed, (int64_t)samples)
                                      : TACHO_UNKNOWN_CELL,

@@ -112,7 +112,7 @@ test_suspect_values_are_flagged_and_kept(void)
   const char *path = save(one_cpu("CPU_CYCLES FRONT BACK MEM L1 MISS", "0 0 0 0 0 0", "100 300 0 5 0 0"));
   const char *table = metrics(path, "--details");
   assert_contains(table, "front,Front,300,percent of cycles,impossible,");
-  assert_contains(table, "back,<b>Back</b>,0,percent of cycles,,");
+  assert_contains(table, "back,<b>Back</b>,0,percent of cycles,event stayed at zero,");
   assert_contains(table, "memory,Memory,,percent of cycles,division by zero,");
   assert_contains(table, "miss_ratio,Misses,,per access,all zero,");
   assert_contains(run_cli("metrics", path, "--spec", save_spec("Little", 0xd0c, 0)).err,
