@@ -261,3 +261,22 @@ tacho_finding_dup_text(const TachoFinding *finding)
   g_autofree char *title = finding->tab != NULL ? tacho_tab_dup_title(finding->tab) : NULL;
   return title != NULL ? g_strdup_printf("%s: %s", title, finding->message) : g_strdup(finding->message);
 }
+
+char *
+tacho_findings_dup_line(const GArray *findings, guint index)
+{
+  const TachoFinding *finding = &g_array_index(findings, TachoFinding, index);
+  guint tabs = 0;
+  for (guint i = 0; i < findings->len && finding->tab != NULL; i++) {
+    const TachoFinding *other = &g_array_index(findings, TachoFinding, i);
+    if (other->tab == NULL || strcmp(other->message, finding->message) != 0)
+      continue;
+    if (i < index)
+      return NULL;
+    tabs++;
+  }
+  if (tabs <= 1)
+    return tacho_finding_dup_text(finding);
+  /* Translators: %s is a remark about each of them. */
+  return g_strdup_printf(ngettext("%u tab: %s", "%u tabs: %s", tabs), tabs, finding->message);
+}

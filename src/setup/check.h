@@ -42,3 +42,5 @@ const TachoFinding *tacho_findings_about(const GArray *findings, const TachoCoun
 
 /* The message, after its tab's title if it has a tab. */
 char *tacho_finding_dup_text(const TachoFinding *finding);
+/* The same, but tabs with the same message share the first one's line, and the others' are NULL. */
+char *tacho_findings_dup_line(const GArray *findings, guint index);

@@ -7,6 +7,10 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  MOST_NAMED_PROBES = 4
+};
+
 static void
 append_part(GString *line, const char *separator, const char *part)
 {
@@ -16,8 +20,13 @@ append_part(GString *line, const char *separator, const char *part)
 static void
 append_choices(GString *line, const TachoSetup *setup)
 {
+  guint probes = 0;
+  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
+    probes += setup->probes[probe];
   if (tacho_preset_of(setup) == TACHO_PRESET_ANDROID_BENCHMARK)
     g_string_append(line, _("Android benchmark"));
+  else if (probes > MOST_NAMED_PROBES)
+    g_string_append_printf(line, ngettext("%u probe", "%u probes", probes), probes);
   else
     for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
       if (setup->probes[probe])

@@ -6,12 +6,35 @@
 #include <glib/gi18n-lib.h>
 
 static bool
-needs_pmu(const TachoCounterTab *tab)
+lacks_pmu(const TachoTargetInfo *info)
+{
+  return info->shows_pmus && info->pmus->len == 0;
+}
+
+static bool
+is_software(const TachoCounterTab *tab, uint32_t event)
+{
+  return tacho_spec_event(tab->spec, event)->counter == TACHO_COUNTER_SOFTWARE;
+}
+
+static uint32_t
+count_software_events(const TachoCounterTab *tab)
+{
+  uint32_t count = 0;
+  for (uint32_t event = 0; event < tab->spec->events->len; event++)
+    count += tab->selected[event] && is_software(tab, event);
+  return count;
+}
+
+static void
+keep_software_events(TachoFit *fit, TachoCounterTab *tab)
 {
   for (uint32_t event = 0; event < tab->spec->events->len; event++)
-    if (tab->selected[event] && tacho_spec_event(tab->spec, event)->counter != TACHO_COUNTER_SOFTWARE)
-      return true;
-  return false;
+    if (tab->selected[event] && !is_software(tab, event))
+      tacho_tab_check_event(tab, event, false);
+  tacho_findings_add(
+      fit->findings, TACHO_FINDING_WARNING, tab, TACHO_CONTROL_NONE,
+      _("Only the software events will be recorded: the target has no PMU, as in most virtual machines"));
 }
 
 /* Why the tab is not for this target at all, or NULL. */
@@ -22,7 +45,7 @@ dup_mismatch(const TachoCounterTab *tab, const GArray *cpus, const TachoTargetIn
   char *obstacle = tacho_target_dup_counter_obstacle(info);
   if (obstacle != NULL)
     return obstacle;
-  if (info->shows_pmus && info->pmus->len == 0 && needs_pmu(tab))
+  if (lacks_pmu(info) && count_software_events(tab) == 0)
     return g_strdup(
         _("The target has no PMU, as in most virtual machines, so it counts only software events."));
   if (knows_cpus && !tacho_target_is_arm(info) && tab->spec->kind != TACHO_SPEC_GENERIC)
@@ -118,6 +141,8 @@ tacho_fit_tab(TachoFit *fit, TachoCounterTab *tab, const TachoTargetInfo *info)
     tacho_tab_clear(tab);
     return;
   }
+  if (lacks_pmu(info) && count_software_events(tab) < tab->selected_count)
+    keep_software_events(fit, tab);
 
   g_autofree char *type = g_strdup_printf("%u", tacho_target_perf_type(info, cpus));
   if (*g_strstrip(tab->perf_type) == '\0' && tab->spec->kind != TACHO_SPEC_ARM_SHARED_UNIT)

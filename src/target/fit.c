@@ -211,7 +211,8 @@ take_findings(TachoFit *fit, const TachoSetup *copy, const TachoSetup *setup)
     const TachoFinding *finding = &g_array_index(own, TachoFinding, i);
     guint index = 0;
     const bool was_emptied = g_ptr_array_find(copy->tabs, finding->tab, &index) &&
-                             finding->tab->selected_count < tacho_setup_tab(setup, index)->selected_count;
+                             finding->tab->selected_count == 0 &&
+                             tacho_setup_tab(setup, index)->selected_count > 0;
     const bool is_about_nothing = finding->tab == NULL && finding->severity == TACHO_FINDING_BLOCKS &&
                                   tacho_findings_worst(fit->findings, TACHO_FINDING_WARNING) != NULL;
     if (!was_emptied && !is_about_nothing)

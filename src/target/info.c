@@ -136,6 +136,17 @@ tacho_target_can_run_recorder(const TachoTargetInfo *info)
 }
 
 bool
+tacho_target_gains_from_tracebox(const TachoTargetInfo *info, bool has_counters)
+{
+  const uint32_t level = tacho_target_perfetto_level(info);
+  const bool counts_badly =
+      level != 0 && level < TACHO_PERFETTO_WITH_TARGET_CPUS && !tacho_target_can_run_recorder(info);
+  return info->serial != NULL &&
+         (info->perfetto != TACHO_PERFETTO_READY || (info->api != 0 && info->api < TACHO_API_ANDROID_12) ||
+          (has_counters && counts_badly));
+}
+
+bool
 tacho_target_can_enable_tracing(const TachoTargetInfo *info)
 {
   return info->perfetto == TACHO_PERFETTO_SERVICE_OFF && info->api != 0;

@@ -95,6 +95,8 @@ bool tacho_target_has_source(const TachoTargetInfo *info, const char *name);
 bool tacho_target_can_run_recorder(const TachoTargetInfo *info);
 /* Whether the tracing service is off, and a system property would turn it on. */
 bool tacho_target_can_enable_tracing(const TachoTargetInfo *info);
+/* Whether its Perfetto is missing, or too old for the setup. */
+bool tacho_target_gains_from_tracebox(const TachoTargetInfo *info, bool has_counters);
 
 /* Each says why the target cannot record it, or is NULL. The first two are sentences, with a remedy. */
 char *tacho_target_dup_obstacle(const TachoTargetInfo *info);

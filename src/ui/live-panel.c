@@ -154,6 +154,9 @@ tacho_live_panel_follow(TachoLivePanel *self, TachoLive *live, bool is_command_o
 {
   g_clear_pointer(&self->live, tacho_live_unref);
   gtk_switch_set_active(self->stop_switch, FALSE);
+  /* A name that was typed may serve again, but a picked TID may be another thread's by now. */
+  if (self->picked_name != NULL)
+    gtk_editable_set_text(self->thread_entry, "");
   self->live = live != NULL ? tacho_live_ref(live) : NULL;
   gtk_widget_set_visible(GTK_WIDGET(self), live != NULL);
   gtk_label_set_text(self->load_title, is_command_only ? _("CPU Load of the Command") : _("CPU Load"));

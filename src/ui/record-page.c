@@ -11,6 +11,7 @@
 #include "ui/start-page.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 struct _TachoRecordPage {
   AdwBin parent_instance;
@@ -36,8 +37,7 @@ struct _TachoRecordPage {
   TachoRecordingScope scope; /* of the last recording */
   bool starts_when_probed;
   bool is_watching;
-  bool is_target_settled; /* the user has chosen it, or recorded it */
-  char *failure;          /* of the last recording, shown until the setup changes */
+  char *failure; /* of the last recording, shown until the setup changes */
 };
 
 G_DEFINE_FINAL_TYPE(TachoRecordPage, tacho_record_page, ADW_TYPE_BIN)
@@ -74,8 +74,8 @@ append_findings(GString *text, const GArray *findings, TachoSeverity severity)
 {
   for (guint i = 0; i < findings->len; i++) {
     const TachoFinding *finding = &g_array_index(findings, TachoFinding, i);
-    g_autofree char *line = tacho_finding_dup_text(finding);
-    if (finding->severity == severity)
+    g_autofree char *line = tacho_findings_dup_line(findings, i);
+    if (finding->severity == severity && line != NULL)
       g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", line);
   }
 }
@@ -97,7 +97,7 @@ show_outlook(TachoRecordPage *self, const TachoFit *fit)
   if (worst == TACHO_FINDING_NOTE) {
     g_string_append(text, text->len > 0 ? "\n" : "");
     g_string_append_printf(text,
-                           tacho_targets_get_serial(tacho_targets()) != NULL
+                           tacho_targets_get_serial(tacho_targets()) != NULL || geteuid() == 0
                                ? _("Saved in %s.")
                                : _("Saved in %s. You may be asked for a password."),
                            folder);
@@ -149,21 +149,8 @@ on_setup_changed(TachoRecordPage *self)
 static void
 on_target_chosen(TachoRecordPage *self)
 {
-  self->is_target_settled = true;
   tacho_settings_set_device(tacho_targets_get_serial(tacho_targets()));
   on_setup_changed(self);
-}
-
-/* The setup that is kept between runs was made for that device. */
-static void
-recall_device(TachoRecordPage *self)
-{
-  if (self->is_target_settled || tacho_targets_get_serial(tacho_targets()) != NULL)
-    return;
-  g_autofree char *serial = g_settings_get_string(tacho_settings(), "device");
-  if (tacho_devices_find(tacho_device_watch_get_devices(tacho_targets_get_watch(tacho_targets())), serial) !=
-      NULL)
-    tacho_targets_choose(tacho_targets(), serial);
 }
 
 static void
@@ -243,7 +230,6 @@ start(TachoRecordPage *self, TachoRecordingScope scope)
   g_auto(GStrv) argv = NULL;
   g_autoptr(GError) error = NULL;
   self->scope = scope;
-  self->is_target_settled = true;
   self->starts_when_probed = self->recording == NULL && tacho_targets_is_probing(tacho_targets());
   if (self->recording != NULL || fit == NULL || fit->configs->len == 0 ||
       (scope == TACHO_RECORDING_SCOPE_COMMAND && *line == '\0'))
@@ -384,7 +370,12 @@ on_mapped_changed(TachoRecordPage *self)
     return;
   }
   tacho_device_watch_hold(tacho_targets_get_watch(targets));
-  tacho_targets_ensure_probed(targets);
+  /* Also while it is away: the setup's command was meant for that device, and must not run here. */
+  g_autofree char *last_device = g_settings_get_string(tacho_settings(), "device");
+  if (*last_device != '\0' && tacho_targets_get_serial(targets) == NULL)
+    tacho_targets_choose(targets, last_device);
+  else
+    tacho_targets_ensure_probed(targets);
 }
 
 static void
@@ -436,7 +427,6 @@ tacho_record_page_init(TachoRecordPage *self)
   g_signal_connect_object(tacho_workspace(), "changed", G_CALLBACK(on_setup_changed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(tacho_targets(), "chosen", G_CALLBACK(on_target_chosen), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(tacho_targets(), "changed", G_CALLBACK(recall_device), self, G_CONNECT_SWAPPED);
   g_signal_connect_after(self, "map", G_CALLBACK(on_mapped_changed), NULL);
   g_signal_connect_after(self, "unmap", G_CALLBACK(on_mapped_changed), NULL);
   tacho_follow_workspace(self, show_setup);

@@ -70,8 +70,9 @@ dup_detail(TachoRecordingView *self, TachoRecordingProgress progress)
   g_autofree char *size = g_format_size(progress.bytes);
   g_autofree char *total = g_format_size(progress.total_bytes);
   if (progress.state == TACHO_RECORDING_STATE_WAITING)
-    return g_strdup(_("The connection is lost, but the recording goes on. It is fetched when the device is "
-                      "back, also after a restart of Tacho."));
+    return g_strdup(
+        _("The connection is lost, but the device keeps the recording. It is fetched when the device is "
+          "back, also after a restart of Tacho."));
   if (progress.state == TACHO_RECORDING_STATE_FETCHING && progress.total_bytes > 0)
     /* Translators: two sizes, as in “3 MB of 20 MB”. */
     return g_strdup_printf(C_("sizes", "%s of %s"), size, total);

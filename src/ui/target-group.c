@@ -99,10 +99,10 @@ show_state(TachoTargetGroup *self, const TachoTargetInfo *info)
   g_autofree char *path = tracebox != NULL ? g_filename_display_name(tracebox) : NULL;
   set_subtitle(self->tracebox_row, path != NULL ? path : _("Takes the place of a missing or old Perfetto"));
   gtk_widget_set_visible(self->drop_tracebox_button, tracebox != NULL);
-  gtk_widget_set_visible(GTK_WIDGET(self->tracebox_row),
-                         tracebox != NULL || (info != NULL && info->serial != NULL &&
-                                              (info->perfetto != TACHO_PERFETTO_READY ||
-                                               (info->api != 0 && info->api < TACHO_API_ANDROID_12))));
+  gtk_widget_set_visible(
+      GTK_WIDGET(self->tracebox_row),
+      tracebox != NULL || (info != NULL && tacho_target_gains_from_tracebox(
+                                               info, tacho_setup_count_events(tacho_current_setup()) > 0)));
 }
 
 /* The first item is "none". An app that the device lacks stays in the list while it is the chosen one. */

@@ -128,9 +128,14 @@ connect_to_address(void)
 static void
 recall_device(void)
 {
-  fake_device_new(SERIAL, ANDROID_14);
+  FakeDevice *device = fake_device_new(SERIAL, ANDROID_14);
+  fake_set(device, "state", "");
   tacho_settings_set_device(SERIAL);
-  GtkWindow *window = open_pane();
+  GtkWindow *window = driver_new_window();
+  click_label(window, "Record…");
+  wait_until(find_label(window, SERIAL " is not connected*") != NULL);
+  g_assert_null(tacho_current_fit());
+  fake_set(device, "state", "device");
   wait_until(find_label(window, "Android *CPUs") != NULL);
   click_label(open_list(window, "Fake Phone*"), "This Machine");
   wait_until(tacho_targets_get_serial(tacho_targets()) == NULL && tacho_current_fit() != NULL);

@@ -148,6 +148,27 @@ test_tab_is_filled_in(void)
 }
 
 static void
+test_software_events_outlive_a_missing_pmu(void)
+{
+  const TachoSetup *setup = setup_with_tab(built_in(TACHO_SPEC_GENERIC), "CPU_CYCLES PAGE_FAULTS", "", "");
+  const TachoFit *fit = fit_to(setup, this_machine_with(PC));
+  assert_contains(warnings_of(fit), "Only the software events");
+  g_assert_cmpstr(counters_of(fit)->timebase->name, ==, "PAGE_FAULTS");
+  g_assert_cmpuint(counters_of(fit)->n_followers, ==, 0);
+}
+
+static void
+test_tabs_share_a_line(void)
+{
+  TachoSpec *spec = sample_spec(SAMPLE_PART, 0);
+  TachoSetup *setup = setup_with_tab(spec, "A", "0", "");
+  add_tab(setup, spec, "A");
+  const GArray *findings = fit_to(setup, this_machine_with(PC))->findings;
+  assert_contains(keep(tacho_findings_dup_line(findings, 0)), "2 tabs: These counters will not be recorded");
+  g_assert_null(tacho_findings_dup_line(findings, 1));
+}
+
+static void
 test_tab_does_not_suit(void)
 {
   const TachoTargetInfo *board = this_machine_with(BOARD);
@@ -286,6 +307,8 @@ main(int argc, char **argv)
   g_test_add_func("/fit/who-records", test_who_records);
   g_test_add_func("/fit/tab-is-filled-in", test_tab_is_filled_in);
   g_test_add_func("/fit/tab-does-not-suit", test_tab_does_not_suit);
+  g_test_add_func("/fit/software-events-outlive-a-missing-pmu", test_software_events_outlive_a_missing_pmu);
+  g_test_add_func("/fit/tabs-share-a-line", test_tabs_share_a_line);
   g_test_add_func("/fit/passes", test_passes);
   g_test_add_func("/fit/android", test_android);
   g_test_add_func("/fit/text-duration", test_text_duration);

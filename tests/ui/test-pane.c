@@ -170,7 +170,7 @@ test_budget_and_live_config(void)
   click_label(window, "Select Shown");
   wait_until(find_label(window, "7 of 6 counters") != NULL && find_label(window, "2 Passes") != NULL);
   /* Which of the two depends on whether this machine has a PMU. */
-  wait_until(find_label(window, "*These counters will not be recorded*") != NULL ||
+  wait_until(find_label(window, "*Only the software events will be recorded*") != NULL ||
              find_label(window, "* 2 passes *") != NULL);
 
   click_label(window, "Config…");
