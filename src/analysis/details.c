@@ -245,6 +245,7 @@ add_frame(TachoDetails *details, const TachoTrace *trace, TachoPlace place, int6
   if (end < trace->end && tacho_frame_get_deadline(trace, place, &deadline))
     add_duration(details, end > deadline ? _("Past its deadline") : _("Before its deadline"),
                  ABS(end - deadline));
+  /* Translators: how a frame reached the screen, such as on time or late. */
   take_field(details, _("Shown"), g_strdup(tacho_frame_describe_presentation(frame)));
   take_field(details, _("Cause"), tacho_frame_dup_causes(frame));
   if (frame->layer != TACHO_NO_STRING)

@@ -185,12 +185,14 @@ tacho_waits_report_longest(const TachoScope *scope, uint32_t limit, GCancellable
 {
   static const TachoHeading headings[] = {
     { "ts", N_("Start"), TACHO_LOOK_TIMESTAMP },
+    /* Translators: a noun, the time spent waiting for a CPU. */
     { "wait_ns", N_("Wait"), TACHO_LOOK_DURATION },
     { "tid", N_("TID"), TACHO_LOOK_ID },
     { "thread", N_("Thread") },
     { "process" },
     { "cause", N_("Cause"), TACHO_LOOK_WORD },
     { "cause_tid" },
+    /* Translators: the thread that woke or preempted it. */
     { "cause_thread", N_("By") },
     { "cpu", N_("CPU"), TACHO_LOOK_ID },
     { "holder_tid" },

@@ -16,6 +16,7 @@ static const TachoHeading usage_headings[] = {
 static const TachoHeading switch_headings[] = {
   { "ts", N_("Time"), TACHO_LOOK_TIMESTAMP },
   { "tid", NULL, TACHO_LOOK_ID },
+  /* Translators: a context switch. */
   { "event", N_("Switch"), TACHO_LOOK_WORD },
   { "cpu", N_("CPU"), TACHO_LOOK_ID },
   { "state", N_("End State"), TACHO_LOOK_TEXT },

@@ -169,6 +169,7 @@ add_others(Builder *builder)
 {
   const TachoTrace *trace = builder->trace;
   TachoTrack *memory = add_heading(builder, _("Memory"), true);
+  /* Translators: electrical power. */
   TachoTrack *power = add_heading(builder, _("Power"), true);
   TachoTrack *system = add_heading(builder, _("System"), true);
   TachoTrack *const by_topic[] = {
