@@ -36,22 +36,22 @@ typedef struct {
   TachoTrack *root;
   GPtrArray *pinned; /* these two borrow their tracks */
   GPtrArray *rows;   /* the pinned ones, then all that are neither filtered out nor in a collapsed group */
-  int fixed_height;  /* of the rows that do not scroll: the pinned ones, unless they take too much room */
   TachoTrack *stuck; /* the process that stays in view while its tracks scroll under it, or NULL */
   TachoViewport view;
   TachoStyle style;
   int width;
   int height;
   int scroll;
+  int fixed_height; /* of the rows that do not scroll: the pinned ones, unless they take too much room */
 
   TachoMeters *meters;
   GPtrArray *gauges[2];     /* TachoGauge: of metrics, and of rates */
   GHashTable *gauge_scales; /* by key, once they have been painted */
   uint32_t next_serial;     /* for a new track */
 
-  TachoLoad *load;           /* NULL until it is measured */
-  const TachoSearch *search; /* whose hits stand out, or NULL */
   uint32_t search_serial;
+  const TachoSearch *search; /* whose hits stand out, or NULL */
+  TachoLoad *load;           /* NULL until it is measured */
 
   TachoHover hover;
   TachoTrack *focus; /* the track that keys act on; NULL only when there are no tracks */
