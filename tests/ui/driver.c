@@ -230,6 +230,7 @@ find_value(gpointer root, const char *pattern)
 void
 click_label(gpointer root, const char *pattern)
 {
+  g_test_message("Clicking “%s”", pattern);
   wait_until(find_label(root, pattern) != NULL);
   click(find_label(root, pattern));
 }
