@@ -34,6 +34,8 @@ struct _TachoRecording {
   /* What the job's thread last said. */
   GMutex lock;
   Progress latest;
+  /* A TachoRecordingProgress for each state that it entered and that is not shown yet. */
+  GQueue entered;
 };
 
 typedef enum {
@@ -57,15 +59,11 @@ G_DEFINE_ENUM_TYPE(TachoRecordingState, tacho_recording_state,
                    G_DEFINE_ENUM_VALUE(TACHO_RECORDING_STATE_WAITING, "waiting"));
 
 static void
-show_progress(TachoRecording *self)
+show_progress(TachoRecording *self, const Progress *now)
 {
-  Progress before = self->shown;
-  int64_t elapsed_before = self->elapsed_ns;
-  g_mutex_lock(&self->lock);
-  self->shown = self->latest;
-  g_mutex_unlock(&self->lock);
-
-  const Progress *now = &self->shown;
+  const Progress before = self->shown;
+  const int64_t elapsed_before = self->elapsed_ns;
+  self->shown = *now;
   if (now->started != 0)
     self->elapsed_ns = ((now->ended != 0 ? now->ended : g_get_monotonic_time()) - now->started) * NS_PER_US;
 
@@ -77,17 +75,34 @@ show_progress(TachoRecording *self)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BYTES_WRITTEN]);
 }
 
+/* Goes through every state, however late the main thread is. */
+static void
+catch_up(TachoRecording *self)
+{
+  for (bool is_behind = true; is_behind;) {
+    g_mutex_lock(&self->lock);
+    Progress next = self->latest;
+    g_autofree TachoRecordingProgress *entered = g_queue_pop_head(&self->entered);
+    g_mutex_unlock(&self->lock);
+
+    is_behind = entered != NULL;
+    if (is_behind)
+      next.job = *entered;
+    show_progress(self, &next);
+  }
+}
+
 static gboolean
 on_tick(gpointer data)
 {
-  show_progress(data);
+  catch_up(data);
   return G_SOURCE_CONTINUE;
 }
 
 static gboolean
 on_state_changed(gpointer data)
 {
-  show_progress(data);
+  catch_up(data);
   return G_SOURCE_REMOVE;
 }
 
@@ -100,6 +115,8 @@ note_progress(const TachoRecordingProgress *progress, gpointer user_data)
   g_mutex_lock(&self->lock);
   const bool is_new_state = state != self->latest.job.state;
   self->latest.job = *progress;
+  if (is_new_state)
+    g_queue_push_tail(&self->entered, g_memdup2(progress, sizeof *progress));
   if (self->latest.started == 0 && state == TACHO_RECORDING_STATE_RECORDING)
     self->latest.started = g_get_monotonic_time();
   if (self->latest.ended == 0 && state > TACHO_RECORDING_STATE_RECORDING &&
@@ -154,7 +171,7 @@ on_job_done(GObject *source, GAsyncResult *result, gpointer user_data)
 
   g_source_destroy(self->ticker);
   self->latest.job.state = TACHO_RECORDING_STATE_DONE;
-  show_progress(self);
+  catch_up(self);
 
   GError *error = NULL;
   if (g_task_propagate_boolean(G_TASK(result), &error))

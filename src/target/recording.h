@@ -63,7 +63,7 @@ typedef struct {
 } TachoRecordingRequest;
 
 /* Read-only properties, notified in the main context of tacho_recording_run_async():
- *   "state"          TachoRecordingState
+ *   "state"          TachoRecordingState, for each one that it enters
  *   "elapsed-ns"     gint64, about ten times a second while recording
  *   "bytes-written"  guint64 */
 #define TACHO_TYPE_RECORDING (tacho_recording_get_type())

@@ -204,6 +204,18 @@ note_state(TachoRecording *recording, GParamSpec *pspec, GString *states)
   g_string_append_printf(states, "%s ", state->value_nick);
 }
 
+/* Keeps the main loop from running until the trace has replaced the earlier one. */
+static void
+block_until_saved(Fixture *f)
+{
+  GStatBuf status;
+  do {
+    g_usleep(G_USEC_PER_SEC / 100);
+    g_assert_no_errno(g_stat(f->path, &status));
+  } while (status.st_size == strlen(OLD_CONTENTS));
+}
+
+/* Even a busy main thread hears of every state. */
 static void
 test_stop(Fixture *f, gconstpointer scope)
 {
@@ -215,6 +227,7 @@ test_stop(Fixture *f, gconstpointer scope)
   g_signal_connect(f->recording, "notify::state", G_CALLBACK(note_state), states);
   await_growth(f);
   tacho_recording_stop(f->recording);
+  block_until_saved(f);
 
   tacho_trace_unref(await_trace(f));
   g_assert_cmpstr(states->str, ==,
