@@ -91,9 +91,10 @@ is_html(TachoWire head)
 static bool
 has_event_line(TachoWire head)
 {
+  const char line_end = tacho_text_find_line_end(head);
   TachoTextLine line;
   while (!tacho_wire_done(head))
-    if (tacho_text_line_parse(tacho_text_take_until(&head, '\n'), &line))
+    if (tacho_text_line_parse(tacho_text_take_until(&head, line_end), &line))
       return true;
   return false;
 }
@@ -102,10 +103,11 @@ has_event_line(TachoWire head)
 static bool
 is_mostly_events(TachoWire head)
 {
+  const char line_end = tacho_text_find_line_end(head);
   TachoTextLine line;
   int64_t lead = 0;
   while (!tacho_wire_done(head))
-    lead += tacho_text_line_parse(tacho_text_take_until(&head, '\n'), &line) ? 1 : -1;
+    lead += tacho_text_line_parse(tacho_text_take_until(&head, line_end), &line) ? 1 : -1;
   return lead > 0;
 }
 

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
   TachoKernelLog *log;
   bool is_html;
+  char line_end; /* 0 until the first bytes are read */
   Section section;
   bool is_in_damage;
   uint64_t lines_in_ticks;
@@ -182,6 +183,7 @@ static bool
 read_line(Reader *reader, TachoWire text)
 {
   tacho_text_take(&text, "\xef\xbb\xbf");
+  tacho_text_take(&text, "\n"); /* among lines that end in carriage returns */
   text = tacho_text_trim(text);
   if (tacho_wire_done(text) || (reader->is_html && !read_page_line(reader, &text)))
     return true;
@@ -216,8 +218,10 @@ read_last_line(Reader *reader, TachoWire text)
 static TachoWire
 read_lines(Reader *reader, TachoWire bytes, bool *is_in_long_line)
 {
+  if (reader->line_end == 0)
+    reader->line_end = tacho_text_find_line_end(bytes);
   for (;;) {
-    const TachoWire line = tacho_text_take_until(&bytes, '\n');
+    const TachoWire line = tacho_text_take_until(&bytes, reader->line_end);
     const bool is_whole = line.end < bytes.end;
     if (!*is_in_long_line && tacho_wire_size(line) > TACHO_MAX_LINE_LENGTH) {
       *is_in_long_line = true;

@@ -76,3 +76,13 @@ tacho_text_find(TachoWire text, const char *wanted)
 {
   return !tacho_wire_done(text) ? memmem(text.at, tacho_wire_size(text), wanted, strlen(wanted)) : NULL;
 }
+
+/* A line feed, unless most lines end in a carriage return alone. */
+static inline char
+tacho_text_find_line_end(TachoWire text)
+{
+  int64_t lead = 0;
+  for (const uint8_t *at = text.at; at + 1 < text.end; at++)
+    lead += (*at == '\r' && at[1] != '\r' && at[1] != '\n') - (*at == '\n');
+  return lead > 0 ? '\r' : '\n';
+}

@@ -138,6 +138,8 @@ test_encodings(void)
   static const char *const scripts[] = {
     "sed 's/$/\\r/' \"$1\" >out",
     "sed 's/$/\\r\\r/' \"$1\" >out",
+    "tr '\\n' '\\r' <\"$1\" >out",
+    "{ grep -v '^#' \"$1\" | tr '\\n' '\\r'; echo; } >out",
     "{ printf '\\357\\273\\277'; cat \"$1\"; } >out",
     "{ printf '\\377\\376'; sed 's/$/\\r/' \"$1\" | iconv -t UTF-16LE; } >out",
     "{ printf '\\376\\377'; iconv -t UTF-16BE \"$1\"; } >out",
