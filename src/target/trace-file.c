@@ -86,6 +86,9 @@ open_destination(TachoTraceFile *file, const TachoUser *owner, GError **error)
   if (stat(file->path, &status) != 0) {
     if (errno != ENOENT)
       return fail_with_errno(file, error);
+    /* A rename would replace the link, and following it could lead root anywhere. */
+    if (g_file_test(file->path, G_FILE_TEST_IS_SYMLINK))
+      return fail_to_write(file->display_name, _("it is a link to a file that does not exist"), error);
     make_parents(file->path, owner);
     return open_partial(file, owner, FILE_MODE, error);
   }
