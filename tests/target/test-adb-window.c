@@ -15,7 +15,8 @@ assert_shown_whole(GtkWidget *root, const char *pattern)
   g_assert_false(pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(find_label(root, pattern)))));
 }
 
-/* GTK 4.8 can lose a click if the pointer jumps straight to a row that has just appeared. */
+/* After a choice in a drop-down, GTK 4.8 can send a click to the closed list until the pointer moves twice.
+ */
 static void
 click_in_row(GtkWindow *window, const char *label)
 {
