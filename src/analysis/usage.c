@@ -45,6 +45,12 @@ add_use(Use *sum, const Use *part)
   sum->khz_ns += part->khz_ns;
 }
 
+static bool
+has_run(const Use *use)
+{
+  return use->time > 0 || use->switches > 0;
+}
+
 /* `passed` rows of the frequency start at or before the run. */
 static inline void
 add_run(Use *use, const TachoRun *run, const TachoSeries *frequency, uint32_t *passed)
@@ -207,7 +213,7 @@ add_threads(TachoReport *report, const Usage *usage)
   for (TachoThreadId thread = 0; thread < trace->threads->len; thread++) {
     const Use *use = &usage->threads[0][thread];
     const TachoProcessId process = tacho_trace_thread(trace, thread)->process;
-    if (use->time + use->switches > 0 && tacho_scope_has_thread(scope, thread))
+    if (has_run(use) && tacho_scope_has_thread(scope, thread))
       tacho_report_add(report, (TachoPlace){ TACHO_PLACE_THREAD, thread },
                        (TachoCell[]){ tacho_cell_tid(trace, thread), tacho_cell_thread(trace, thread),
                                       tacho_cell_integer(use->time), tacho_cell_pid(trace, process),
@@ -228,7 +234,7 @@ add_processes(TachoReport *report, const Usage *usage)
   g_autofree uint32_t *threads = g_new0(uint32_t, unknown + 1);
   for (TachoThreadId thread = 0; thread < trace->threads->len; thread++) {
     const Use *use = &usage->threads[0][thread];
-    if (use->time + use->switches > 0 && tacho_scope_has_thread(scope, thread)) {
+    if (has_run(use) && tacho_scope_has_thread(scope, thread)) {
       const uint32_t index = MIN(tacho_trace_thread(trace, thread)->process, unknown);
       add_use(&uses[index], use);
       threads[index]++;
