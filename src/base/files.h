@@ -3,8 +3,11 @@
 
 #include <gio/gio.h>
 
-/* Atomically: a crash or a full disk leaves what was there before. The mode and symbolic links stay. */
+/* Atomically: a crash or a full disk leaves what was there before. The mode and symbolic links stay.
+ * A crash can also leave .NAME.tacho-XXXXXX. */
 gboolean tacho_file_save(GFile *file, const char *data, size_t size, GError **error);
+
+#define TACHO_SET_ASIDE_ENDING ".damaged"
 
 /* Renames a local file to NAME.damaged, or NAME.damaged-2 and so on, and returns that path, fit to show. */
 char *tacho_file_set_aside(GFile *file, GError **error);

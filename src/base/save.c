@@ -12,6 +12,8 @@
 
 enum {
   MAX_LINKS = 40,
+  /* With what is added, this fits the 143 bytes of eCryptfs. */
+  MAX_REPEATED_NAME = 128,
   NEW_FILE_MODE = 0666,
   PERMISSION_BITS = 0777,
 };
@@ -68,11 +70,20 @@ follow_links(const char *path)
   return found;
 }
 
+/* Named after the file, so that whoever owns that can tell what a crash left of it. */
+static char *
+dup_partial_template(const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *name = g_path_get_basename(path);
+  return strlen(name) <= MAX_REPEATED_NAME ? g_strconcat(folder, "/.", name, ".tacho-XXXXXX", NULL)
+                                           : g_strconcat(folder, "/.tacho-XXXXXX", NULL);
+}
+
 static gboolean
 replace(const char *path, const struct stat *old_or_null, const char *data, size_t size, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *partial = g_build_filename(folder, ".tacho-XXXXXX", NULL);
+  g_autofree char *partial = dup_partial_template(path);
   const mode_t mode = old_or_null != NULL ? old_or_null->st_mode & PERMISSION_BITS : NEW_FILE_MODE;
   const int fd = g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, (int)mode);
   if (fd < 0)
@@ -128,11 +139,11 @@ char *
 tacho_file_set_aside(GFile *file, GError **error)
 {
   const char *path = g_file_peek_path(file);
-  g_autofree char *aside = g_strconcat(path, ".damaged", NULL);
+  g_autofree char *aside = g_strconcat(path, TACHO_SET_ASIDE_ENDING, NULL);
   struct stat taken;
   for (guint number = 2; lstat(aside, &taken) == 0; number++) {
     g_free(aside);
-    aside = g_strdup_printf("%s.damaged-%u", path, number);
+    aside = g_strdup_printf("%s" TACHO_SET_ASIDE_ENDING "-%u", path, number);
   }
   return rename(path, aside) == 0 || fail(errno, error) ? g_filename_display_name(aside) : NULL;
 }

@@ -132,10 +132,27 @@ tacho_pending_save(TachoPending *pending, GError **error)
                               cause->message);
 }
 
+/* What a process that was killed had half written: a note, a config or a whole trace. */
+static void
+remove_scraps(const TachoPending *pending)
+{
+  g_autofree char *folder = dup_folder();
+  g_autofree char *stem = g_strconcat(pending->name, ".", NULL);
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+    const bool is_scrap = strstr(name, stem) != NULL && !g_str_has_suffix(name, NOTE) &&
+                          !g_str_has_suffix(name, LOCK) && strstr(name, TACHO_SET_ASIDE_ENDING) == NULL;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (is_scrap)
+      g_unlink(path);
+  }
+}
+
 void
 tacho_pending_forget(TachoPending *pending)
 {
-  static const char *const endings[] = { NOTE, SCRATCH, LOCK };
+  remove_scraps(pending);
+  static const char *const endings[] = { NOTE, LOCK };
   for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
     g_autofree char *path = dup_path(pending->name, endings[i]);
     g_unlink(path);

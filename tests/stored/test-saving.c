@@ -294,6 +294,16 @@ test_killed(gconstpointer data)
 }
 
 static void
+test_names_of_every_length(void)
+{
+  for (gsize length = 1; length <= NAME_MAX; length++) {
+    const char *path = scratch_path(keep(g_strnfill(length, 'n')));
+    g_assert_true(tacho_file_save(file_at(path), "new", 3, NULL));
+    g_assert_cmpstr(read_text(path), ==, "new");
+  }
+}
+
+static void
 test_links_and_modes(void)
 {
   const char *real = scratch_path("real"), *soft = scratch_path("soft"), *hard = scratch_path("hard");
@@ -333,6 +343,7 @@ main(int argc, char **argv)
     g_test_add_data_func(full, &savers[i], test_full_disk);
     g_test_add_data_func(limited, &savers[i], test_size_limit);
   }
+  g_test_add_func("/saving/names-of-every-length", test_names_of_every_length);
   g_test_add_func("/saving/links-and-modes", test_links_and_modes);
   return g_test_run();
 }

@@ -2,6 +2,12 @@
 #include "spec/samples.h"
 #include "support/run-cli.h"
 #include "target/pending.h"
+#include "target/trace-file.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #define NAME "tacho-0123abcd"
 
@@ -69,10 +75,45 @@ test_one_process_at_a_time(void)
   g_assert_false(g_file_test(note_path(), G_FILE_TEST_EXISTS));
 }
 
+G_GNUC_NORETURN static void
+die_while_fetching_and_saving(void)
+{
+  TachoPending *pending = g_ptr_array_index(tacho_pending_take_all(NULL), 0);
+  tacho_trace_file_new(g_file_new_for_path(tacho_pending_dup_scratch_path(pending)), NULL, NULL);
+  prctl(PR_SET_DUMPABLE, 0);
+  signal(SIGXFSZ, SIG_DFL);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1, 1 });
+  tacho_pending_save(pending, NULL);
+  _exit(1);
+}
+
+static void
+test_scraps_go_with_the_note(void)
+{
+  const char *folder = keep(g_path_get_dirname(note_path()));
+  write_text(keep(g_strconcat(note_path(), ".damaged", NULL)), "set aside");
+  write_text(keep(g_build_filename(folder, NAME "ef.part", NULL)), "of another recording");
+  const char *unrelated = list_folder(folder);
+  write_text(note_path(), sample());
+
+  const pid_t child = fork();
+  g_assert_cmpint(child, >=, 0);
+  if (child == 0)
+    die_while_fetching_and_saving();
+  int status;
+  g_assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+  g_assert_cmpint(WTERMSIG(status), ==, SIGXFSZ);
+
+  g_assert_cmpint(run_cli("fetch", "--forget").status, ==, 0);
+  g_assert_cmpstr(list_folder(folder), ==, unrelated);
+}
+
 int
 main(int argc, char **argv)
 {
   test_init(&argc, &argv);
+  /* First, so that no thread exists yet when it forks. */
+  g_test_add_func("/pending/scraps-go-with-the-note", test_scraps_go_with_the_note);
   g_test_add_func("/pending/damaged-notes-are-set-aside", test_damaged_notes_are_set_aside);
   g_test_add_func("/pending/newer-note-is-left-alone", test_newer_note_is_left_alone);
   g_test_add_func("/pending/one-process-at-a-time", test_one_process_at_a_time);
