@@ -34,7 +34,9 @@ typedef struct {
   /* The kernel counts from 0 each time the CPU comes online; `earlier` is what went before. */
   Totals totals, earlier;
   uint64_t written_loss, times_throttled;
-  bool leader_was_paused;
+  /* Throttling stops the leader alone, so a ratio across the pause would be wrong. The sample that sets it
+   * off follows the kernel's notice, and is still good. */
+  bool is_throttled, leader_was_paused;
   uint64_t stop_time;
 } Cpu;
 
@@ -136,7 +138,15 @@ sample_with_counts(const TachoGroup *group, Totals *totals)
 static void
 write_reading(TachoGroup *group, uint32_t cpu, uint64_t time)
 {
-  Pftrace__PerfSample sample = sample_with_counts(group, &group->cpus[cpu].totals);
+  Cpu *state = &group->cpus[cpu];
+  Pftrace__PerfSample sample = sample_with_counts(group, &state->totals);
+  /* The pause is marked by a reading of its own, so that the followers keep their totals. */
+  if ((state->is_throttled || state->leader_was_paused) && sample.n_follower_counts > 0) {
+    Pftrace__PerfSample leader_alone = sample;
+    leader_alone.n_follower_counts = 0;
+    write_packet(group, cpu, time, &leader_alone, NULL);
+  }
+  state->is_throttled = state->leader_was_paused = false;
   write_packet(group, cpu, time, &sample, NULL);
 }
 
@@ -147,6 +157,8 @@ write_loss(TachoGroup *group, uint32_t cpu, uint64_t time, uint64_t count)
   TACHO_SET(sample, kernel_records_lost, count);
   write_packet(group, cpu, time, &sample, NULL);
   group->cpus[cpu].written_loss += count;
+  /* The notices of a pause may be among what was lost. */
+  group->cpus[cpu].leader_was_paused |= group->cpus[cpu].times_throttled > 0;
 }
 
 static void
@@ -244,7 +256,6 @@ write_sample(TachoGroup *group, uint32_t cpu, const struct perf_event_header *re
   next += N_HEADER_WORDS + group->settings->n_events * words_per_event(group);
 
   Pftrace__PerfSample sample = sample_with_counts(group, totals);
-  /* Throttling stops the leader alone, so a ratio across the pause would be wrong. */
   if (group->cpus[cpu].leader_was_paused)
     sample.n_follower_counts = 0;
   group->cpus[cpu].leader_was_paused = false;
@@ -263,6 +274,14 @@ write_sample(TachoGroup *group, uint32_t cpu, const struct perf_event_header *re
   write_packet(group, cpu, stamp.time, &sample, interned);
 }
 
+static void
+note_throttling(Cpu *state, bool begins)
+{
+  state->is_throttled = begins;
+  state->times_throttled += begins;
+  state->leader_was_paused |= !begins;
+}
+
 /* Returns whether there was anything to read. */
 static bool
 drain_cpu(TachoGroup *group, uint32_t cpu, uint64_t until)
@@ -274,10 +293,8 @@ drain_cpu(TachoGroup *group, uint32_t cpu, uint64_t until)
       write_sample(group, cpu, record);
     else if (record->type == PERF_RECORD_LOST)
       write_loss(group, cpu, tacho_record_stamp(record).time, tacho_record_lost_count(record));
-    else if (record->type == PERF_RECORD_THROTTLE)
-      group->cpus[cpu].times_throttled++;
-    else if (record->type == PERF_RECORD_UNTHROTTLE)
-      group->cpus[cpu].leader_was_paused = true;
+    else if (record->type == PERF_RECORD_THROTTLE || record->type == PERF_RECORD_UNTHROTTLE)
+      note_throttling(&group->cpus[cpu], record->type == PERF_RECORD_THROTTLE);
   }
   tacho_ring_release(ring);
   return ring->tail != first_position;

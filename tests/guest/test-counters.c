@@ -195,6 +195,22 @@ test_never_ran(void)
   g_assert_cmpuint(status->running_ns, ==, 0);
 }
 
+/* Nearly always, the recording ends during a pause. */
+static void
+assert_pauses_are_marked(const RecordedGroup *group)
+{
+  const Pftrace__PerfSample *before = g_array_index(group->samples, RecordedSample, 0).message;
+  for (guint i = 1; i < group->samples->len; i++) {
+    const Pftrace__PerfSample *after = g_array_index(group->samples, RecordedSample, i).message;
+    if (before->n_follower_counts > 0 && after->n_follower_counts > 0 &&
+        after->timebase_count == before->timebase_count)
+      g_assert_cmpuint(after->follower_counts[0], ==, before->follower_counts[0]);
+    before = after;
+  }
+  /* The last reading still gives the totals. */
+  g_assert_cmpuint(before->n_follower_counts, ==, 1);
+}
+
 static void
 test_throttled(void)
 {
@@ -203,6 +219,7 @@ test_throttled(void)
                                   "followers { counter: HW_INSTRUCTIONS }"));
   g_autoptr(Recorded) recorded = record_with_setting(config, LOOP_ON(1), MAX_RATE, "1000");
   g_assert_cmpuint(recorded_status(recorded_group(recorded, 0), 1)->times_throttled, >, 0);
+  assert_pauses_are_marked(recorded_group(recorded, 0));
   /* The leader misses most of the time. The steps that metrics use do not. */
   const char *row = strstr(run_cli("metrics", scratch_path("trace"), "--format", "csv").out, "1,ipc,");
   g_assert_nonnull(row);

@@ -148,7 +148,7 @@ add_sample(RecordedGroup *group, Pftrace__PerfSample *message, uint64_t time)
   if (message->n_follower_counts == group->defaults->n_followers)
     g_hash_table_insert(group->last_samples, cpu, message);
   else
-    g_assert_true(message->n_follower_counts == 0 && message->has_cpu_mode);
+    g_assert_cmpuint(message->n_follower_counts, ==, 0);
 
   if (message->has_callstack_iid) {
     const Pftrace__Callstack *stack = look_up(group, "callstacks", message->callstack_iid);
