@@ -94,24 +94,66 @@ rise_of(const TachoSamples *samples, uint32_t column, uint32_t from, uint32_t to
   return after != TACHO_NO_COUNT && after >= before ? (double)(after - before) : NAN;
 }
 
+static double
+awake_time(const TachoTrace *trace, const TachoSamples *samples, uint32_t from, uint32_t to)
+{
+  const int64_t start = samples->rows.ts[from], end = samples->rows.ts[to];
+  return (double)(end - start - tacho_gaps_time(&trace->pauses, start, end));
+}
+
+/* The recorder marks where the leader was throttled with a sample that lacks the followers. */
+static bool
+step_is_whole(const TachoSamples *samples, uint32_t row)
+{
+  return tacho_samples_count(samples, row - 1, samples->width - 1) != TACHO_NO_COUNT &&
+         tacho_samples_count(samples, row, samples->width - 1) != TACHO_NO_COUNT;
+}
+
+static double
+unthrottled_rise(const TachoSamples *samples, uint32_t column, uint32_t from, uint32_t to)
+{
+  if (samples->times_throttled == 0)
+    return rise_of(samples, column, from, to);
+  double rise = 0;
+  bool has_step = false;
+  for (uint32_t row = from + 1; row <= to; row++) {
+    if (step_is_whole(samples, row)) {
+      rise += rise_of(samples, column, row - 1, row);
+      has_step = true;
+    }
+  }
+  return has_step ? rise : NAN;
+}
+
+static double
+unthrottled_time(const TachoTrace *trace, const TachoSamples *samples, uint32_t from, uint32_t to)
+{
+  if (samples->times_throttled == 0)
+    return awake_time(trace, samples, from, to);
+  double time = 0;
+  for (uint32_t row = from + 1; row <= to; row++)
+    if (step_is_whole(samples, row))
+      time += awake_time(trace, samples, row - 1, row);
+  return time;
+}
+
 TachoReading
 tacho_gauge_read(const TachoGauge *gauge, const TachoGaugeSource *source, uint32_t from, uint32_t to,
                  double *counts)
 {
   const TachoSamples *samples = source->samples;
-  const int64_t start = samples->rows.ts[from], end = samples->rows.ts[to];
   if (gauge->metric == NULL) {
-    const double rise = rise_of(samples, source->column, from, to);
-    const int64_t awake = end - start - tacho_gaps_time(&gauge->trace->pauses, start, end);
+    const double rise = unthrottled_rise(samples, source->column, from, to);
+    const double awake = unthrottled_time(gauge->trace, samples, from, to);
     if (isnan(rise) || awake <= 0)
       return tacho_no_reading(TACHO_READING_NO_SAMPLES);
     return rise == 0 && tacho_samples_are_idle(gauge->trace, samples, source->is_read_at_switch, from, to)
                ? tacho_no_reading(TACHO_READING_IDLE)
-               : (TachoReading){ TACHO_READING_GOOD, rise * NS_PER_S / (double)awake };
+               : (TachoReading){ TACHO_READING_GOOD, rise * NS_PER_S / awake };
   }
   for (guint i = 0; i < gauge->metric->events->len; i++) {
     const uint32_t event = tacho_metric_event(gauge->metric, i);
-    counts[event] = rise_of(samples, source->columns[event], from, to);
+    counts[event] = unthrottled_rise(samples, source->columns[event], from, to);
     if (isnan(counts[event]))
       return tacho_no_reading(TACHO_READING_NO_SAMPLES);
   }

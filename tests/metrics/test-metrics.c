@@ -305,6 +305,41 @@ test_steps_add_up(void)
   }
 }
 
+/* The leader counts 1,000 in each millisecond, but for a pause from 1 to 11 ms. */
+static void
+test_tracks_leave_throttling_out(void)
+{
+  GByteArray *bytes = one_cpu("CPU_CYCLES INST_RETIRED", "0 0", "1000 2000");
+  put_counts(bytes, 5, 0, 11 * MS, "1010");
+  put_counts(bytes, 5, 0, 12 * MS, "2010 24000");
+  put_counts(bytes, 5, 0, 13 * MS, "3010 26000");
+  Pftrace__PerfSample__GroupStatus status = { MESSAGE(perf_sample__group_status), SET(times_throttled, 1) };
+  Pftrace__PerfSample__ProducerEvent event = { MESSAGE(perf_sample__producer_event),
+                                               .tacho_group_status = &status };
+  Pftrace__PerfSample sample = { MESSAGE(perf_sample), SET(cpu, 0), .producer_event = &event };
+  put_packet(bytes, (Pftrace__TracePacket){ SET(trusted_packet_sequence_id, 5), SET(timestamp, T0 + 13 * MS),
+                                            .perf_sample = &sample });
+  g_autoptr(TachoMeters) meters = load(bytes);
+  g_autoptr(TachoTimeline) timeline = tacho_timeline_new(meters->trace);
+  tacho_timeline_set_meters(timeline, meters);
+
+  const double expected[] = { 2, 1e6 }; /* IPC, and cycles per second */
+  for (size_t kind = 0; kind < G_N_ELEMENTS(expected); kind++) {
+    for (int64_t width = 1; width < SECOND; width *= 2) {
+      g_autoptr(GArray) steps = tacho_gauge_lay_out(timeline->gauges[kind]->pdata[0], &timeline->view,
+                                                    timeline->view.bounds, width);
+      g_assert_cmpuint(steps->len, >, 0);
+      for (guint i = 0; i < steps->len; i++) {
+        const TachoGaugeStep *step = &g_array_index(steps, TachoGaugeStep, i);
+        if (step->span.start >= T0 + MS && step->span.end <= T0 + 12 * MS)
+          g_assert_cmpint(step->reading.state, ==, TACHO_READING_NO_SAMPLES);
+        else
+          g_assert_cmpfloat(step->reading.value, ==, expected[kind]);
+      }
+    }
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -324,5 +359,6 @@ main(int argc, char **argv)
   g_test_add_func("/metrics/each-cluster-keeps-its-tab", test_each_cluster_keeps_its_tab);
   g_test_add_func("/metrics/an-event-that-never-counted-is-named", test_an_event_that_never_counted_is_named);
   g_test_add_func("/metrics/steps-add-up", test_steps_add_up);
+  g_test_add_func("/metrics/tracks-leave-throttling-out", test_tracks_leave_throttling_out);
   return g_test_run();
 }
