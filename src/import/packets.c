@@ -3,6 +3,10 @@
 enum {
   PACKET_TAG = 0x0a,
   SEQUENCE_ID_FIELD = 10,
+  /* Of recorder.proto. */
+  REPORT_FIELD = 15,
+  REPORT_KIND_FIELD = 1,
+  REPORT_VALUE_FIELD = 2,
   LONGEST_HEADER = 20,
   FIRST_PACKETS = 8,
   /* Perfetto's packets stay under 512 KiB, so this is room to check two in a row. */
@@ -84,6 +88,21 @@ is_incomplete(TachoWire bytes)
 }
 
 static bool
+take_number(TachoWire *message, uint32_t number)
+{
+  TachoField field;
+  return tacho_wire_next(message, &field) && field.number == number && field.type == TACHO_WIRE_VARINT;
+}
+
+/* tacho-recorder writes these between its packets, also several in a row. */
+static bool
+is_report(TachoField field)
+{
+  return field.number == REPORT_FIELD && field.type == TACHO_WIRE_BYTES &&
+         take_number(&field.body, REPORT_KIND_FIELD) && take_number(&field.body, REPORT_VALUE_FIELD);
+}
+
+static bool
 take_field(TachoSplitter *splitter, TachoWire *bytes)
 {
   TachoWire rest = *bytes;
@@ -91,9 +110,10 @@ take_field(TachoSplitter *splitter, TachoWire *bytes)
   if (!tacho_wire_next(&rest, &field))
     return false;
   /* Other fields are allowed between packets. Junk often parses as one, but seldom ends at a packet. */
-  const bool taken = *bytes->at == PACKET_TAG
-                         ? splitter->func(field.body, splitter->data)
-                         : field.number != 1 && (tacho_wire_done(rest) || *rest.at == PACKET_TAG);
+  const bool taken =
+      *bytes->at == PACKET_TAG
+          ? splitter->func(field.body, splitter->data)
+          : field.number != 1 && (tacho_wire_done(rest) || *rest.at == PACKET_TAG || is_report(field));
   if (taken)
     *bytes = rest;
   return taken;

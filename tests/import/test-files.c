@@ -49,6 +49,25 @@ test_compressed_files(void)
   }
 }
 
+/* The recorder's own output has them, often several in a row. */
+static void
+test_reports_between_packets(void)
+{
+  static const uint8_t event_missing[] = { 0x7a, 7, 0x08, 21, 0x10, 0, 0x1a, 1, 'e' };
+  g_autoptr(GByteArray) plain = trace_random(4, 15000);
+  g_autoptr(GArray) offsets = packet_offsets(plain);
+  g_autoptr(GByteArray) mixed = g_byte_array_new();
+  for (guint i = 0; i + 1 < offsets->len; i++) {
+    const guint start = g_array_index(offsets, guint, i);
+    g_byte_array_append(mixed, plain->data + start, g_array_index(offsets, guint, i + 1) - start);
+    for (int left = g_test_rand_int_range(0, 4); left > 0; left--)
+      g_byte_array_append(mixed, event_missing, sizeof event_missing);
+  }
+  g_autoptr(TachoTrace) trace = trace_load(mixed);
+  g_assert_null(find_problem(trace, "damaged"));
+  assert_same_rows(plain, mixed);
+}
+
 static void
 test_compressed_packets(void)
 {
@@ -261,6 +280,7 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/files/compressed-files", test_compressed_files);
   g_test_add_func("/files/compressed-packets", test_compressed_packets);
+  g_test_add_func("/files/reports-between-packets", test_reports_between_packets);
   g_test_add_func("/files/shuffled-bundles", test_shuffled_bundles);
   g_test_add_func("/files/one-thread-and-many-agree", test_one_thread_and_many_agree);
   g_test_add_func("/files/cut-at-every-byte", test_cut_at_every_byte);

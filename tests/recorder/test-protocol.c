@@ -22,7 +22,9 @@ import_output(Recorder *recorder, bool is_lossless)
   g_assert_true(g_file_set_contents(path, (char *)recorder->output->data, recorder->output->len, NULL));
   if (is_lossless)
     rig_assert_perfetto_accepts(path);
-  return rig_import(path);
+  TachoTrace *trace = rig_import(path);
+  g_assert_false(rig_has_problem(trace, "damaged"));
+  return trace;
 }
 
 static TachoTrace *
