@@ -130,11 +130,28 @@ count_of(const Pftrace__PerfSample *sample, size_t event)
   return event == 0 ? sample->timebase_count : sample->follower_counts[event - 1];
 }
 
+/* Only a sample may lack its followers, or a reading that is at once repeated with them. */
+static void
+assert_completes_last_reading(const RecordedGroup *group, const Pftrace__PerfSample *message, uint64_t time)
+{
+  if (group->samples->len == 0)
+    return;
+  const RecordedSample *last = &g_array_index(group->samples, RecordedSample, group->samples->len - 1);
+  if (last->message->has_cpu_mode || last->message->n_follower_counts == group->defaults->n_followers)
+    return;
+  g_assert_false(message->has_cpu_mode);
+  g_assert_cmpuint(message->cpu, ==, last->message->cpu);
+  g_assert_cmpuint(time, ==, last->time);
+  g_assert_cmpuint(message->timebase_count, ==, last->message->timebase_count);
+  g_assert_cmpuint(message->n_follower_counts, ==, group->defaults->n_followers);
+}
+
 static void
 add_sample(RecordedGroup *group, Pftrace__PerfSample *message, uint64_t time)
 {
   g_assert_nonnull(group->defaults);
   g_assert_true(message->has_cpu);
+  assert_completes_last_reading(group, message, time);
   gpointer cpu = GUINT_TO_POINTER(message->cpu);
   group->n_lost += message->kernel_records_lost;
   if (message->producer_event != NULL)
