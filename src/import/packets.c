@@ -1,10 +1,11 @@
 #include "import/packets.h"
 
+#include "proto/recorder.pb-c.h"
+
 enum {
   PACKET_TAG = 0x0a,
   SEQUENCE_ID_FIELD = 10,
-  /* Of recorder.proto. */
-  REPORT_FIELD = 15,
+  REPORT_FIELD = TACHO__RECORDER_FRAME__REPORT >> 3,
   REPORT_KIND_FIELD = 1,
   REPORT_VALUE_FIELD = 2,
   LONGEST_HEADER = 20,

@@ -26,16 +26,6 @@ put_defaults(GByteArray *bytes, Pftrace__TracePacketDefaults defaults)
                                             .trace_packet_defaults = &defaults });
 }
 
-static void
-put_status(GByteArray *bytes, uint32_t cpu, uint64_t running_ns, uint64_t throttled)
-{
-  Pftrace__PerfSample__GroupStatus status = { MESSAGE(perf_sample__group_status), SET(enabled_ns, 1000),
-                                              SET(running_ns, running_ns), SET(times_throttled, throttled) };
-  Pftrace__PerfSample__ProducerEvent event = { MESSAGE(perf_sample__producer_event),
-                                               .tacho_group_status = &status };
-  put_sample(bytes, 50, (Pftrace__PerfSample){ SET(cpu, cpu), .producer_event = &event });
-}
-
 static const TachoCounterGroup *
 first_group(const TachoTrace *trace)
 {
@@ -152,11 +142,11 @@ test_group_status(void)
   put_counter_names(bytes, FIRST, "A");
   put_counts(bytes, FIRST, 0, 10, "1");
   /* A later status replaces an earlier one. */
-  put_status(bytes, 0, 0, 1);
-  put_status(bytes, 0, 1000, 3);
-  put_status(bytes, 1, 0, 0);
-  put_status(bytes, 2, 500, 0);
-  put_status(bytes, 3, 250, 0);
+  put_group_status(bytes, FIRST, 0, 0, 1);
+  put_group_status(bytes, FIRST, 0, 1000, 3);
+  put_group_status(bytes, FIRST, 1, 0, 0);
+  put_group_status(bytes, FIRST, 2, 500, 0);
+  put_group_status(bytes, FIRST, 3, 250, 0);
   g_autoptr(TachoTrace) trace = trace_load(bytes);
   assert_table(trace, "samples", "10,0,A,1\n");
   assert_contains(find_problem(trace, "counters_never_ran")->message, "led by A never ran on CPU 1:");

@@ -313,12 +313,7 @@ test_tracks_leave_throttling_out(void)
   put_counts(bytes, 5, 0, 11 * MS, "1010");
   put_counts(bytes, 5, 0, 12 * MS, "2010 24000");
   put_counts(bytes, 5, 0, 13 * MS, "3010 26000");
-  Pftrace__PerfSample__GroupStatus status = { MESSAGE(perf_sample__group_status), SET(times_throttled, 1) };
-  Pftrace__PerfSample__ProducerEvent event = { MESSAGE(perf_sample__producer_event),
-                                               .tacho_group_status = &status };
-  Pftrace__PerfSample sample = { MESSAGE(perf_sample), SET(cpu, 0), .producer_event = &event };
-  put_packet(bytes, (Pftrace__TracePacket){ SET(trusted_packet_sequence_id, 5), SET(timestamp, T0 + 13 * MS),
-                                            .perf_sample = &sample });
+  put_group_status(bytes, 5, 0, 1000, 1);
   g_autoptr(TachoMeters) meters = load(bytes);
   g_autoptr(TachoTimeline) timeline = tacho_timeline_new(meters->trace);
   tacho_timeline_set_meters(timeline, meters);

@@ -181,6 +181,21 @@ put_counts(GByteArray *trace, uint32_t sequence, uint32_t cpu, int64_t at, const
                                             .perf_sample = &sample });
 }
 
+void
+put_group_status(GByteArray *trace, uint32_t sequence, uint32_t cpu, uint64_t running_ns,
+                 uint64_t times_throttled)
+{
+  Pftrace__PerfSample__GroupStatus status = { MESSAGE(perf_sample__group_status), SET(enabled_ns, 1000),
+                                              SET(running_ns, running_ns),
+                                              SET(times_throttled, times_throttled) };
+  Pftrace__PerfSample__ProducerEvent event = { MESSAGE(perf_sample__producer_event),
+                                               .tacho_group_status = &status };
+  Pftrace__PerfSample sample = { MESSAGE(perf_sample), SET(cpu, cpu), .producer_event = &event };
+  put_packet(trace, (Pftrace__TracePacket){ .trusted_packet_sequence_id = sequence,
+                                            SET(timestamp, T0 + 50),
+                                            .perf_sample = &sample });
+}
+
 GByteArray *
 trace_random(uint32_t cpus, uint32_t switches_per_cpu)
 {

@@ -50,6 +50,9 @@ void put_thread(GByteArray *trace, int64_t at, int32_t tid, const char *name, in
 void put_counter_names(GByteArray *trace, uint32_t sequence, const char *names);
 /* `counts` are cumulative, in that order. */
 void put_counts(GByteArray *trace, uint32_t sequence, uint32_t cpu, int64_t at, const char *counts);
+/* The group was enabled for 1,000 ns. */
+void put_group_status(GByteArray *trace, uint32_t sequence, uint32_t cpu, uint64_t running_ns,
+                      uint64_t times_throttled);
 
 /* Seeded scheduling, frequency and idle events of widely varying lengths, with some gaps. */
 GByteArray *trace_random(uint32_t cpus, uint32_t switches_per_cpu);
