@@ -25,10 +25,13 @@ tacho_remember_trace(GFile *file)
   if (tacho_file_is_descriptor(file))
     return;
   g_autofree char *uri = g_file_get_uri(file);
+  /* GTK takes the first byte of the pointer for that of the name, and drops the group if it is 0. At an odd
+   * address it never is. */
+  static _Alignas(2) char padded_group[] = " " RECENT_GROUP;
   const GtkRecentData data = { .mime_type = (char *)TACHO_TRACE_MIME_TYPE,
                                .app_name = (char *)g_get_application_name(),
                                .app_exec = (char *)"tacho %u",
-                               .groups = (char *[]){ (char *)RECENT_GROUP, NULL } };
+                               .groups = (char *[]){ padded_group + 1, NULL } };
   gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);
 }
 
