@@ -71,7 +71,12 @@ test_tolerant_tabs(void)
 {
   /* What is read, what it amounts to, and the report. */
   const char *const cases[][3] = {
-    { "'cpuPerfType': 8, 'novel': 1", "'cpuPerfType': '8'", NULL },
+    { "'cpuPerfType': 8", "'cpuPerfType': '8'", NULL },
+    { "'pmuSelected': ['A'], 'period': 7", "'period': 7",
+      "pmu.tabs[0].configuration.pmuSelected: This key is unknown" },
+    { "'pmusSelected': [], 'eventsChosen': [], 'metricsChosen': [], 'cpuLeader': 'A', "
+      "'cpuLeaderUserSelected': true",
+      "", NULL },
     { "'frequency': 0", "", "pmu.tabs[0].configuration.frequency: " },
     { "'period': -5", "", "period: " },
     { "'period': 1.5", "", "period: " },
@@ -96,13 +101,21 @@ test_tolerant_tabs(void)
   assert_same(open_setup(json("{'pmu': {'tabs': [{'key': 'k', 'configuration': 'x'}]}}"),
                          "pmu.tabs[0].configuration: "),
               open_setup(json(ONE_TAB, ""), NULL));
+  assert_same(open_setup(json("{'pmu': {'tabs': [{'key': 'k', 'period': 7}]}}"),
+                         "pmu.tabs[0].period: This key is unknown"),
+              open_setup(json(ONE_TAB, ""), NULL));
 }
 
 static void
 test_tolerant_rest(void)
 {
   const char *const cases[][2] = {
-    { "'novel': 1", NULL },
+    { "'durationMS': 1", "durationMS: This key is unknown" },
+    { "'novel': {'a': 1, 'b': 2}", "novel: This key is unknown" },
+    { "'novel': null, 'command': null", NULL },
+    { "'novel': 1, 'novel': 2", "novel: This key is unknown" },
+    { "'probes': {'pover': true}", "probes.pover: This key is unknown" },
+    { "'pmu': {'tab': []}", "pmu.tab: This key is unknown" },
     { "'version': '1.5'", "version: " },
     { "'mainBufferKb': '2.000'", "mainBufferKb: " },
     { "'preset': 'novel'", "preset: " },

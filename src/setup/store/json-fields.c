@@ -17,40 +17,66 @@ tacho_read_drop(const TachoJsonReader *reader, const char *key, const char *form
   g_ptr_array_add(reader->dropped, tacho_printable(message));
 }
 
-static void
-drop_invalid(const TachoJsonReader *reader, const char *key)
+JsonNode *
+tacho_read_take(const TachoJsonReader *reader, const char *key)
 {
-  if (tacho_json_member(reader->object, key) != NULL)
+  JsonNode *node = tacho_json_member(reader->object, key);
+  if (node == NULL)
+    return NULL;
+  json_node_ref(node);
+  json_object_remove_member(json_node_get_object(reader->object), key);
+  return node;
+}
+
+static void
+drop_unknown(JsonObject *object, const char *key, JsonNode *node, gpointer reader)
+{
+  if (!JSON_NODE_HOLDS_NULL(node))
+    tacho_read_drop(reader, key, _("This key is unknown, so it is ignored"));
+}
+
+void
+tacho_read_drop_unknown(const TachoJsonReader *reader)
+{
+  if (reader->object != NULL)
+    json_object_foreach_member(json_node_get_object(reader->object), drop_unknown, (gpointer)reader);
+}
+
+static void
+drop_invalid(const TachoJsonReader *reader, const char *key, const JsonNode *node)
+{
+  if (node != NULL)
     tacho_read_drop(reader, key, _("The value is not valid, so the default is used"));
 }
 
 void
 tacho_read_bool(const TachoJsonReader *reader, const char *key, bool *value)
 {
-  if (!tacho_json_boolean(tacho_json_member(reader->object, key), value))
-    drop_invalid(reader, key);
+  g_autoptr(JsonNode) node = tacho_read_take(reader, key);
+  if (!tacho_json_boolean(node, value))
+    drop_invalid(reader, key, node);
 }
 
 void
 tacho_read_number(const TachoJsonReader *reader, const char *key, uint64_t least, uint64_t most,
                   uint64_t *value)
 {
+  g_autoptr(JsonNode) node = tacho_read_take(reader, key);
   uint64_t number;
-  if (tacho_json_number(tacho_json_member(reader->object, key), 10, &number) && number >= least &&
-      number <= most)
+  if (tacho_json_number(node, 10, &number) && number >= least && number <= most)
     *value = number;
   else
-    drop_invalid(reader, key);
+    drop_invalid(reader, key, node);
 }
 
 void
 tacho_read_text(const TachoJsonReader *reader, const char *key, char **value)
 {
-  JsonNode *node = tacho_json_member(reader->object, key);
+  g_autoptr(JsonNode) node = tacho_read_take(reader, key);
   const char *text = tacho_json_string(node);
   uint64_t number = 0;
   if (text == NULL && !tacho_json_number(node, 10, &number)) {
-    drop_invalid(reader, key);
+    drop_invalid(reader, key, node);
     return;
   }
   g_free(*value);
@@ -60,9 +86,10 @@ tacho_read_text(const TachoJsonReader *reader, const char *key, char **value)
 GStrv
 tacho_read_words(const TachoJsonReader *reader, const char *key)
 {
-  JsonArray *list = tacho_json_array(tacho_json_member(reader->object, key));
+  g_autoptr(JsonNode) node = tacho_read_take(reader, key);
+  JsonArray *list = tacho_json_array(node);
   if (list == NULL) {
-    drop_invalid(reader, key);
+    drop_invalid(reader, key, node);
     return NULL;
   }
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -78,6 +105,16 @@ tacho_read_words(const TachoJsonReader *reader, const char *key)
       g_strv_builder_add(words, word);
   }
   return g_strv_builder_end(words);
+}
+
+JsonNode *
+tacho_read_object(const TachoJsonReader *reader, const char *key)
+{
+  g_autoptr(JsonNode) node = tacho_read_take(reader, key);
+  if (node == NULL || JSON_NODE_HOLDS_OBJECT(node))
+    return g_steal_pointer(&node);
+  tacho_read_drop(reader, key, _("This is not an object, so the defaults are used"));
+  return NULL;
 }
 
 JsonObject *

@@ -141,13 +141,14 @@ read_text_config(TachoSetup *setup, const TachoJsonReader *reader)
     tacho_read_drop(reader, "textConfig", _("%s, so it is dropped"), error->message);
 }
 
-static TachoJsonReader
-enter(const TachoJsonReader *root, const char *key, const char *path)
+static void
+read_probes(TachoSetup *setup, const TachoJsonReader *root)
 {
-  JsonNode *object = tacho_json_member(root->object, key);
-  if (object != NULL && !JSON_NODE_HOLDS_OBJECT(object))
-    tacho_read_drop(root, key, _("This is not an object, so the defaults are used"));
-  return (TachoJsonReader){ object, path, root->dropped };
+  g_autoptr(JsonNode) object = tacho_read_object(root, "probes");
+  const TachoJsonReader reader = { object, "probes.", root->dropped };
+  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
+    tacho_read_bool(&reader, tacho_probes[probe].key, &setup->probes[probe]);
+  tacho_read_drop_unknown(&reader);
 }
 
 TachoSetup *
@@ -165,9 +166,7 @@ tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray
   read_numbers(setup, &reader, 0, TACHO_NUMBER_MAIN_BUFFER_KB);
   read_preset(setup, &reader);
   read_numbers(setup, &reader, TACHO_NUMBER_MAIN_BUFFER_KB, TACHO_NUMBER_COUNT);
-  const TachoJsonReader probes = enter(&reader, "probes", "probes.");
-  for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)
-    tacho_read_bool(&probes, tacho_probes[probe].key, &setup->probes[probe]);
+  read_probes(setup, &reader);
   tacho_read_bool(&reader, "discardWhenFull", &setup->discard_when_full);
   tacho_read_bool(&reader, "writeWhileRecording", &setup->write_while_recording);
   tacho_read_bool(&reader, "androidIsRooted", &setup->android_is_rooted);
@@ -179,7 +178,8 @@ tacho_setup_from_json(const char *json, const TachoRegistry *registry, GPtrArray
   tacho_read_bool(&reader, "coldStart", &setup->cold_start);
   tacho_read_bool(&reader, "allArguments", &setup->all_arguments);
   read_text_config(setup, &reader);
-  const TachoJsonReader pmu = enter(&reader, "pmu", "pmu.");
-  tacho_tabs_read(setup, &pmu, registry);
+  g_autoptr(JsonNode) pmu = tacho_read_object(&reader, "pmu");
+  tacho_tabs_read(setup, &(TachoJsonReader){ pmu, "pmu.", dropped }, registry);
+  tacho_read_drop_unknown(&reader);
   return setup;
 }

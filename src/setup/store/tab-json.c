@@ -146,12 +146,26 @@ read_choices(TachoCounterTab *tab, const TachoJsonReader *reader)
     tacho_read_drop(reader, "cpuLeader", _("“%s” is not selected, so it cannot lead"), leader);
 }
 
+/* They mean nothing without a spec, but their keys are known. */
+static void
+skip_choices(const TachoJsonReader *reader)
+{
+  static const char *const keys[] = { "pmusSelected", "eventsChosen", "metricsChosen",
+                                      "cpuLeaderUserSelected", "cpuLeader" };
+  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+    JsonNode *node = tacho_read_take(reader, keys[i]);
+    g_clear_pointer(&node, json_node_unref);
+  }
+}
+
 static void
 read_tab(TachoCounterTab *tab, const TachoJsonReader *reader, const TachoRegistry *registry)
 {
   read_spec(tab, reader, registry);
   if (tab->spec != NULL)
     read_choices(tab, reader);
+  else
+    skip_choices(reader);
   tacho_read_text(reader, "targetCpus", &tab->target_cpus);
   tacho_read_text(reader, "cpuPerfType", &tab->perf_type);
   tacho_read_bool(reader, "sampleByFrequency", &tab->by_frequency);
@@ -160,32 +174,40 @@ read_tab(TachoCounterTab *tab, const TachoJsonReader *reader, const TachoRegistr
   tacho_read_bool(reader, "captureCallstack", &tab->call_stacks);
   tacho_read_bool(reader, "readAtEverySwitch", &tab->read_at_switch);
   tacho_read_number(reader, "counters", 1, TACHO_MAX_COUNTERS, &tab->counters);
+  tacho_read_drop_unknown(reader);
+}
+
+static void
+read_entry(TachoSetup *setup, const TachoJsonReader *entry, const TachoRegistry *registry)
+{
+  g_autoptr(JsonNode) key = tacho_read_take(entry, "key");
+  g_autoptr(JsonNode) configuration = tacho_read_object(entry, "configuration");
+  g_autofree char *path = g_strconcat(entry->path, "configuration.", NULL);
+  read_tab(tacho_setup_add_tab(setup, tacho_json_string(key)),
+           &(TachoJsonReader){ configuration, path, entry->dropped }, registry);
+  tacho_read_drop_unknown(entry);
 }
 
 void
 tacho_tabs_read(TachoSetup *setup, const TachoJsonReader *pmu, const TachoRegistry *registry)
 {
-  JsonArray *tabs = tacho_json_array(tacho_json_member(pmu->object, "tabs"));
-  if (tabs == NULL && tacho_json_member(pmu->object, "tabs") != NULL)
+  g_autoptr(JsonNode) list = tacho_read_take(pmu, "tabs");
+  JsonArray *tabs = tacho_json_array(list);
+  if (tabs == NULL && list != NULL)
     tacho_read_drop(pmu, "tabs", _("This is not a list, so there are no tabs"));
   if (tabs != NULL && json_array_get_length(tabs) > MAX_TABS)
     tacho_read_drop(pmu, "tabs", _("Only the first %d tabs are read"), MAX_TABS);
 
   for (guint i = 0; tabs != NULL && i < MIN(json_array_get_length(tabs), MAX_TABS); i++) {
     JsonNode *entry = json_array_get_element(tabs, i);
-    g_autofree char *path = g_strdup_printf("%stabs[%u].configuration.", pmu->path, i);
-    const TachoJsonReader reader = { tacho_json_member(entry, "configuration"), path, pmu->dropped };
-    if (reader.object != NULL && !JSON_NODE_HOLDS_OBJECT(reader.object)) {
-      g_autofree char *key = g_strdup_printf("tabs[%u].configuration", i);
-      tacho_read_drop(pmu, key, _("This is not an object, so the defaults are used"));
-    }
+    g_autofree char *path = g_strdup_printf("%stabs[%u].", pmu->path, i);
     if (JSON_NODE_HOLDS_OBJECT(entry))
-      read_tab(tacho_setup_add_tab(setup, tacho_json_string(tacho_json_member(entry, "key"))), &reader,
-               registry);
+      read_entry(setup, &(TachoJsonReader){ entry, path, pmu->dropped }, registry);
     else
       tacho_read_drop(pmu, "tabs", _("Entry %u is not a tab, and is dropped"), i + 1);
   }
-  const guint current =
-      tacho_setup_find_tab(setup, tacho_json_string(tacho_json_member(pmu->object, "currentTabKey")));
+  g_autoptr(JsonNode) current_key = tacho_read_take(pmu, "currentTabKey");
+  const guint current = tacho_setup_find_tab(setup, tacho_json_string(current_key));
   setup->current_tab = current != TACHO_NOT_FOUND ? current : 0;
+  tacho_read_drop_unknown(pmu);
 }
