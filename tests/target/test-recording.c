@@ -402,6 +402,26 @@ test_background_is_left(Fixture *f, gconstpointer scope)
   rig_take_pid(f->folder, "survived");
 }
 
+/* The first scan lists it as a shell. When the recorder reads of its new name, /proc has forgotten it. */
+static void
+test_renamed_and_gone(Fixture *f, gconstpointer scope)
+{
+  if (skip_without_rights(f) || rig_skip_in_pid_namespace())
+    return;
+  g_autofree char *fifo = g_build_filename(f->folder, "fifo", NULL);
+  g_assert_no_errno(mkfifo(fifo, 0600));
+  g_autoptr(GSubprocess) shell = g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "sh", "-c",
+                                                  "read x < \"$0\"; exec sleep 0", fifo, NULL);
+  const int32_t tid = (int32_t)g_ascii_strtoll(g_subprocess_get_identifier(shell), NULL, 10);
+  g_autofree char *script = g_strdup_printf("echo > fifo; while [ -e /proc/%d ]; do sleep 0.01; done", tid);
+  start_script(f, script);
+
+  g_autoptr(TachoTrace) trace = await_trace(f);
+  const TachoThreadId thread = rig_find_tid(trace, tid);
+  g_assert_cmpuint(thread, !=, TACHO_NO_THREAD);
+  g_assert_cmpstr(tacho_trace_string(trace, tacho_trace_thread(trace, thread)->name), ==, "sleep");
+}
+
 static void
 test_bad_config(Fixture *f, gconstpointer scope)
 {
@@ -533,6 +553,7 @@ main(int argc, char **argv)
     { "last-error-line", test_last_error_line, true },
     { "descendants", test_descendants, true },
     { "background-is-left", test_background_is_left, true },
+    { "renamed-and-gone", test_renamed_and_gone },
     { "bad-config", test_bad_config },
     { "pipe-is-checked", test_pipe_is_checked },
     { "errors-come-before-the-recorder", test_errors_come_before_the_recorder },

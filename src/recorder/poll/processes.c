@@ -18,7 +18,7 @@ enum {
   MAX_COMMAND_LINE = 4096,
   KTHREADD_PID = 2,
   MAX_GENERATIONS = 1000,
-  RECENT_FORKS = 4096,
+  KNOWN_TASKS = 4096,
 };
 
 /* The kernel's PROC_PID_INIT_INO. */
@@ -30,6 +30,10 @@ typedef struct {
   bool renamed;
   char comm[TACHO_COMM_SIZE];
 } Note;
+
+typedef struct {
+  int32_t tid, tgid;
+} KnownTask;
 
 typedef struct {
   Pftrace__ProcessTree__Thread message;
@@ -45,12 +49,8 @@ struct TachoProcesses {
   DIR *scan;
   /* NULL unless it is a flight recording. */
   TachoProcessTable *table;
-  /* By pid, modulo the size. /proc cannot tell of those that have exited by the time they are looked up. */
-  int32_t recent_forks[RECENT_FORKS];
-  /* Likewise, threads that the trace has listed. */
-  struct {
-    int32_t tid, tgid;
-  } listed[RECENT_FORKS];
+  /* By tid, modulo the size. /proc cannot tell of those that have exited by the time they are looked up. */
+  KnownTask known[KNOWN_TASKS];
   Note *notes;
   size_t n_notes, notes_capacity;
   /* Of the packet being built. */
@@ -101,6 +101,12 @@ read_comm(int32_t tid, char comm[TACHO_COMM_SIZE])
   return found;
 }
 
+static KnownTask *
+slot_of(TachoProcesses *processes, int32_t tid)
+{
+  return &processes->known[(uint32_t)tid % KNOWN_TASKS];
+}
+
 static void
 add_thread(TachoProcesses *processes, int32_t tid, int32_t tgid, const char *name)
 {
@@ -110,8 +116,7 @@ add_thread(TachoProcesses *processes, int32_t tid, int32_t tgid, const char *nam
   pftrace__process_tree__thread__init(&thread->message);
   TACHO_SET(thread->message, tid, tid);
   TACHO_SET(thread->message, tgid, tgid);
-  processes->listed[(uint32_t)tid % RECENT_FORKS].tid = tid;
-  processes->listed[(uint32_t)tid % RECENT_FORKS].tgid = tgid;
+  *slot_of(processes, tid) = (KnownTask){ tid, tgid };
   thread->has_name = name != NULL;
   if (name != NULL)
     tacho_copy_comm(thread->name, name, TACHO_COMM_SIZE);
@@ -320,9 +325,9 @@ tacho_processes_note_new_task(TachoProcesses *processes, uint64_t time, int32_t 
 {
   if (processes == NULL)
     return;
-  processes->recent_forks[(uint32_t)tid % RECENT_FORKS] = is_thread ? 0 : tid;
-  if (processes->listed[(uint32_t)tid % RECENT_FORKS].tid == tid)
-    processes->listed[(uint32_t)tid % RECENT_FORKS].tid = 0;
+  /* The event does not tell a new thread's process, but an earlier task with its id no longer counts. */
+  if (!is_thread || slot_of(processes, tid)->tid == tid)
+    *slot_of(processes, tid) = (KnownTask){ tid, is_thread ? 0 : tid };
   if (processes->table != NULL)
     tacho_process_table_forget(processes->table, tid);
   if (!is_thread)
@@ -333,15 +338,11 @@ tacho_processes_note_new_task(TachoProcesses *processes, uint64_t time, int32_t 
 }
 
 static int32_t
-find_tgid(const TachoProcesses *processes, const Note *note)
+find_tgid(TachoProcesses *processes, const Note *note)
 {
-  if (note->tgid != 0)
-    return note->tgid;
-  const uint32_t slot = (uint32_t)note->tid % RECENT_FORKS;
-  if (processes->recent_forks[slot] == note->tid)
-    return note->tid;
-  const int32_t tgid = read_id(note->tid, "Tgid");
-  return tgid == 0 && processes->listed[slot].tid == note->tid ? processes->listed[slot].tgid : tgid;
+  const int32_t tgid = note->tgid != 0 ? note->tgid : read_id(note->tid, "Tgid");
+  const KnownTask *known = slot_of(processes, note->tid);
+  return tgid == 0 && known->tid == note->tid ? known->tgid : tgid;
 }
 
 static void
