@@ -26,6 +26,7 @@ setup_dep = declare_dependency(
     'store/setup-store.c',
     'store/tab-json.c',
     'store/workspace-job.c',
+    'store/workspace-specs.c',
     'store/workspace.c',
     c_args: strict_c_args,
     dependencies: setup_deps,
