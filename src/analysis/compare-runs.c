@@ -2,7 +2,6 @@
 
 #include "analysis/program-names.h"
 #include "analysis/sched/coverage.h"
-#include "analysis/table/cells.h"
 #include "base/statistics.h"
 
 #include <glib/gi18n.h>

@@ -1,32 +1,18 @@
 #include "cut/edges.h"
 
 #include "trace/derived/thread-states.h"
+#include "trace/leaver.h"
 
 /* The time of a step that there is not. */
 #define NO_STEP INT64_MIN
 
-static int
-compare_stray(const void *row, const void *stray)
-{
-  const uint32_t first = *(const uint32_t *)row, second = ((const TachoStray *)stray)->row;
-  return (first > second) - (first < second);
-}
-
 TachoStep
 tacho_cut_find_leaver(const TachoCpu *cpu, uint32_t row)
 {
-  const TachoSwitches *switches = &cpu->sched.switches;
-  TachoStep step = { TACHO_STEP_SWITCH_OUT, switches->rows.ts[row], .cpu = cpu->number, .row = row };
-  if (G_LIKELY(row > 0 && switches->prev_state[row] != TACHO_STATE_NOT_RECORDED)) {
-    step.thread = switches->thread[row - 1];
-    step.state = switches->prev_state[row];
-    return step;
-  }
-  const GArray *strays = cpu->sched.strays;
-  const TachoStray *stray = bsearch(&row, strays->data, strays->len, sizeof *stray, compare_stray);
-  step.thread = stray->thread;
-  step.state = stray->state;
-  return step;
+  const TachoStray leaver = tacho_sched_find_leaver(&cpu->sched, row);
+  return (TachoStep){ TACHO_STEP_SWITCH_OUT,   cpu->sched.switches.rows.ts[row],
+                      .thread = leaver.thread, .state = leaver.state,
+                      .cpu = cpu->number,      .row = row };
 }
 
 /* In the order of tacho_trace_walk(). */

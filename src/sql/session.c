@@ -42,12 +42,6 @@ tacho_sql_session_new(TachoTrace *trace)
   return session;
 }
 
-TachoSqlSession *
-tacho_sql_session_ref(TachoSqlSession *session)
-{
-  return g_atomic_rc_box_acquire(session);
-}
-
 static void
 clear_session(gpointer data)
 {
@@ -323,7 +317,7 @@ tacho_sql_session_run_async(TachoSqlSession *session, const TachoQuery *query, G
                             GAsyncReadyCallback callback, gpointer user_data)
 {
   g_return_if_fail(query->label == NULL && query->take_rows == NULL);
-  Request request = { .session = tacho_sql_session_ref(session), .query = *query };
+  Request request = { .session = g_atomic_rc_box_acquire(session), .query = *query };
   request.query.sql = g_strdup(query->sql);
   tacho_spec_bindings_ref(query->bindings);
   g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);

@@ -11,7 +11,6 @@ typedef struct TachoSqlSession TachoSqlSession;
 
 /* It costs nothing until the first query. The trace has its indexes. */
 TachoSqlSession *tacho_sql_session_new(TachoTrace *trace);
-TachoSqlSession *tacho_sql_session_ref(TachoSqlSession *session);
 void tacho_sql_session_unref(TachoSqlSession *session);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoSqlSession, tacho_sql_session_unref)

@@ -1,6 +1,5 @@
 #include "target/probe.h"
 
-#include "base/format.h"
 #include "target/local/recorder-process.h"
 #include "target/probe-report.h"
 #include "target/script.h"

@@ -7,6 +7,7 @@ trace_dep = declare_dependency(
     'cpu-series.c',
     'derived-rows.c',
     'gaps.c',
+    'leaver.c',
     'origins.c',
     'perf-samples.c',
     'place.c',

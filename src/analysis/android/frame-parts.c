@@ -1,6 +1,7 @@
 #include "analysis/android/frame-parts.h"
 
 #include "analysis/slices/name-patterns.h"
+#include "analysis/slices/thread-slices.h"
 #include "analysis/table/labels.h"
 
 enum {
@@ -60,14 +61,6 @@ list_work_of_thread(const TachoTrace *trace, const TachoSliceTrack *track, int64
   }
 }
 
-static gint
-compare_starts(gconstpointer a, gconstpointer b, gpointer trace)
-{
-  const int64_t first = tacho_slice_start(trace, *(const TachoPlace *)a),
-                second = tacho_slice_start(trace, *(const TachoPlace *)b);
-  return (first > second) - (first < second);
-}
-
 GArray *
 tacho_frame_list_work(const TachoTrace *trace, TachoPlace frame)
 {
@@ -79,7 +72,7 @@ tacho_frame_list_work(const TachoTrace *trace, TachoPlace frame)
     if (track->thread != TACHO_NO_THREAD && tacho_slice_track_process(trace, track) == process)
       list_work_of_thread(trace, track, tacho_slice_start(trace, frame), token, work);
   }
-  g_array_sort_with_data(work, compare_starts, (gpointer)trace);
+  tacho_slices_sort_by_start(trace, work);
   return work;
 }
 

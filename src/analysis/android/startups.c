@@ -35,14 +35,6 @@ tacho_slice_is_launch(const TachoTrace *trace, TachoPlace place)
   return place.kind == TACHO_PLACE_LANE_SLICE && is_launch(tacho_slice_name(trace, place));
 }
 
-static gint
-compare_starts(gconstpointer a, gconstpointer b, gpointer trace)
-{
-  const int64_t first = tacho_slice_start(trace, *(const TachoPlace *)a),
-                second = tacho_slice_start(trace, *(const TachoPlace *)b);
-  return (first > second) - (first < second);
-}
-
 /* In time order. Only the process that has the tracks of launches writes any. */
 static GArray *
 list_markers(const TachoTrace *trace)
@@ -62,7 +54,7 @@ list_markers(const TachoTrace *trace)
     if (g_hash_table_contains(launchers, GUINT_TO_POINTER(tacho_slice_track_process(trace, track))))
       tacho_slice_track_list_matches(trace, track, matches, trace->start, trace->end, markers);
   }
-  g_array_sort_with_data(markers, compare_starts, (gpointer)trace);
+  tacho_slices_sort_by_start(trace, markers);
   return markers;
 }
 

@@ -3,7 +3,6 @@
 
 #include "analysis/sched/residency.h"
 #include "analysis/sched/sched-slice.h"
-#include "trace/clusters.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,5 @@
 #include "analysis/metrics/spec-bindings.h"
 
-#include "base/format.h"
 #include "trace/clusters.h"
 
 #include <glib/gi18n.h>

@@ -128,3 +128,17 @@ tacho_trace_has_slice_named(const TachoTrace *trace, bool (*test)(const char *te
       return true;
   return false;
 }
+
+static gint
+compare_starts(gconstpointer a, gconstpointer b, gpointer trace)
+{
+  const int64_t first = tacho_slice_start(trace, *(const TachoPlace *)a),
+                second = tacho_slice_start(trace, *(const TachoPlace *)b);
+  return (first > second) - (first < second);
+}
+
+void
+tacho_slices_sort_by_start(const TachoTrace *trace, GArray *places)
+{
+  g_array_sort_with_data(places, compare_starts, (gpointer)trace);
+}

@@ -28,5 +28,6 @@ bool *tacho_strings_dup_matches(const TachoTrace *trace, bool (*test)(const char
  * range, or are instants in it. */
 void tacho_slice_track_list_matches(const TachoTrace *trace, const TachoSliceTrack *track,
                                     const bool *matches, int64_t start, int64_t end, GArray *places);
+void tacho_slices_sort_by_start(const TachoTrace *trace, GArray *places);
 /* Whether any slice of a thread has a name that passes. */
 bool tacho_trace_has_slice_named(const TachoTrace *trace, bool (*test)(const char *text));

@@ -1,6 +1,7 @@
 #include "analysis/watch/trace-feed.h"
 
 #include "trace/derived/sched-walk.h"
+#include "trace/leaver.h"
 
 #define ALL_CPUS UINT32_MAX
 
@@ -86,10 +87,7 @@ has_switched_in_pass(const TachoTrace *trace, const TachoRows *switches, uint32_
 static TachoThreadId
 find_leaver(const TachoSched *sched, uint32_t row)
 {
-  for (guint i = 0; i < sched->strays->len; i++)
-    if (g_array_index(sched->strays, TachoStray, i).row == row)
-      return g_array_index(sched->strays, TachoStray, i).thread;
-  return row > 0 && row < sched->switches.rows.count ? sched->switches.thread[row - 1] : TACHO_NO_THREAD;
+  return row < sched->switches.rows.count ? tacho_sched_find_leaver(sched, row).thread : TACHO_NO_THREAD;
 }
 
 static void

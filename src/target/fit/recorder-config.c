@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "proto/event-patterns.h"
-#include "setup/config.h"
 
 #define SOURCE_PATH "data_sources.config."
 

@@ -131,8 +131,9 @@ spare_old_file(TachoJob *job, TachoOutputFile *file, GError **error)
   return TRUE;
 }
 
-gboolean
-tacho_job_keep_unchecked(TachoJob *job, TachoOutputFile *file, GError **error)
+/* Stores the warnings in the file, and keeps it. */
+static gboolean
+keep_unchecked(TachoJob *job, TachoOutputFile *file, GError **error)
 {
   store_launch(job, file);
   store_warnings(job, file);
@@ -162,8 +163,7 @@ tacho_job_keep_as_it_is(TachoJob *job, TachoOutputFile *file, GError **error)
   g_autoptr(TachoTrace) trace = partial != NULL ? tacho_import(partial, NULL, NULL, job->cancel, NULL) : NULL;
   if (trace != NULL)
     store_names(job, file, trace);
-  return !g_cancellable_set_error_if_cancelled(job->cancel, error) &&
-         tacho_job_keep_unchecked(job, file, error);
+  return !g_cancellable_set_error_if_cancelled(job->cancel, error) && keep_unchecked(job, file, error);
 }
 
 /* The window opens the trace, and so shows its warnings anyway. */
@@ -189,7 +189,7 @@ tacho_job_keep(TachoJob *job, TachoOutputFile *file, TachoExpectation expected, 
   const char *path = tacho_output_file_get_readable_path(file);
   if (path == NULL) {
     tacho_job_warn(job, _("The trace could not be checked: it went into a pipe, and no copy could be kept."));
-    return tacho_job_keep_unchecked(job, file, error);
+    return keep_unchecked(job, file, error);
   }
 
   tacho_job_set_state(job, TACHO_RECORDING_STATE_CHECKING);
@@ -203,7 +203,7 @@ tacho_job_keep(TachoJob *job, TachoOutputFile *file, TachoExpectation expected, 
                                 cause->message);
   if (trace == NULL) {
     tacho_job_warn(job, _("The trace could not be checked: %s."), cause->message);
-    return tacho_job_keep_unchecked(job, file, error);
+    return keep_unchecked(job, file, error);
   }
 
   if (!tacho_job_is_ended(job) && job->request->command == NULL && job->request->last_ns == 0)
@@ -224,7 +224,7 @@ tacho_job_keep(TachoJob *job, TachoOutputFile *file, TachoExpectation expected, 
   store_names(job, file, trace);
   if (g_cancellable_set_error_if_cancelled(job->cancel, error))
     return FALSE;
-  const gboolean kept = tacho_job_keep_unchecked(job, file, error);
+  const gboolean kept = keep_unchecked(job, file, error);
   /* Only now, since the trace tells these by itself. */
   pass_on_problems(job, trace);
   return kept;

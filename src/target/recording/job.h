@@ -41,9 +41,7 @@ bool tacho_job_is_ended(const TachoJob *job);
 GStrv tacho_job_dup_warnings(const TachoJob *job);
 GStrv tacho_job_dup_notes(const TachoJob *job);
 
-/* Stores the warnings in the file, and keeps it. */
-gboolean tacho_job_keep_unchecked(TachoJob *job, TachoOutputFile *file, GError **error);
-/* First stores the names of its functions. */
+/* Stores the names of its functions and the warnings in the file, and keeps it. */
 gboolean tacho_job_keep_as_it_is(TachoJob *job, TachoOutputFile *file, GError **error);
 /* Also reads the trace back and warns of what it lacks. Fails if that is everything. */
 gboolean tacho_job_keep(TachoJob *job, TachoOutputFile *file, TachoExpectation expected, GError **error);

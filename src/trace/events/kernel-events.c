@@ -1,6 +1,6 @@
 #include "trace/events/kernel-events.h"
 
-#include <stdlib.h>
+#include "trace/leaver.h"
 
 /* The layouts' names follow these. */
 typedef enum {
@@ -71,32 +71,6 @@ tacho_event_get_name(const TachoTrace *trace, TachoEventRef event)
   return tacho_event_names_get(trace, tacho_event_get_name_number(trace, event));
 }
 
-static int
-compare_stray(const void *row, const void *stray)
-{
-  const uint32_t wanted = *(const uint32_t *)row, own = ((const TachoStray *)stray)->row;
-  return (wanted > own) - (wanted < own);
-}
-
-static TachoStray
-find_stray(const TachoSched *sched, uint32_t row)
-{
-  const TachoStray *stray = sched->strays->len > 0 ? bsearch(&row, sched->strays->data, sched->strays->len,
-                                                             sizeof *stray, compare_stray)
-                                                   : NULL;
-  return stray != NULL ? *stray : (TachoStray){ row, TACHO_NO_THREAD, TACHO_STATE_NOT_RECORDED };
-}
-
-/* Who left the CPU at that switch, and how. */
-static inline TachoStray
-find_previous(const TachoSched *sched, uint32_t row)
-{
-  const TachoSwitches *switches = &sched->switches;
-  if (G_LIKELY(row > 0 && switches->prev_state[row] != TACHO_STATE_NOT_RECORDED))
-    return (TachoStray){ row, switches->thread[row - 1], switches->prev_state[row] };
-  return find_stray(sched, row);
-}
-
 TachoThreadId
 tacho_event_get_thread(const TachoTrace *trace, TachoEventRef event)
 {
@@ -150,9 +124,9 @@ read_switches(const TachoSched *sched, TachoEventPart part, const TachoEventBatc
   if (part == TACHO_PART_NAME) {
     READ_EACH(NAME_SWITCH);
   } else if (part == TACHO_PART_THREAD || part == TACHO_PART_PREVIOUS_THREAD) {
-    READ_EACH(find_previous(sched, row).thread);
+    READ_EACH(tacho_sched_find_leaver(sched, row).thread);
   } else if (part == TACHO_PART_PREVIOUS_STATE) {
-    READ_EACH(find_previous(sched, row).state);
+    READ_EACH(tacho_sched_find_leaver(sched, row).state);
   } else if (part == TACHO_PART_NEXT_THREAD) {
     READ_EACH(sched->switches.thread[row]);
   } else {
