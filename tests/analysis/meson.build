@@ -5,6 +5,8 @@ foreach name : [
   'sums',
   'details',
   'missing-data',
+  'false-data',
+  'cut-files',
   'meaning',
   'listings',
   'summaries',

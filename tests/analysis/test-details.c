@@ -1,6 +1,7 @@
 /* What is said about a selection, where it leads, and the search for named slices. */
 #include "analysis/describe/details.h"
 #include "analysis/describe/search.h"
+#include "support/answers.h"
 #include "support/fields.h"
 #include "support/run-cli.h"
 #include "support/trace-writer.h"
@@ -34,36 +35,24 @@ blocked_load(void)
   return bytes;
 }
 
-static TachoThreadId
-thread_of(const TachoTrace *trace, int32_t tid)
-{
-  TachoThreadId thread = 0;
-  while (tacho_trace_thread(trace, thread)->tid != tid)
-    thread++;
-  return thread;
-}
-
 static TachoTrace *
 load_with_states(const GByteArray *bytes)
 {
   TachoTrace *trace = trace_load(bytes);
-  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(TachoThreadId));
-  for (TachoThreadId thread = TACHO_IDLE_THREAD + 1; thread < trace->threads->len; thread++)
-    g_array_append_val(threads, thread);
-  tacho_trace_build_states(trace, threads, NULL);
+  build_all_states(trace);
   return trace;
 }
 
 static TachoPlace
 state_at(const TachoTrace *trace, int32_t tid, int64_t at)
 {
-  return (TachoPlace){ TACHO_PLACE_STATE, thread_of(trace, tid), .time = T0 + at };
+  return (TachoPlace){ TACHO_PLACE_STATE, thread_with_tid(trace, tid), .time = T0 + at };
 }
 
 static TachoPlace
 slice_at(const TachoTrace *trace, int32_t tid, int64_t at)
 {
-  return tacho_place_in_thread(trace, thread_of(trace, tid), T0 + at);
+  return tacho_place_in_thread(trace, thread_with_tid(trace, tid), T0 + at);
 }
 
 static const char *

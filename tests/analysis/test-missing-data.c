@@ -1,45 +1,13 @@
-/* Time that nobody can vouch for: data that ends early, begins late, repeats, or has a wrong timestamp. */
+/* Time that nobody can vouch for: data that ends early, begins late, or has holes. */
 #include "analysis/compare.h"
-#include "analysis/sched/residency.h"
 #include "analysis/sched/state-times.h"
-#include "analysis/sched/usage.h"
-#include "analysis/sched/waits.h"
-#include "analysis/slices/slice-times.h"
-#include "support/answers.h"
+#include "analysis/whole-reports.h"
 #include "support/fields.h"
 #include "support/kernel-text.h"
 #include "support/trace-writer.h"
 #include "trace/derived/thread-states.h"
 
 #define CPU_TIMES "cpu cpu_ns idle_ns unknown_ns"
-
-static TachoReport *
-usage(const TachoTrace *trace, TachoGrouping grouping)
-{
-  const TachoScope scope = whole_of(trace);
-  return tacho_usage_report(&scope, grouping, 0, NULL);
-}
-
-static TachoReport *
-residency(const TachoTrace *trace)
-{
-  const TachoScope scope = whole_of(trace);
-  return tacho_residency_report(&scope, false, NULL);
-}
-
-static TachoReport *
-waits(const TachoTrace *trace)
-{
-  const TachoScope scope = whole_of(trace);
-  return tacho_waits_report_longest(&scope, 10, NULL);
-}
-
-static TachoReport *
-slices(const TachoTrace *trace)
-{
-  const TachoScope scope = whole_of(trace);
-  return tacho_slice_times_report(&scope, TACHO_SLICES_BY_NAME, NULL);
-}
 
 /* Thread 7 runs for 100 ms and is back on its CPU at 1 s. Memory is polled until 10 s. */
 static GByteArray *
@@ -156,178 +124,6 @@ test_a_late_event_does_not_outlast_tracing(void)
   assert_report(usage(load_packets(bytes), TACHO_BY_THREAD), "cpu_ns", "10 ms\n");
 }
 
-/* By tid, as int64_t. */
-static GHashTable *
-cpu_times(const TachoTrace *trace)
-{
-  GHashTable *times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  const TachoReport *report = keep_report(usage(trace, TACHO_BY_THREAD));
-  for (uint32_t row = 0; row < tacho_report_count_rows(report); row++) {
-    gpointer tid = GINT_TO_POINTER(report_cell(report, row, "tid")->integer);
-    if (!g_hash_table_contains(times, tid))
-      g_hash_table_insert(times, tid, g_new0(int64_t, 1));
-    *(int64_t *)g_hash_table_lookup(times, tid) += report_cell(report, row, "cpu_ns")->integer;
-  }
-  return times;
-}
-
-/* By name, as a cell of a report that lasts until the test ends. */
-static GHashTable *
-longest_slices(const TachoTrace *trace)
-{
-  GHashTable *longest = g_hash_table_new(g_str_hash, g_str_equal);
-  const TachoReport *report = keep_report(slices(trace));
-  for (uint32_t row = 0; row < tacho_report_count_rows(report); row++)
-    if (report_cell(report, row, "name")->text != NULL && report_cell(report, row, "count")->integer > 0)
-      g_hash_table_insert(longest, (gpointer)report_cell(report, row, "name")->text,
-                          (gpointer)report_cell(report, row, "max_ns"));
-  return longest;
-}
-
-static void
-assert_no_slice_is_longer(const TachoTrace *cut, GHashTable *limits, gsize cut_at)
-{
-  g_autoptr(GHashTable) longest = longest_slices(cut);
-  GHashTableIter names;
-  g_hash_table_iter_init(&names, longest);
-  for (gpointer name, time; g_hash_table_iter_next(&names, &name, &time);) {
-    const TachoCell *limit = g_hash_table_lookup(limits, name);
-    if (limit != NULL && ((const TachoCell *)time)->integer > limit->integer)
-      g_error("Cut at byte %zu, “%s” is longer than in the whole file", cut_at, (const char *)name);
-  }
-}
-
-static void
-assert_cuts_add_no_time(const char *path)
-{
-  enum {
-    CUTS = 25
-  };
-  g_autoptr(GBytes) file = read_file(path);
-  gsize size;
-  const char *bytes = g_bytes_get_data(file, &size);
-  g_autoptr(TachoTrace) whole = import_path(path, NULL);
-  g_assert_true(tacho_trace_build_indexes(whole, NULL, NULL));
-  g_autoptr(GHashTable) most = cpu_times(whole);
-  g_autoptr(GHashTable) longest = longest_slices(whole);
-  guint compared = 0;
-  for (int i = 0; i < CUTS; i++) {
-    /* A fifth of the cuts fall early, where not every CPU has data yet. */
-    const gsize cut_at = (gsize)g_test_rand_int_range(1, (gint32)(i % 5 == 0 ? size / 16 : size));
-    g_autoptr(TachoTrace) cut = import_path(scratch_write("cut", bytes, cut_at), NULL);
-    if (cut == NULL)
-      continue;
-    g_assert_true(tacho_trace_build_indexes(cut, NULL, NULL));
-    assert_no_slice_is_longer(cut, longest, cut_at);
-    g_autoptr(GHashTable) times = cpu_times(cut);
-    GHashTableIter threads;
-    g_hash_table_iter_init(&threads, times);
-    for (gpointer tid, time; g_hash_table_iter_next(&threads, &tid, &time); compared++) {
-      const int64_t *known = g_hash_table_lookup(most, tid);
-      const int64_t limit = known != NULL ? *known : 0;
-      if (*(int64_t *)time > limit)
-        g_error("Cut at byte %zu, thread %d has %" G_GINT64_FORMAT
-                " ns, and in the whole file %" G_GINT64_FORMAT,
-                cut_at, GPOINTER_TO_INT(tid), *(int64_t *)time, limit);
-    }
-  }
-  g_assert_cmpuint(compared, >, CUTS);
-}
-
-static void
-test_cuts_of_a_shared_trace(gconstpointer name)
-{
-  const char *path = shared_path(name);
-  if (path != NULL)
-    assert_cuts_add_no_time(path);
-}
-
-static void
-test_cuts_of_a_fixture(gconstpointer name)
-{
-  assert_cuts_add_no_time(g_test_get_filename(G_TEST_DIST, "fixtures", name, NULL));
-}
-
-static void
-assert_stray_is_skipped(int64_t offset, bool is_switch)
-{
-  g_autoptr(GString) events = g_string_new(NULL);
-  for (int64_t step = 0; step <= 20; step++) {
-    const int64_t ts = T0 + step * MS;
-    const int prev = step % 2 == 0 ? 0 : 7;
-    g_string_append_printf(events, " 2{1:%" G_GINT64_FORMAT " 2:%d 4{2:%d 4:1 6:%d}}",
-                           ts + (is_switch && step == 11 ? offset : 0), prev, prev, 7 - prev);
-    if (!is_switch && step == 11)
-      g_string_append_printf(events, " 2{1:%" G_GINT64_FORMAT " 2:7 3{2:'I|7|stray'}}", ts + offset);
-  }
-  GByteArray *bytes = trace_new();
-  put_fields(bytes, 0, "1{1:0%s}", events->str);
-  const TachoTrace *trace = load_packets(bytes);
-  g_assert_nonnull(find_problem(trace, "stray_times"));
-  g_assert_cmpint(trace->start, ==, T0);
-  g_assert_cmpint(trace->end, ==, T0 + 20 * MS);
-  assert_report(usage(trace, TACHO_BY_CPU), "cpu_ns lost_ns", is_switch ? "9 ms,2 ms\n" : "10 ms,0 ns\n");
-  assert_table(trace, "slices", "");
-}
-
-static void
-test_stray_timestamps(void)
-{
-  for (int is_switch = false; is_switch <= true; is_switch++) {
-    assert_stray_is_skipped(15 * SECOND, is_switch);
-    assert_stray_is_skipped(-15 * SECOND, is_switch);
-    assert_stray_is_skipped(300 * MS, is_switch);
-  }
-  const TachoTrace *text = load_kernel_text(SWITCH_LINE(
-      0, 000, 0, "R", 7) " job-7 [0] d..2. 190.001000: tracing_mark_write: I|7|stray\n" SWITCH_LINE(0, 002, 7,
-                                                                                                    "S", 8));
-  g_assert_nonnull(find_problem(text, "stray_times"));
-  g_assert_cmpint(text->end - text->start, ==, 2 * MS);
-
-  /* A long silence is none, nor is the last of lines that go backwards. */
-  const TachoTrace *quiet = load_kernel_text(SWITCH_LINE(0, 000, 0, "R", 7) MARKER_LINE(7, 500, "I|7|alone")
-                                                 SWITCH_LINE(0, 999, 7, "S", 0));
-  const TachoTrace *reversed = load_kernel_text(
-      SWITCH_LINE(0, 999, 7, "S", 0) MARKER_LINE(7, 500, "I|7|alone") SWITCH_LINE(0, 000, 0, "R", 7));
-  g_assert_cmpuint(quiet->problems->len + reversed->problems->len, ==, 0);
-  assert_report(usage(quiet, TACHO_BY_THREAD), "cpu_ns", "999 ms\n");
-  assert_report(usage(reversed, TACHO_BY_THREAD), "cpu_ns", "999 ms\n");
-}
-
-/* 40 switches, a millisecond apart, of which those from `first` up to `end` are 15 s off. */
-static const TachoTrace *
-load_with_strays(int first, int end, int direction)
-{
-  g_autoptr(GString) events = g_string_new(NULL);
-  for (int step = 0; step < 40; step++) {
-    const int64_t ts = T0 + step * MS + (step >= first && step < end ? 15 * SECOND * direction : 0);
-    const int prev = step % 2 == 0 ? 0 : 7;
-    g_string_append_printf(events, " 2{1:%" G_GINT64_FORMAT " 2:%d 4{2:%d 4:1 6:%d}}", ts, prev, prev,
-                           7 - prev);
-  }
-  GByteArray *bytes = trace_new();
-  put_fields(bytes, 0, "1{1:0%s}", events->str);
-  return load_packets(bytes);
-}
-
-static void
-test_strays_at_the_ends_and_in_a_row(void)
-{
-  static const struct {
-    int first, end, direction;
-    const char *busy;
-  } cases[] = {
-    { 0, 1, -1, "19 ms\n" }, { 39, 40, 1, "19 ms\n" }, { 11, 13, 1, "18 ms\n" }, { 11, 14, -1, "18 ms\n" }
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    const TachoTrace *trace = load_with_strays(cases[i].first, cases[i].end, cases[i].direction);
-    g_assert_nonnull(find_problem(trace, "stray_times"));
-    g_assert_cmpint(trace->end - trace->start, <, 40 * MS);
-    assert_report(usage(trace, TACHO_BY_THREAD), "cpu_ns", cases[i].busy);
-  }
-  g_assert_null(find_problem(load_with_strays(38, 40, 1), "stray_times"));
-}
-
 static void
 test_cut_text_that_goes_cpu_by_cpu(void)
 {
@@ -425,15 +221,6 @@ test_an_async_slice_begun_again_after_a_loss(void)
       MARKER_LINE(7, 001, "S|7|load|1") "CPU:0 [LOST 500 EVENTS]\n" MARKER_LINE(7, 052, "S|7|load|1")
           MARKER_LINE(7, 053, "F|7|load|1"));
   assert_report(slices(trace), "count total_ns unfinished", "1,1 ms,1\n");
-}
-
-static void
-test_the_filler_of_systrace(void)
-{
-  const TachoTrace *trace = load_kernel_text(SWITCH_LINE(0, 000, 0, "R", 7) SWITCH_LINE(
-      0, 004, 7, "S", 0) " dummy-0000  [000] 0.0: 0: trace_event_clock_sync: parent_ts=0.0\n");
-  g_assert_cmpint(trace->end - trace->start, ==, 4 * MS);
-  g_assert_cmpuint(trace->problems->len, ==, 0);
 }
 
 static void
@@ -566,102 +353,9 @@ test_an_end_among_lost_kernel_events(void)
   assert_contains(report_text(keep_report(slices(trace)), "name unfinished_ns"), "cut,2 ns\n");
 }
 
-static void
-test_another_event_under_a_known_number(void)
-{
-  static const char *const events[] = { "4{1:1 2:'queue' 3:9}", "4{1:'name'}", "13{1:'on' 2:0}",
-                                        "11{1:5 2:1.5f}",       "20{1:3 2:7}", "235{1:'x' 2:5}" };
-  GByteArray *bytes = trace_new();
-  for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
-    put_event_fields(bytes, (int64_t)i * MS, 7, events[i]);
-  const TachoTrace *trace = load_packets(bytes);
-  assert_contains(find_problem(trace, "malformed")->message, "6 malformed");
-  g_assert_false(tacho_trace_has_tracks(trace));
-}
-
-static void
-test_text_pasted_twice(void)
-{
-#define FIRST_PART                                                                                           \
-  SWITCH_LINE(0, 000, 0, "R", 7) MARKER_LINE(7, 001, "B|7|work") MARKER_LINE(7, 001, "B|7|work")
-#define SECOND_PART MARKER_LINE(7, 003, "E|7") MARKER_LINE(7, 003, "E|7") SWITCH_LINE(0, 004, 7, "S", 0)
-#define THIRD_PART SWITCH_LINE(0, 005, 0, "R", 8) SWITCH_LINE(0, 006, 8, "S", 0)
-  const TachoTrace *once = load_kernel_text(FIRST_PART SECOND_PART THIRD_PART);
-  g_autofree char *expected = dump_all(once);
-  g_assert_null(find_problem(once, "repeated"));
-  assert_report(slices(once), "count", "2\n");
-
-  static const char *const repeats[] = {
-    FIRST_PART SECOND_PART THIRD_PART "# tracer: nop\n" FIRST_PART SECOND_PART THIRD_PART,
-    FIRST_PART SECOND_PART SECOND_PART THIRD_PART,
-    FIRST_PART SECOND_PART THIRD_PART " <...>-7 [0] d..2. 100.003000: tracing_mark_write: E|7\n",
-    SECOND_PART THIRD_PART FIRST_PART SECOND_PART,
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(repeats); i++) {
-    const TachoTrace *trace = load_kernel_text(repeats[i]);
-    g_autofree char *rows = dump_all(trace);
-    g_assert_cmpstr(rows, ==, expected);
-    g_assert_true(find_problem(trace, "repeated")->is_warning);
-  }
-}
-
-static const TachoTrace *
-load_joined(const GByteArray *first, const GByteArray *second, int times)
-{
-  GByteArray *bytes = g_byte_array_append(g_byte_array_new(), first->data, first->len);
-  for (int i = 0; i < times; i++)
-    g_byte_array_append(bytes, second->data, second->len);
-  return load_packets(bytes);
-}
-
-static void
-test_a_file_joined_to_itself(void)
-{
-  g_autoptr(GByteArray) random = trace_random(3, 200);
-  g_autoptr(GByteArray) recorded = g_bytes_unref_to_array(
-      read_file(g_test_get_filename(G_TEST_DIST, "fixtures", "guest-two-clusters.pftrace", NULL)));
-  const GByteArray *files[] = { random, recorded };
-  for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-    g_autofree char *expected = dump_all(load_joined(files[i], files[i], 0));
-    const TachoTrace *thrice = load_joined(files[i], files[i], 2);
-    g_autofree char *rows = dump_all(thrice);
-    g_assert_true(g_str_equal(rows, expected));
-    g_assert_nonnull(find_problem(thrice, "repeated"));
-  }
-
-  g_autoptr(GByteArray) cut = g_byte_array_append(g_byte_array_new(), recorded->data, recorded->len / 2);
-  g_autofree char *whole = dump_table(load_joined(recorded, recorded, 0), "sched");
-  g_autofree char *joined = dump_table(load_joined(cut, recorded, 1), "sched");
-  g_assert_cmpuint(strlen(joined), <=, strlen(whole));
-
-  /* Two recordings of one machine begin alike. */
-  g_autoptr(GByteArray) one = trace_new();
-  g_autoptr(GByteArray) other = trace_new();
-  put_slice(one, 0, 0, MS, 7);
-  put_slice(other, 0, 2 * MS, MS, 7);
-  const TachoTrace *both = load_joined(one, other, 1);
-  g_assert_null(find_problem(both, "repeated"));
-  assert_report(usage(both, TACHO_BY_THREAD), "cpu_ns", "2 ms\n");
-}
-
 int
 main(int argc, char **argv)
 {
-  static const char *const shared_traces[] = {
-    "traces/armv7-go-api35-startup.pftrace",
-    "traces/emulator-perf-cpu-clock.pftrace",
-    "traces/linux-22cpu-systing.pftrace",
-    "traces/linux-guest-deflate.pftrace",
-    "traces/linux-guest-kernel72.pftrace",
-    "traces/nexus5x-api24-startup.pftrace",
-    "traces/pixel4-api31-atrace.pftrace",
-    "traces/pixel6-power-rails.pftrace",
-    "traces/pixel7pro-cpuinfo-freq-power.pftrace",
-    "text-traces/lisa-trace-cmd-report.txt",
-    "text-traces/trappy-surfaceflinger-systrace.html",
-  };
-  static const char *const fixtures[] = { "guest-two-clusters.pftrace", "guest-workload.txt",
-                                          "guest-workload.dat" };
   test_init(&argc, &argv);
   g_test_add_func("/missing-data/nothing-runs-past-the-kernels-data",
                   test_nothing_runs_past_the_kernels_data);
@@ -669,9 +363,6 @@ main(int argc, char **argv)
   g_test_add_func("/missing-data/a-mostly-unknown-side", test_a_mostly_unknown_side_has_no_relative_change);
   g_test_add_func("/missing-data/a-cut-ends-each-cpu-by-itself", test_a_cut_ends_each_cpu_by_itself);
   g_test_add_func("/missing-data/a-late-event", test_a_late_event_does_not_outlast_tracing);
-  g_test_add_func("/missing-data/stray-timestamps", test_stray_timestamps);
-  g_test_add_func("/missing-data/the-filler-of-systrace", test_the_filler_of_systrace);
-  g_test_add_func("/missing-data/strays-at-the-ends-and-in-a-row", test_strays_at_the_ends_and_in_a_row);
   g_test_add_func("/missing-data/cut-text-that-goes-cpu-by-cpu", test_cut_text_that_goes_cpu_by_cpu);
   g_test_add_func("/missing-data/an-end-on-a-cpu-that-was-cut", test_an_end_on_a_cpu_that_was_cut);
   g_test_add_func("/missing-data/damage-that-takes-a-whole-cpu", test_damage_that_takes_a_whole_cpu);
@@ -687,17 +378,5 @@ main(int argc, char **argv)
   g_test_add_func("/missing-data/a-cpu-without-idle-events", test_a_cpu_without_idle_events);
   g_test_add_func("/missing-data/a-lost-packet", test_a_lost_packet);
   g_test_add_func("/missing-data/an-end-among-lost-kernel-events", test_an_end_among_lost_kernel_events);
-  g_test_add_func("/missing-data/another-event-under-a-known-number",
-                  test_another_event_under_a_known_number);
-  g_test_add_func("/missing-data/text-pasted-twice", test_text_pasted_twice);
-  g_test_add_func("/missing-data/a-file-joined-to-itself", test_a_file_joined_to_itself);
-  for (size_t i = 0; i < G_N_ELEMENTS(shared_traces); i++) {
-    g_autofree char *path = g_strconcat("/missing-data/cuts/", shared_traces[i], NULL);
-    g_test_add_data_func(path, shared_traces[i], test_cuts_of_a_shared_trace);
-  }
-  for (size_t i = 0; i < G_N_ELEMENTS(fixtures); i++) {
-    g_autofree char *path = g_strconcat("/missing-data/cuts/fixtures/", fixtures[i], NULL);
-    g_test_add_data_func(path, fixtures[i], test_cuts_of_a_fixture);
-  }
   return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* The watches on a loaded trace, against plain scans of its rows, and the engine's observers. */
 #include "analysis/sched/holders.h"
 #include "analysis/watch/watch-report.h"
+#include "support/answers.h"
 #include "support/trace-writer.h"
 
 enum {
@@ -71,15 +72,6 @@ scan_usage(const TachoTrace *trace, int64_t start, int64_t end)
   return times;
 }
 
-static TachoThreadId
-find_tid(const TachoTrace *trace, int64_t tid)
-{
-  TachoThreadId id = 0;
-  while (tacho_trace_thread(trace, id)->tid != tid)
-    id++;
-  return id;
-}
-
 /* Takes the period's rows off `rest`, and returns the row after them. */
 static uint32_t
 check_period(const TachoReport *report, uint32_t row, int64_t start, int64_t end, int64_t *rest)
@@ -89,7 +81,7 @@ check_period(const TachoReport *report, uint32_t row, int64_t start, int64_t end
   for (int64_t higher = INT64_MAX;
        row < tacho_report_count_rows(report) && tacho_report_cells(report, row)[TS].integer == start; row++) {
     const TachoCell *cells = tacho_report_cells(report, row);
-    const TachoThreadId thread = find_tid(trace, cells[USAGE_TID].integer);
+    const TachoThreadId thread = thread_with_tid(trace, cells[USAGE_TID].integer);
     g_assert_cmpint(cells[USAGE_DUR].integer, ==, end - start);
     g_assert_cmpint(cells[USAGE_CPU_NS].integer, ==, expected[thread]);
     g_assert_cmpint(cells[USAGE_CPU_NS].integer, <=, higher);

@@ -12,14 +12,6 @@ save_small(const char *name)
   return scratch_write(name, bytes->data, bytes->len);
 }
 
-static void
-assert_prints(CliRun run, const char *expected)
-{
-  g_assert_cmpstr(run.err, ==, "");
-  g_assert_cmpstr(run.out, ==, expected);
-  g_assert_cmpint(run.status, ==, 0);
-}
-
 static guint
 count_json_rows(const char *text)
 {
@@ -33,21 +25,21 @@ static void
 test_prints_the_last_statement(void)
 {
   const char *trace = save_small("a");
-  assert_prints(run_cli("query", trace, "SELECT 1; SELECT name, dur FROM slice LIMIT 2"),
-                "name        dur\nframe  40000000\ndraw   29000000\n");
-  assert_prints(run_cli("query", trace, "--format=csv", "--from=10ms", "--to=15ms",
-                        "-- a=b\nSELECT $to - $from AS n, '=1' AS t"),
-                "n,t\r\n5000000,'=1\r\n");
-  assert_prints(run_cli("query", trace, "--format=json", "SELECT 1 WHERE 0"), "[]\n");
-  assert_prints(run_cli("query", trace, "--format=json", "CREATE PERFETTO TABLE t AS SELECT 1"), "[]\n");
+  assert_cli_prints(run_cli("query", trace, "SELECT 1; SELECT name, dur FROM slice LIMIT 2"),
+                    "name        dur\nframe  40000000\ndraw   29000000\n");
+  assert_cli_prints(run_cli("query", trace, "--format=csv", "--from=10ms", "--to=15ms",
+                            "-- a=b\nSELECT $to - $from AS n, '=1' AS t"),
+                    "n,t\r\n5000000,'=1\r\n");
+  assert_cli_prints(run_cli("query", trace, "--format=json", "SELECT 1 WHERE 0"), "[]\n");
+  assert_cli_prints(run_cli("query", trace, "--format=json", "CREATE PERFETTO TABLE t AS SELECT 1"), "[]\n");
 }
 
 static void
 test_reads_a_file_as_people_save_it(void)
 {
   static const char text[] = "\xff\xfeS\0E\0L\0E\0C\0T\0\r\0\n\0007\0";
-  assert_prints(run_cli("query", save_small("a"), "--file", scratch_write("q.sql", text, sizeof text - 1)),
-                "7\n7\n");
+  assert_cli_prints(
+      run_cli("query", save_small("a"), "--file", scratch_write("q.sql", text, sizeof text - 1)), "7\n7\n");
 }
 
 static void
@@ -109,10 +101,8 @@ static void
 test_a_database_is_private(void)
 {
   const char *path = scratch_path("a.db");
-  assert_prints(run_cli("export", save_small("a"), "--sqlite", "-o", path), "");
-  struct stat status;
-  g_assert_cmpint(stat(path, &status), ==, 0);
-  g_assert_cmpint(status.st_mode & 0777, ==, 0600);
+  assert_cli_prints(run_cli("export", save_small("a"), "--sqlite", "-o", path), "");
+  g_assert_cmpuint(mode_of(path), ==, 0600);
   g_autofree char *bytes = NULL;
   g_assert_true(g_file_get_contents(path, &bytes, NULL, NULL));
   g_assert_cmpstr(bytes, ==, "SQLite format 3");

@@ -27,29 +27,22 @@ small_trace(void)
   return trace_save(bytes);
 }
 
-static void
-assert_prints(CliRun run, const char *expected)
-{
-  g_assert_cmpstr(run.err, ==, "");
-  g_assert_cmpstr(run.out, ==, expected);
-  g_assert_cmpint(run.status, ==, 0);
-}
-
 #define run_csv(command, ...) run_cli(command, "--format=csv", __VA_ARGS__)
 
 static void
 test_usage(void)
 {
   const char *trace = small_trace();
-  assert_prints(run_csv("usage", trace),
-                "tid,thread,cpu_ns,pid,process,percent_of_one_cpu,percent_of_busy_time,switches,migrations,"
-                "mean_khz,from_ts\r\n"
-                "7,worker-7,40000000,7,Café,40,66.66666667,2,0,1000000,86400000000123\r\n"
-                "8,worker-8,20000000,,,20,33.33333333,1,0,1000000,86400000000123\r\n");
-  assert_prints(run_csv("usage", trace, "--by", "CPU"),
-                "cpu,cluster,cpu_ns,percent_of_range,idle_ns,lost_ns,suspended_ns,unknown_ns,switches,"
-                "migrations,mean_khz,from_ts,offline_ns,irq_ns,softirq_ns\r\n"
-                "0,,60000000,60,40000000,0,0,0,3,0,1000000,86400000000123,0,,\r\n");
+  assert_cli_prints(
+      run_csv("usage", trace),
+      "tid,thread,cpu_ns,pid,process,percent_of_one_cpu,percent_of_busy_time,switches,migrations,"
+      "mean_khz,from_ts\r\n"
+      "7,worker-7,40000000,7,Café,40,66.66666667,2,0,1000000,86400000000123\r\n"
+      "8,worker-8,20000000,,,20,33.33333333,1,0,1000000,86400000000123\r\n");
+  assert_cli_prints(run_csv("usage", trace, "--by", "CPU"),
+                    "cpu,cluster,cpu_ns,percent_of_range,idle_ns,lost_ns,suspended_ns,unknown_ns,switches,"
+                    "migrations,mean_khz,from_ts,offline_ns,irq_ns,softirq_ns\r\n"
+                    "0,,60000000,60,40000000,0,0,0,3,0,1000000,86400000000123,0,,\r\n");
   assert_contains(run_csv("usage", trace, "--by=process").out, "\r\n7,Café,40000000,1,40,");
   assert_contains(run_csv("usage", trace, "--by=cluster").out, "cpus,cluster,cpu_ns,");
   assert_contains(run_cli("usage", trace).out, "\n  7  worker-7  40000000    7  Café ");
@@ -63,7 +56,7 @@ test_periods_ranges_and_threads(void)
   g_assert_cmpstr(strchr(periods, '\n') + 1, ==,
                   "7,worker-7,15000000,7,Café,60,60,1,0,1000000,86400020000123\r\n"
                   "7,worker-7,15000000,7,Café,60,100,0,0,1000000,86400045000123\r\n");
-  assert_prints(
+  assert_cli_prints(
       run_cli_with("LC_ALL=C", (const char *[]){ "usage", trace, "--format=csv", "--every=25000 µs",
                                                  "--from=@86400020000123", "--to=1h", "--thread= 7 ", NULL }),
       periods);
@@ -80,7 +73,7 @@ test_event_filters(void)
   const char *trace = small_trace();
   const CliRun single = run_csv("events", trace, "--field=next_pid=7");
   assert_contains(single.out, "next_pid=7");
-  assert_prints(run_csv("events", trace, "--field=next_pid==7"), single.out);
+  assert_cli_prints(run_csv("events", trace, "--field=next_pid==7"), single.out);
   g_assert_cmpstr(run_csv("events", trace, "--field=next_pid=99").err, ==, "");
   g_assert_cmpstr(run_csv("events", trace, "--name=sched_s*", "--field=none such").err, ==, "");
   assert_contains(run_csv("events", trace, "--field=nxt_pid>7").err, "has a field “nxt_pid”");
@@ -91,30 +84,34 @@ static void
 test_states_waits_residency_and_slices(void)
 {
   const char *trace = small_trace();
-  assert_prints(run_csv("states", trace, "--thread=7"),
-                "tid,thread,pid,process,running_ns,runnable_ns,preempted_ns,uninterruptible_ns,sleeping_ns,"
-                "other_ns,unknown_ns\r\n"
-                "7,worker-7,7,Café,40000000,0,20000000,0,40000000,0,0\r\n");
-  assert_prints(run_csv("waits", trace, "--limit=1"),
-                "ts,wait_ns,tid,thread,process,cause,cause_tid,cause_thread,cpu,holder_tid,holder,held_ns,"
-                "idle_cpu,idle_ns\r\n"
-                "86400010000123,20000000,7,worker-7,Café,preempted,8,worker-8,0,8,worker-8,20000000,,0\r\n");
-  assert_prints(run_csv("waits", trace, "--by=thread", "--to=20ms"),
-                "tid,thread,pid,process,waits,total_ns,median_ns,p99_ns,max_ns\r\n"
-                "8,worker-8,,,1,1000000,1000000,1000000,1000000\r\n");
-  assert_prints(run_csv("residency", trace), "cpu,cluster,state,khz,idle_state,time_ns,percent_of_range\r\n"
-                                             "0,,active,1000000,,60000000,60\r\n0,,idle,,1,40000000,40\r\n");
-  assert_prints(run_csv("slices", trace, "--to=15ms"),
-                "name,count,total_ns,self_ns,max_ns,unfinished,unfinished_ns\r\n'=draw,1,10000000,10000000,"
-                "10000000,0,0\r\n");
-  assert_prints(run_cli("slices", trace, "--thread=8", "--format=json"), "[]\n");
+  assert_cli_prints(
+      run_csv("states", trace, "--thread=7"),
+      "tid,thread,pid,process,running_ns,runnable_ns,preempted_ns,uninterruptible_ns,sleeping_ns,"
+      "other_ns,unknown_ns\r\n"
+      "7,worker-7,7,Café,40000000,0,20000000,0,40000000,0,0\r\n");
+  assert_cli_prints(
+      run_csv("waits", trace, "--limit=1"),
+      "ts,wait_ns,tid,thread,process,cause,cause_tid,cause_thread,cpu,holder_tid,holder,held_ns,"
+      "idle_cpu,idle_ns\r\n"
+      "86400010000123,20000000,7,worker-7,Café,preempted,8,worker-8,0,8,worker-8,20000000,,0\r\n");
+  assert_cli_prints(run_csv("waits", trace, "--by=thread", "--to=20ms"),
+                    "tid,thread,pid,process,waits,total_ns,median_ns,p99_ns,max_ns\r\n"
+                    "8,worker-8,,,1,1000000,1000000,1000000,1000000\r\n");
+  assert_cli_prints(run_csv("residency", trace),
+                    "cpu,cluster,state,khz,idle_state,time_ns,percent_of_range\r\n"
+                    "0,,active,1000000,,60000000,60\r\n0,,idle,,1,40000000,40\r\n");
+  assert_cli_prints(
+      run_csv("slices", trace, "--to=15ms"),
+      "name,count,total_ns,self_ns,max_ns,unfinished,unfinished_ns\r\n'=draw,1,10000000,10000000,"
+      "10000000,0,0\r\n");
+  assert_cli_prints(run_cli("slices", trace, "--thread=8", "--format=json"), "[]\n");
 }
 
 static void
 test_compare(void)
 {
   const char *trace = small_trace();
-  assert_prints(
+  assert_cli_prints(
       run_csv("compare", trace, trace, "--kind=cpu", "--to=30ms", "--after-from=35ms", "--after-to=65ms"),
       "kind,group,name,before,after,change,change_percent\r\n"
       "cpu,,worker-8,20000000,0,-20000000,-100\r\n"
@@ -128,13 +125,14 @@ static void
 test_export(void)
 {
   const char *trace = small_trace();
-  assert_prints(run_cli("export", trace, "--table=states", "--from=35ms", "--to=40ms"),
-                "ts,dur,tid,state\r\n86400030000123,30000000,7,Running\r\n86400030000123,-1,8,S\r\n");
-  assert_prints(run_cli("export", trace, "--table=slices"),
-                "ts,dur,tid,name,pid,depth\r\n86400005000123,40000000,7,'=draw,7,0\r\n");
-  assert_prints(run_cli("export", trace, "--table=slices", "--from=45ms"), "ts,dur,tid,name,pid,depth\r\n");
-  assert_prints(run_cli("export", trace, "--table=counters", "--from=42ms", "--to=44ms"),
-                "ts,name,value,pid\r\n86400040000123,queue,-3,7\r\n");
+  assert_cli_prints(run_cli("export", trace, "--table=states", "--from=35ms", "--to=40ms"),
+                    "ts,dur,tid,state\r\n86400030000123,30000000,7,Running\r\n86400030000123,-1,8,S\r\n");
+  assert_cli_prints(run_cli("export", trace, "--table=slices"),
+                    "ts,dur,tid,name,pid,depth\r\n86400005000123,40000000,7,'=draw,7,0\r\n");
+  assert_cli_prints(run_cli("export", trace, "--table=slices", "--from=45ms"),
+                    "ts,dur,tid,name,pid,depth\r\n");
+  assert_cli_prints(run_cli("export", trace, "--table=counters", "--from=42ms", "--to=44ms"),
+                    "ts,name,value,pid\r\n86400040000123,queue,-3,7\r\n");
 }
 
 static void
@@ -178,10 +176,10 @@ static void
 test_render_tracks(void)
 {
   const char *trace = small_trace();
-  assert_prints(run_cli("render", trace, "-o", scratch_path("all.png")), "");
-  assert_prints(run_cli_with("LC_ALL=C", (const char *[]){ "render", trace, "-o", scratch_path("app.png"),
-                                                           "--tracks=CAFÉ", NULL }),
-                "");
+  assert_cli_prints(run_cli("render", trace, "-o", scratch_path("all.png")), "");
+  assert_cli_prints(run_cli_with("LC_ALL=C", (const char *[]){ "render", trace, "-o", scratch_path("app.png"),
+                                                               "--tracks=CAFÉ", NULL }),
+                    "");
   g_autoptr(GBytes) all = read_file(scratch_path("all.png"));
   g_autoptr(GBytes) app = read_file(scratch_path("app.png"));
   g_assert_false(g_bytes_equal(all, app));

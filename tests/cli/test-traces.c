@@ -125,9 +125,7 @@ test_render(void)
     const char *path = scratch_write(files[i][0], "old", 3);
     g_assert_cmpint(
         run_cli("render", odd_trace(), "-o", path, "--width", "640", "--scale", "2", "--dark").status, ==, 0);
-    g_autoptr(GBytes) image = read_file(path);
-    g_assert_nonnull(
-        memmem(g_bytes_get_data(image, NULL), g_bytes_get_size(image), files[i][1], strlen(files[i][1])));
+    g_assert_true(file_has(path, files[i][1]));
   }
   cairo_surface_t *png = cairo_image_surface_create_from_png(scratch_path("a.png"));
   g_assert_cmpint(cairo_image_surface_get_width(png), ==, 1280);

@@ -314,9 +314,7 @@ test_command(void)
   g_assert_cmpstr(run.out, ==, "");
   assert_contains(run.err, "Saved 60 ms to ");
   assert_contains(run.err, "Left out: 1 slice of other processes");
-  struct stat status;
-  g_assert_cmpint(stat(output, &status), ==, 0);
-  g_assert_cmpint(status.st_mode & 0777, ==, 0600);
+  g_assert_cmpuint(mode_of(output), ==, 0600);
   assert_contains(run_cli("slices", output, "--format", "csv").out, "outer,1,60000000,");
 
   g_assert_cmpint(run_cli("cut", path, "--process", "20", "-o", output).status, ==, 0);

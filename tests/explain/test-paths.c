@@ -1,6 +1,6 @@
 /* The critical path, by example and against a plain reference. */
 #include "analysis/explain/explanation.h"
-#include "analysis/table/cells.h"
+#include "support/answers.h"
 #include "support/ask.h"
 #include "support/kernel-text.h"
 #include "support/run-cli.h"
@@ -322,15 +322,6 @@ assert_was_in_that_state(const TachoTrace *trace, const TachoPathStep *step)
       cause = TACHO_CAUSE_IO;
     g_assert_cmpstr(tacho_cause_get_word(step->cause), ==, tacho_cause_get_word(cause));
   }
-}
-
-static void
-build_all_states(const TachoTrace *trace)
-{
-  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(TachoThreadId));
-  for (TachoThreadId thread = TACHO_IDLE_THREAD + 1; thread < trace->threads->len; thread++)
-    g_array_append_val(threads, thread);
-  tacho_trace_build_states(trace, threads, NULL);
 }
 
 /* With windows small enough that it has to look beyond them. */

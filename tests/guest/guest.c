@@ -1,7 +1,6 @@
 #include "guest/guest.h"
 
 #include <stdlib.h>
-#include <sys/wait.h>
 
 const char *
 guest_serial(void)
@@ -43,17 +42,7 @@ guest_adb_with(const char *const *arguments)
   g_strv_builder_add_many(builder, "adb", "-s", guest_serial(), NULL);
   g_strv_builder_addv(builder, (const char **)arguments);
   g_auto(GStrv) argv = g_strv_builder_end(builder);
-
-  char *out, *err;
-  int status;
-  g_autoptr(GError) error = NULL;
-  g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &status, &error);
-  g_assert_no_error(error);
-  g_test_queue_free(out);
-  g_test_queue_free(err);
-  if (!WIFEXITED(status))
-    g_error("adb %s was killed: %s", arguments[0], err);
-  return (CliRun){ WEXITSTATUS(status), out, err };
+  return run_program(argv);
 }
 
 static const char *

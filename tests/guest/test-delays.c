@@ -6,7 +6,7 @@
 #include "support/scratch.h"
 
 #define OUTPUT scratch_path("trace")
-#define RECORD(...) succeed(run_cli("record", "-o", OUTPUT, __VA_ARGS__))
+#define RECORD(...) cli_succeed(run_cli("record", "-o", OUTPUT, __VA_ARGS__))
 #define FINDINGS_HEADER "kind,ts,dur,tid,summary,evidence\r\n"
 
 typedef struct {
@@ -23,17 +23,9 @@ static const Delay delays[] = {
 };
 
 static const char *
-succeed(CliRun run)
-{
-  if (run.status != 0)
-    g_error("tacho-cli gave status %d:\n%s", run.status, run.err);
-  return run.out;
-}
-
-static const char *
 list_findings(void)
 {
-  return succeed(run_cli("findings", OUTPUT, "--format", "csv"));
+  return cli_succeed(run_cli("findings", OUTPUT, "--format", "csv")).out;
 }
 
 static void
@@ -65,7 +57,8 @@ test_delay(gconstpointer data)
   RECORD("--", program, delay->mode);
   assert_first_row(list_findings(), delay->finding);
   assert_first_row(
-      succeed(run_cli("why", OUTPUT, "--thread", "planted-delay", "--by", "cause", "--format", "csv")),
+      cli_succeed(run_cli("why", OUTPUT, "--thread", "planted-delay", "--by", "cause", "--format", "csv"))
+          .out,
       delay->cause);
 }
 
@@ -105,7 +98,7 @@ test_profile(void)
     return;
   /* An emulator has no time for more. */
   RECORD("--preset", "profile", "--rate", "200", "--", rig_program("TACHO_OPTIMIZED_CALLS"), "spin");
-  folded_assert_chain(succeed(run_cli("stacks", OUTPUT)),
+  folded_assert_chain(cli_succeed(run_cli("stacks", OUTPUT)).out,
                       ";_start;.*;main;outer_call;inner_call;hot_loop[; ]");
 }
 
@@ -116,18 +109,20 @@ test_off_cpu(void)
     return;
   const char *program = rig_program("TACHO_OPTIMIZED_CALLS");
   bring_into_cache(program, NULL);
-  const double waited = g_ascii_strtod(RECORD("--stacks", "--rate", "100", "--", program, "lock"), NULL);
+  const double waited = g_ascii_strtod(RECORD("--stacks", "--rate", "100", "--", program, "lock").out, NULL);
   const char *folded =
-      succeed(run_cli("stacks", OUTPUT, "--weight", "off-cpu", "--thread", "optimized-calls"));
+      cli_succeed(run_cli("stacks", OUTPUT, "--weight", "off-cpu", "--thread", "optimized-calls")).out;
   const int64_t in_lock = folded_weigh(folded, ";main;nap_and_lock;take_lock;.*futex");
   g_test_message("The wait of %.0f ns has the weight %" G_GINT64_FORMAT, waited, in_lock);
   g_assert_cmpfloat_with_epsilon((double)in_lock, waited, waited / 20);
   g_assert_cmpint(in_lock, >, folded_weigh(folded, "sleep"));
   g_assert_cmpint(
-      folded_weigh(succeed(run_cli("stacks", OUTPUT, "--weight", "wall", "--thread", "optimized-calls")),
-                   ";take_lock;"),
+      folded_weigh(
+          cli_succeed(run_cli("stacks", OUTPUT, "--weight", "wall", "--thread", "optimized-calls")).out,
+          ";take_lock;"),
       >=, in_lock);
-  assert_contains(succeed(run_cli("why", OUTPUT, "--thread", "optimized-calls", "--format", "csv")), ",hold");
+  assert_contains(cli_succeed(run_cli("why", OUTPUT, "--thread", "optimized-calls", "--format", "csv")).out,
+                  ",hold");
 }
 
 int

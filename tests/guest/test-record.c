@@ -203,13 +203,6 @@ test_whole_text_format(void)
                      "refuses line 6 of the config: No field named \"novel\"");
 }
 
-static bool
-output_has(const char *text)
-{
-  g_autoptr(GBytes) bytes = read_file(OUTPUT);
-  return memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)) != NULL;
-}
-
 static void
 test_arguments(gconstpointer json)
 {
@@ -220,11 +213,11 @@ test_arguments(gconstpointer json)
   g_assert_cmpint(
       run_cli(RECORD("--setup", setup, "--", "sh", "-c", "sh -c 'sleep 3; :' child-$0; :", "word")).status,
       ==, 0);
-  g_assert_true(output_has("child-word"));
-  g_assert_false(output_has("hunter2"));
+  g_assert_true(file_has(OUTPUT, "child-word"));
+  g_assert_false(file_has(OUTPUT, "hunter2"));
 
   g_assert_cmpint(run_cli(RECORD("--setup", setup, "--duration", "1s", "--all-arguments")).status, ==, 0);
-  g_assert_true(output_has("hunter2"));
+  g_assert_true(file_has(OUTPUT, "hunter2"));
   guest_shell("kill -TERM -%s", bystander);
   assert_guest_is_clean();
 }

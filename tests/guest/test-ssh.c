@@ -2,8 +2,6 @@
 #include "guest/ssh.h"
 #include "rig.h"
 #include "target/passes.h"
-#include "target/ssh/connections.h"
-#include "target/transports.h"
 
 #include <fcntl.h>
 #include <signal.h>

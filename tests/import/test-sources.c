@@ -1,6 +1,5 @@
 /* Where bytes come from: archives, pipes, files that change, and more than there is room for. */
 #include "import/import.h"
-#include "import/input/source.h"
 #include "support/same-traces.h"
 
 #include <glib/gstdio.h>

@@ -219,12 +219,6 @@ test_verdicts(void)
   }
 }
 
-static TachoByteSpan
-wire_of(const char *text)
-{
-  return (TachoByteSpan){ (const uint8_t *)text, (const uint8_t *)text + strlen(text) };
-}
-
 /* In a trace-cmd file, the kernel's strings lie among its functions. */
 static void
 test_a_string_names_no_function(void)
@@ -232,12 +226,13 @@ test_a_string_names_no_function(void)
   g_auto(TachoEventSink) log;
   tacho_event_sink_init(&log);
   g_autoptr(TachoDatEvents) events = tacho_dat_events_new(&log, false);
-  tacho_dat_events_add_format(events, wire_of("name: sched_blocked_reason\nID: 1\n"
-                                              "field:pid_t pid; offset:8; size:4;\n"
-                                              "field:void *caller; offset:12; size:1;\n"
-                                              "field:bool io_wait; offset:13; size:1;\nprint fmt:"));
-  tacho_dat_events_add_symbols(events, wire_of("10 T msleep\n"));
-  tacho_dat_events_add_strings(events, wire_of("0x20 : \"thaw_processes\"\n"));
+  tacho_dat_events_add_format(events,
+                              tacho_span_of_string("name: sched_blocked_reason\nID: 1\n"
+                                                   "field:pid_t pid; offset:8; size:4;\n"
+                                                   "field:void *caller; offset:12; size:1;\n"
+                                                   "field:bool io_wait; offset:13; size:1;\nprint fmt:"));
+  tacho_dat_events_add_symbols(events, tacho_span_of_string("10 T msleep\n"));
+  tacho_dat_events_add_strings(events, tacho_span_of_string("0x20 : \"thaw_processes\"\n"));
   static const struct {
     uint8_t caller;
     const char *function;

@@ -8,17 +8,9 @@
 
 #define TRACE scratch_path("trace")
 #define PROGRAM rig_program("TACHO_OPTIMIZED_CALLS")
-#define RECORD(...) succeed(run_cli("record", "--command-only", "--stacks", "-o", TRACE, __VA_ARGS__))
-#define FOLDED succeed(run_cli("stacks", TRACE)).out
+#define RECORD(...) cli_succeed(run_cli("record", "--command-only", "--stacks", "-o", TRACE, __VA_ARGS__))
+#define FOLDED cli_succeed(run_cli("stacks", TRACE)).out
 #define CHAIN ";_start;.*;main;outer_call;inner_call;hot_loop[; ]"
-
-static CliRun
-succeed(CliRun run)
-{
-  if (run.status != 0)
-    g_error("tacho-cli gave status %d:\n%s", run.status, run.err);
-  return run;
-}
 
 /* The script runs in the test's folder, where "program" is a copy. */
 static const char *
@@ -49,9 +41,7 @@ test_without_frame_pointers(void)
     return;
   const char *program = prepare_program("");
   g_assert_null(strstr(RECORD("--", program, "spin").err, "of the call stacks"));
-  g_autoptr(GBytes) bytes = read_file(TRACE);
-  g_assert_null(memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), "secret-on-the",
-                       strlen("secret-on-the")));
+  g_assert_false(file_has(TRACE, "secret-on-the"));
 
   /* As on another machine. */
   const char *here = FOLDED;
@@ -64,7 +54,7 @@ test_without_frame_pointers(void)
       g_strdup_printf("self_percent\r\nturn,[^,]*optimized-calls.c:%d,program,", find_hot_line());
   g_assert_true(
       g_regex_match_simple(first_row, run_cli("stacks", TRACE, "--lines", "--format", "csv").out, 0, 0));
-  succeed(run_cli("cut", TRACE, "--from", "50ms", "--to", "150ms", "-o", scratch_path("cut")));
+  cli_succeed(run_cli("cut", TRACE, "--from", "50ms", "--to", "150ms", "-o", scratch_path("cut")));
   g_assert_true(g_regex_match_simple(
       first_row, run_cli("stacks", scratch_path("cut"), "--lines", "--format", "csv").out, 0, 0));
 }
@@ -170,8 +160,8 @@ test_rate_and_repeat(void)
 {
   if (rig_skip_without_command_rights())
     return;
-  succeed(run_cli("record", "--command-only", "--preset", "profile", "--rate", "100", "--repeat", "2", "-o",
-                  scratch_path("run.pftrace"), "--", PROGRAM, "spin"));
+  cli_succeed(run_cli("record", "--command-only", "--preset", "profile", "--rate", "100", "--repeat", "2",
+                      "-o", scratch_path("run.pftrace"), "--", PROGRAM, "spin"));
   g_assert_cmpstr(list_folder(scratch_path(".")), ==, "run-1.pftrace run-2.pftrace");
   const int64_t samples = folded_weigh(run_cli("stacks", scratch_path("run-2.pftrace")).out, ".");
   g_assert_cmpint(samples, >, 10);

@@ -1,6 +1,7 @@
 #include "support/answers.h"
 
 #include "support/trace-writer.h"
+#include "trace/derived/thread-states.h"
 
 TachoScope
 whole_of(const TachoTrace *trace)
@@ -52,4 +53,22 @@ report_text(const TachoReport *report, const char *columns)
   char *kept = g_string_free(text, FALSE);
   g_test_queue_free(kept);
   return kept;
+}
+
+void
+build_all_states(const TachoTrace *trace)
+{
+  g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(TachoThreadId));
+  for (TachoThreadId thread = TACHO_IDLE_THREAD + 1; thread < trace->threads->len; thread++)
+    g_array_append_val(threads, thread);
+  tacho_trace_build_states(trace, threads, NULL);
+}
+
+TachoThreadId
+thread_with_tid(const TachoTrace *trace, int64_t tid)
+{
+  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++)
+    if (tacho_trace_thread(trace, thread)->tid == tid)
+      return thread;
+  g_error("The trace has no thread %" G_GINT64_FORMAT, tid);
 }

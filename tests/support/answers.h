@@ -1,4 +1,4 @@
-/* Reads the reports of src/analysis. */
+/* Prepares questions for src/analysis, and reads its reports. */
 #pragma once
 
 #include "analysis/scope.h"
@@ -6,6 +6,10 @@
 TachoScope whole_of(const TachoTrace *trace);
 /* The times count from T0. */
 TachoScope range_of(const TachoTrace *trace, int64_t from, int64_t to);
+
+/* The first one, which must exist. */
+TachoThreadId thread_with_tid(const TachoTrace *trace, int64_t tid);
+void build_all_states(const TachoTrace *trace);
 
 /* Makes the report last until the test ends. */
 const TachoReport *keep_report(TachoReport *report);

@@ -19,9 +19,8 @@ dup_argv(const char *variable, const char *const *arguments)
 }
 
 CliRun
-run_cli_with(const char *variable, const char *const *arguments)
+run_program(char **argv)
 {
-  g_auto(GStrv) argv = dup_argv(variable, arguments);
   char *out, *err;
   int status;
   g_autoptr(GError) error = NULL;
@@ -29,8 +28,16 @@ run_cli_with(const char *variable, const char *const *arguments)
   g_assert_no_error(error);
   g_test_queue_free(out);
   g_test_queue_free(err);
-  g_assert_true(WIFEXITED(status));
+  if (!WIFEXITED(status))
+    g_error("“%s” was killed: %s", g_strjoinv(" ", argv), err);
   return (CliRun){ WEXITSTATUS(status), out, err };
+}
+
+CliRun
+run_cli_with(const char *variable, const char *const *arguments)
+{
+  g_auto(GStrv) argv = dup_argv(variable, arguments);
+  return run_program(argv);
 }
 
 GSubprocess *
@@ -68,4 +75,20 @@ assert_cli_refuses(CliRun run, int status, const char *reason)
   g_assert_cmpstr(strchr(run.err, '\n'), ==, "\n");
   g_assert_cmpstr(run.out, ==, "");
   g_assert_cmpint(run.status, ==, status);
+}
+
+CliRun
+cli_succeed(CliRun run)
+{
+  if (run.status != 0)
+    g_error("tacho-cli gave status %d:\n%s", run.status, run.err);
+  return run;
+}
+
+void
+assert_cli_prints(CliRun run, const char *expected)
+{
+  g_assert_cmpstr(run.err, ==, "");
+  g_assert_cmpstr(run.out, ==, expected);
+  g_assert_cmpint(run.status, ==, 0);
 }

@@ -2,6 +2,7 @@
 
 #include "support/leaks.h"
 
+#include <glib/gstdio.h>
 #include <locale.h>
 #include <unistd.h>
 
@@ -73,6 +74,21 @@ read_file(const char *path)
   GBytes *bytes = g_file_load_bytes(file, NULL, NULL, &error);
   g_assert_no_error(error);
   return bytes;
+}
+
+bool
+file_has(const char *path, const char *text)
+{
+  g_autoptr(GBytes) bytes = read_file(path);
+  return memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)) != NULL;
+}
+
+unsigned
+mode_of(const char *path)
+{
+  GStatBuf status;
+  g_assert_no_errno(g_stat(path, &status));
+  return status.st_mode & 0777;
 }
 
 const char *

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <stdbool.h>
 
 /* Gives each test its own home and XDG folders, and a fixed seed unless --seed names another. */
 void test_init(int *argc, char ***argv);
@@ -17,6 +18,9 @@ const char *scratch_write(const char *name, const void *data, size_t size);
 const char *shared_path(const char *name);
 
 GBytes *read_file(const char *path);
+bool file_has(const char *path, const char *text);
+/* Its permissions, such as 0600. */
+unsigned mode_of(const char *path);
 /* These two are empty for what is missing, and valid until the test ends. The names have spaces between. */
 const char *read_text_if_any(const char *path);
 const char *list_folder(const char *path);

@@ -3,21 +3,6 @@
 
 #include <glib/gstdio.h>
 
-static bool
-file_has(const char *path, const char *text)
-{
-  g_autoptr(GBytes) bytes = read_file(path);
-  return memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)) != NULL;
-}
-
-static unsigned
-mode_of(const char *path)
-{
-  GStatBuf status;
-  g_assert_no_errno(g_stat(path, &status));
-  return status.st_mode & 0777;
-}
-
 static void
 write_good_trace(void)
 {

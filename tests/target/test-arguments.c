@@ -53,8 +53,7 @@ filter(const GByteArray *trace, const char *mark)
 static bool
 output_has(const char *text)
 {
-  g_autoptr(GBytes) bytes = read_file(scratch_path("out"));
-  return memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)) != NULL;
+  return file_has(scratch_path("out"), text);
 }
 
 /* Those of the output's process trees, with "|" between the strings and ";" after each. */

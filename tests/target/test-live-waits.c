@@ -4,6 +4,7 @@
 
 #include "analysis/sched/waits.h"
 #include "analysis/watch/watch-report.h"
+#include "support/answers.h"
 #include "support/trace-writer.h"
 #include "target/live/feed.h"
 
@@ -76,15 +77,6 @@ random_threshold(void)
   return (int64_t)exp(g_test_rand_double_range(0, 19));
 }
 
-static TachoThreadId
-find_tid(const TachoTrace *trace, int32_t tid)
-{
-  TachoThreadId id = 0;
-  while (tacho_trace_thread(trace, id)->tid != tid)
-    id++;
-  return id;
-}
-
 typedef struct {
   const TachoTrace *trace;
   const TachoWatch *watch;
@@ -122,7 +114,7 @@ test_agrees_with_the_table_of_waits(void)
                                        : tacho_scope_new(trace, switches->ts[g_test_rand_int_range(0, half)],
                                                          switches->ts[half + g_test_rand_int_range(0, half)]);
     const TachoWatch watch = { TACHO_WATCH_WAITED,
-                               round % 2 == 0 ? TACHO_NO_THREAD : find_tid(trace, 1 + round % TIDS),
+                               round % 2 == 0 ? TACHO_NO_THREAD : thread_with_tid(trace, 1 + round % TIDS),
                                scope.start, scope.end, random_threshold() };
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     left_out += tacho_waits_for_each(&scope, expect_if_long, &(Expected){ trace, &watch, lines }, NULL);
@@ -163,7 +155,7 @@ test_agrees_with_the_loaded_trace(void)
     tacho_live_finish(live);
 
     const TachoWatch watch = { TACHO_WATCH_WAITED,
-                               order.threads != NULL ? find_tid(trace, 5) : TACHO_NO_THREAD, 0,
+                               order.threads != NULL ? thread_with_tid(trace, 5) : TACHO_NO_THREAD, 0,
                                TACHO_TIME_MAX, order.waited_ns };
     g_autoptr(TachoReport) expected = tacho_watch_report(trace, &watch, NULL);
     g_autoptr(TachoReport) actual = tacho_live_take_rows(live);

@@ -179,47 +179,56 @@ test_real_passes(void)
   }
 }
 
-/* Only the watch can end this recording: the command, a shell that takes a new name, outlasts the test. */
-static void
-test_idle_watch_stops_record(gconstpointer scope)
+static bool
+is_command_only(const char *scope)
 {
-  const bool is_command_only = strcmp(scope, "--command-only") == 0;
-  if (is_command_only ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
-    return;
-  g_autofree char *name = g_strdup_printf("nap-%d", getpid());
-  g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; sleep 1000", name);
-  const char *path = scratch_path("out.pftrace");
-  const CliRun run = run_cli("record", scope, "-o", path, "--thread", name, "--idle=200ms", "--stop",
-                             "--format=csv", "--", "sh", "-c", script);
+  return strcmp(scope, "--command-only") == 0;
+}
+
+/* Records a shell that takes that name and outlasts the test, so only the watch can end the recording.
+ * Returns the watch's one row, or NULL if the test is skipped. */
+static char *
+record_until(const char *scope, const char *watch, const char *name, const char *rest_of_script)
+{
+  if (is_command_only(scope) ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
+    return NULL;
+  g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; %s", name, rest_of_script);
+  const CliRun run = run_cli("record", scope, "-o", scratch_path("out.pftrace"), "--thread", name, watch,
+                             "--stop", "--format=csv", "--", "sh", "-c", script);
   g_assert_cmpint(run.status, ==, 0);
   g_auto(GStrv) lines = g_strsplit(run.out, "\r\n", 0);
   g_assert_cmpuint(g_strv_length(lines), ==, 3);
-  assert_contains(lines[1], ",idle,");
+  return g_strdup(lines[1]);
+}
+
+static void
+test_idle_watch_stops_record(gconstpointer scope)
+{
+  g_autofree char *name = g_strdup_printf("nap-%d", getpid());
+  g_autofree char *row = record_until(scope, "--idle=200ms", name, "sleep 1000");
+  if (row == NULL)
+    return;
+  assert_contains(row, ",idle,");
   /* The trace of a command ends with its last event, before the report. */
-  if (!is_command_only)
-    assert_contains(run_cli("watch", path, "--thread", name, "--idle=200ms", "--format=csv").out, lines[1]);
+  if (!is_command_only(scope))
+    assert_contains(
+        run_cli("watch", scratch_path("out.pftrace"), "--thread", name, "--idle=200ms", "--format=csv").out,
+        row);
 }
 
 /* The shell's child has its name at first, and waits from its creation until it runs. */
 static void
 test_waited_watch_stops_record(gconstpointer scope)
 {
-  const bool is_command_only = strcmp(scope, "--command-only") == 0;
-  if (is_command_only ? rig_skip_without_command_rights() : rig_skip_without_system_rights())
-    return;
   g_autofree char *name = g_strdup_printf("nap-%d", getpid());
-  g_autofree char *script = g_strdup_printf("printf %s >/proc/$$/comm; sleep 1000; :", name);
-  const char *path = scratch_path("out.pftrace");
-  const CliRun run = run_cli("record", scope, "-o", path, "--thread", name, "--waited=1ns", "--stop",
-                             "--format=csv", "--", "sh", "-c", script);
-  g_assert_cmpint(run.status, ==, 0);
-  g_auto(GStrv) lines = g_strsplit(run.out, "\r\n", 0);
-  g_assert_cmpuint(g_strv_length(lines), ==, 3);
-  assert_contains(lines[1], ",waited,");
+  g_autofree char *row = record_until(scope, "--waited=1ns", name, "sleep 1000; :");
+  if (row == NULL)
+    return;
+  assert_contains(row, ",waited,");
 
   /* In the trace, the child has the name that it took later. */
-  g_auto(GStrv) around_name = g_strsplit(lines[1], name, 2);
-  const CliRun loaded = run_cli("watch", path, "--waited=1ns", "--format=csv");
+  g_auto(GStrv) around_name = g_strsplit(row, name, 2);
+  const CliRun loaded = run_cli("watch", scratch_path("out.pftrace"), "--waited=1ns", "--format=csv");
   assert_contains(loaded.out, around_name[0]);
   assert_contains(loaded.out, around_name[1]);
 }
