@@ -10,6 +10,7 @@
 #include "ui/fd-paths.h"
 #include "ui/help.h"
 #include "ui/setup/ssh-prompt.h"
+#include "ui/widgets/closed-popups.h"
 #include "ui/widgets/settings.h"
 #include "ui/window.h"
 
@@ -181,6 +182,7 @@ tacho_application_startup(GApplication *application)
   };
   G_APPLICATION_CLASS(tacho_application_parent_class)->startup(application);
   gtk_window_set_default_icon_name(TACHO_APPLICATION_ID);
+  tacho_closed_popups_ignore_motion();
   TachoApplication *self = TACHO_APPLICATION(application);
   tacho_ssh_set_asker(tacho_ssh_ask_in_window);
   self->session = tacho_setup_session_new();

@@ -88,6 +88,7 @@ ui_dep = declare_dependency(
     'trace/tables-panel.c',
     'trace/trace-page.c',
     'trace/view-keeper.c',
+    'widgets/closed-popups.c',
     'widgets/debounced-task.c',
     'widgets/destination.c',
     'widgets/drop-down.c',

@@ -16,22 +16,10 @@ assert_shown_whole(GtkWidget *root, const char *pattern)
   g_assert_false(pango_layout_is_ellipsized(gtk_label_get_layout(GTK_LABEL(find_label(root, pattern)))));
 }
 
-/* After a choice in a drop-down, GTK 4.8 can send a click to the closed list until the pointer moves twice.
- */
-static void
-click_in_row(GtkWindow *window, const char *label)
-{
-  wait_until(find_label(window, label) != NULL);
-  move_to(find_label(window, "Preset"), 0, 0);
-  move_to(find_label(window, "Target"), 0, 0);
-  move_to(find_label(window, label), 0, 0);
-  click_label(window, label);
-}
-
 static GtkWidget *
 open_list(GtkWindow *window, const char *label)
 {
-  click_in_row(window, label);
+  click_label(window, label);
   wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
   return find_widget(window, GTK_TYPE_POPOVER);
 }
@@ -96,7 +84,7 @@ cold_start(void)
   type_text("example");
   send_input("key Return");
   wait_until(strcmp(driver_setup()->app, APP) == 0 && find_widget(window, GTK_TYPE_POPOVER) == NULL);
-  click_in_row(window, "Cold Start");
+  click_label(window, "Cold Start");
   wait_until(driver_setup()->cold_start);
   start_recording(window);
   wait_until(strstr(fake_get(device, "events"), "am start") != NULL);
@@ -111,7 +99,7 @@ failed_command(void)
   fake_device_new(SERIAL, ANDROID_14);
   GtkWindow *window = open_device();
   g_assert_false(driver_setup()->all_arguments);
-  click_in_row(window, "Command to Run (Optional)");
+  click_label(window, "Command to Run (Optional)");
   type_text("sh -c 'exit 7'");
   GtkWidget *row =
       gtk_widget_get_ancestor(find_label(window, "Record All Programs’ Arguments"), ADW_TYPE_ACTION_ROW);
@@ -146,7 +134,7 @@ commands_for_android_9(void)
   fake_device_new(SERIAL, ANDROID_9);
   GtkWindow *window = open_device();
   wait_until(find_label(window, "*needs a duration or a tracebox*") != NULL);
-  click_in_row(window, "Config…");
+  click_label(window, "Config…");
   GtkWindow *dialog = wait_for_dialog("adb Command");
   click_label(dialog, "adb Command");
   wait_until(find_label(dialog, "*needs a duration") != NULL && !shows_text(dialog, "adb"));
@@ -173,7 +161,7 @@ connect_to_address(void)
 
   /* Only `adb connect` brings back an address. */
   fake_set(device, "state", "");
-  click_in_row(window, "Check Again");
+  click_label(window, "Check Again");
   wait_until(find_label(window, "Cannot connect to " ADDRESS "*") != NULL);
 }
 
@@ -199,7 +187,7 @@ static void
 answer_discard(GtkWindow *window, const char *answer)
 {
   wait_until(find_label(window, WAITING) != NULL);
-  click_in_row(window, "Discard");
+  click_label(window, "Discard");
   answer_dialog("Discard the Recording?", answer);
 }
 
@@ -228,7 +216,7 @@ fetch_later(void)
 
   /* The pane's tab has been closed once now. */
   leave_recording(window, device);
-  click_in_row(window, "Fetch");
+  click_label(window, "Fetch");
   wait_until(find_label(window, "Fetch Later") != NULL);
   click_label(window, "Discard");
   answer_dialog("Discard the Recording?", "Keep");
