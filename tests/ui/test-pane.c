@@ -429,6 +429,63 @@ test_kernel_events(void)
 }
 
 static void
+test_events_of_probes_are_ticked(void)
+{
+  GtkWindow *window = open_pane();
+  TachoTargetInfo *info = tacho_targets_get_info(driver_targets());
+  g_strfreev(info->kernel_events);
+  info->kernel_events = g_strsplit("irq/softirq_entry sched/sched_switch", " ", -1);
+  tacho_workspace_edited(driver_workspace());
+  gtk_widget_activate_action(find_widget(window, TACHO_TYPE_SETUP_PANE), "setup.show", "s", "events");
+  wait_until(find_label(window, "sched/sched_switch") != NULL);
+  GtkWidget *of_probe = gtk_widget_get_parent(find_label(window, "sched/sched_switch"));
+  g_assert_true(gtk_check_button_get_active(GTK_CHECK_BUTTON(of_probe)));
+  g_assert_false(gtk_widget_is_sensitive(of_probe));
+
+  click(find_button(window, "Show Only What Is Checked"));
+  wait_until(find_label(window, "irq/softirq_entry") == NULL);
+  g_assert_nonnull(find_label(window, "sched/sched_switch"));
+}
+
+static void
+test_back_returns_to_the_row(void)
+{
+  GtkWindow *window = open_pane();
+  GtkWidget *row = gtk_widget_get_ancestor(find_label(window, "Kernel Events"), GTK_TYPE_LIST_BOX_ROW);
+  gtk_widget_grab_focus(row);
+  for (int with_mouse = 0; with_mouse < 2; with_mouse++) {
+    send_input("key Return");
+    wait_until(find_widget(window, TACHO_TYPE_EVENT_PICKER) != NULL);
+    if (with_mouse)
+      click(find_button(window, "Back"));
+    else
+      send_input("key Escape");
+    wait_until(find_widget(window, TACHO_TYPE_EVENT_PICKER) == NULL);
+    g_assert_true(gtk_window_get_focus(window) == row);
+  }
+}
+
+/* The layouts are what makes GTK send motions to the list after it has closed. */
+static void
+test_click_where_a_list_was(void)
+{
+  GtkWindow *window = open_pane();
+  click_label(window, "Preset");
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) != NULL);
+  GtkWidget *item = find_label(find_widget(window, GTK_TYPE_POPOVER), "CPU");
+  move_to(item, 1, 1);
+  gtk_widget_queue_resize(item);
+  driver_settle();
+  send_input("click 1");
+  wait_until(find_widget(window, GTK_TYPE_POPOVER) == NULL);
+  gtk_widget_queue_resize(GTK_WIDGET(window));
+
+  GtkWidget *duration = find_widget(window, GTK_TYPE_ENTRY);
+  click(duration);
+  g_assert_true(gtk_widget_is_ancestor(gtk_window_get_focus(window), duration));
+}
+
+static void
 test_flight_recorder(void)
 {
   GtkWindow *window = open_pane();
@@ -457,6 +514,9 @@ main(int argc, char **argv)
   g_test_add_func("/pane/the-windows-toasts-leave-the-summary", test_the_windows_toasts_leave_the_summary);
   g_test_add_func("/pane/keys-reach-the-tabs", test_keys_reach_the_tabs);
   g_test_add_func("/pane/kernel-events", test_kernel_events);
+  g_test_add_func("/pane/events-of-probes-are-ticked", test_events_of_probes_are_ticked);
+  g_test_add_func("/pane/back-returns-to-the-row", test_back_returns_to_the_row);
+  g_test_add_func("/pane/click-where-a-list-was", test_click_where_a_list_was);
   g_test_add_func("/pane/flight-recorder", test_flight_recorder);
   /* The process that restarts the application must not be one itself. */
   const bool only_restarts = !g_test_subprocess() && g_getenv("TACHO_TEST_CHOOSERS") != NULL;

@@ -1,12 +1,15 @@
 #include "ui/setup/event-picker.h"
 
+#include "proto/config.pb-c.h"
 #include "proto/event-patterns.h"
 #include "setup/atrace-categories.h"
+#include "setup/config.h"
 #include "setup/event-choices.h"
 #include "target/local/event-list.h"
 #include "ui/setup/follow.h"
 #include "ui/widgets/focus.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -24,6 +27,7 @@ struct _TachoEventPicker {
 
   TachoSetupSession *session;
   GStrv shown;
+  GStrv probe_events;
   GStrv local_events; /* once root has listed them */
   GCancellable *listing;
   char *complaint; /* about the last thing tried, or NULL */
@@ -47,6 +51,35 @@ events_of_target(TachoEventPicker *self)
   return is_local(self) ? self->local_events : NULL;
 }
 
+/* From the config, which has the last word on what the probes record on this target. */
+static GStrv
+dup_probe_events(TachoEventPicker *self)
+{
+  const TachoFit *fit = tacho_setup_session_get_fit(self->session);
+  g_autoptr(ProtobufCMessage) message =
+      tacho_config_new(fit != NULL ? fit->setup : tacho_setup_session_get_setup(self->session), 0);
+  const Pftrace__TraceConfig *config = (Pftrace__TraceConfig *)message;
+  g_autoptr(GStrvBuilder) events = g_strv_builder_new();
+  for (size_t i = 0; i < config->n_data_sources; i++) {
+    const Pftrace__FtraceConfig *ftrace = config->data_sources[i]->config->ftrace_config;
+    for (size_t k = 0; ftrace != NULL && k < ftrace->n_ftrace_events; k++)
+      g_strv_builder_add(events, ftrace->ftrace_events[k]);
+  }
+  return g_strv_builder_end(events);
+}
+
+/* Why an event is recorded without a tick of its own, or NULL. */
+static char *
+dup_reason(TachoEventPicker *self, const char *event)
+{
+  const char *pattern = tacho_setup_find_event_pattern(tacho_setup_session_get_setup(self->session), event);
+  if (pattern != NULL)
+    /* Translators: %s is a pattern such as irq/ with a star. */
+    return g_strdup_printf(_("Recorded through %s"), pattern);
+  return g_strv_contains((const char *const *)self->probe_events, event) ? g_strdup(_("Recorded by a probe"))
+                                                                         : NULL;
+}
+
 static void
 show_row(TachoEventPicker *self, GtkWidget *row)
 {
@@ -55,13 +88,11 @@ show_row(TachoEventPicker *self, GtkWidget *row)
   if (name == NULL)
     return;
   const bool is_chosen = g_strv_contains((const char *const *)setup->kernel_events, name);
-  const char *pattern = is_chosen ? NULL : tacho_setup_find_event_pattern(setup, name);
-  /* Translators: %s is a pattern such as irq/ with a star. */
-  g_autofree char *reason = pattern != NULL ? g_strdup_printf(_("Recorded through %s"), pattern) : NULL;
+  g_autofree char *reason = is_chosen ? NULL : dup_reason(self, name);
   g_signal_handlers_block_matched(row, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
-  gtk_check_button_set_active(GTK_CHECK_BUTTON(row), is_chosen || pattern != NULL);
+  gtk_check_button_set_active(GTK_CHECK_BUTTON(row), is_chosen || reason != NULL);
   g_signal_handlers_unblock_matched(row, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
-  gtk_widget_set_sensitive(row, pattern == NULL);
+  gtk_widget_set_sensitive(row, reason == NULL);
   gtk_widget_set_tooltip_text(row, reason);
 }
 
@@ -90,7 +121,8 @@ dup_rows(TachoEventPicker *self)
       g_strv_builder_add(rows, *own);
   for (char *const *event = events; event != NULL && *event != NULL; event++)
     if (is_searched_for(*event, words) && (!gtk_toggle_button_get_active(self->only_checked) ||
-                                           tacho_setup_find_event_pattern(setup, *event) != NULL))
+                                           tacho_setup_find_event_pattern(setup, *event) != NULL ||
+                                           g_strv_contains((const char *const *)self->probe_events, *event)))
       g_strv_builder_add(rows, *event);
   return g_strv_builder_end(rows);
 }
@@ -113,6 +145,8 @@ static void
 show_setup(gpointer widget)
 {
   TachoEventPicker *self = widget;
+  g_strfreev(self->probe_events);
+  self->probe_events = dup_probe_events(self);
   g_auto(GStrv) rows = dup_rows(self);
   /* A tick must not move the list, nor take its focus. */
   if (self->shown == NULL || !g_strv_equal((const char *const *)rows, (const char *const *)self->shown))
@@ -225,6 +259,8 @@ on_listed(GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 on_list(TachoEventPicker *self)
 {
+  /* The button is about to go, and the focus with it. */
+  gtk_widget_grab_focus(GTK_WIDGET(self->search));
   self->listing = g_cancellable_new();
   tacho_local_list_events_async(self->listing, on_listed, self);
   on_search(self);
@@ -243,6 +279,7 @@ tacho_event_picker_dispose(GObject *object)
   g_cancellable_cancel(self->listing);
   g_clear_object(&self->listing);
   g_clear_pointer(&self->shown, g_strfreev);
+  g_clear_pointer(&self->probe_events, g_strfreev);
   g_clear_pointer(&self->local_events, g_strfreev);
   g_clear_pointer(&self->complaint, g_free);
   G_OBJECT_CLASS(tacho_event_picker_parent_class)->dispose(object);
@@ -276,5 +313,6 @@ static void
 tacho_event_picker_init(TachoEventPicker *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_search_entry_escape_to(self->search, "setup.back");
   tacho_follow_session(self, show_setup);
 }

@@ -32,6 +32,7 @@ struct _TachoSetupPane {
   GListModel *documents;
   TachoSetupSession *session;
   GtkWidget *before_specs; /* the page that Back leads to from the specifications */
+  GtkWidget *opener;       /* weak: the form's row that led away from it */
   AdwToast *toast;         /* weak */
 };
 
@@ -73,17 +74,32 @@ show_bar(gpointer widget)
   gtk_widget_set_sensitive(GTK_WIDGET(self), tacho_workspace_is_loaded(workspace_of(self)));
 }
 
+/* NULL if the focus is elsewhere. */
+static GtkWidget *
+find_focus_in(GtkWidget *page)
+{
+  GtkRoot *root = gtk_widget_get_root(page);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus(root) : NULL;
+  return focus != NULL && gtk_widget_is_ancestor(focus, page) ? focus : NULL;
+}
+
 static void
 show_page(TachoSetupPane *self, GtkWidget *page)
 {
   GtkWidget *current = gtk_stack_get_visible_child(self->stack);
   if (current != GTK_WIDGET(self->specs))
     self->before_specs = current;
+  if (current == self->form)
+    g_set_weak_pointer(&self->opener, find_focus_in(current));
   gtk_stack_set_visible_child(self->stack, page);
   show_bar(self);
-  if (page != current && page == self->events)
+  if (page == current)
+    return;
+  if (page == self->events)
     gtk_widget_grab_focus(page);
-  else if (page != current)
+  else if (page == self->form && self->opener != NULL)
+    gtk_widget_grab_focus(self->opener);
+  else if (find_focus_in(page) == NULL)
     gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
 }
 
@@ -251,6 +267,7 @@ on_session(TachoSetupPane *self)
 static void
 tacho_setup_pane_finalize(GObject *object)
 {
+  g_clear_weak_pointer(&TACHO_SETUP_PANE(object)->opener);
   g_clear_weak_pointer(&TACHO_SETUP_PANE(object)->toast);
   G_OBJECT_CLASS(tacho_setup_pane_parent_class)->finalize(object);
 }

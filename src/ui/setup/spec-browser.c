@@ -3,6 +3,7 @@
 #include "target/setup-session.h"
 #include "ui/setup/spec-row.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -390,6 +391,7 @@ static void
 tacho_spec_browser_init(TachoSpecBrowser *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_search_entry_escape_to(self->search, "setup.back");
   add_list(self, METRICS, _("Metrics"));
   add_list(self, EVENTS, _("Events"));
   add_list(self, TREE, _("Top-Down"));

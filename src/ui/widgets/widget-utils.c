@@ -36,6 +36,18 @@ tacho_control_mark_error(gpointer control, const char *message_or_null)
     gtk_accessible_reset_property(control, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
 }
 
+static void
+on_stop_search(GtkWidget *entry, const char *action)
+{
+  gtk_widget_activate_action(entry, action, NULL);
+}
+
+void
+tacho_search_entry_escape_to(gpointer entry, const char *static_action)
+{
+  g_signal_connect(entry, "stop-search", G_CALLBACK(on_stop_search), (gpointer)static_action);
+}
+
 void
 tacho_list_box_clear(GtkListBox *list)
 {

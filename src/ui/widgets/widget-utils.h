@@ -15,6 +15,9 @@ void tacho_control_mark_error(gpointer control, const char *message_or_null);
 /* A hyphen at the end of a line would read as part of a name. */
 void tacho_label_forbid_hyphens(GtkLabel *label);
 
+/* A search entry keeps Escape from the page around it. This has it run that page's action. */
+void tacho_search_entry_escape_to(gpointer entry, const char *static_action);
+
 void tacho_list_box_clear(GtkListBox *list);
 
 void tacho_widget_set_class(gpointer widget, const char *css_class, bool is_set);
