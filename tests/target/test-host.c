@@ -105,7 +105,7 @@ test_finding(void)
 {
   enter_sandbox(POLICY("talk"));
   g_autofree char *pkexec = add_host_program("pkexec", "#!/bin/sh\n");
-  g_autofree char *found = tacho_rights_find_pkexec(NULL);
+  g_autofree char *found = tacho_rights_find_pkexec(TACHO_RIGHTS_TO_RECORD, NULL);
   g_assert_cmpstr(found, ==, pkexec);
 
   g_autofree char *odd = add_host_program("a b*'$c", "#!/bin/sh\n");

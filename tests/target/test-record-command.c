@@ -158,7 +158,7 @@ test_refusals(Fixture *f, gconstpointer data)
     const char *message, *words;
   } cases[] = {
     { 126, "Error executing command as another user: Request dismissed", "prompt was dismissed" },
-    { 127, "Error executing command as another user: Not authorized", "not authorised" },
+    { 127, "Error executing command as another user: Not authorized", "password was wrong" },
     { 127, "Error executing command as another user: No authentication agent found.",
       "no polkit authentication" },
     { 127, "Error getting authority: Error initializing authority: Could not connect", "is not running" },
@@ -183,6 +183,29 @@ test_refusals(Fixture *f, gconstpointer data)
     assert_one_complaint(f, cases[i].words);
     g_assert_cmpstr(f->printed, ==, "");
   }
+}
+
+static void
+test_terminal_agent(Fixture *f, gconstpointer data)
+{
+  /* The agent must be there for pkexec's parent before pkexec asks, and leave a desktop's agent in charge. */
+  g_free(rig_write_program(f->folder, "pkttyagent",
+                           "#!/bin/sh\necho $$ \"$*\" >agent\nexec /bin/sleep 600 >&-\n", -1));
+  g_free(rig_write_program(f->folder, "pkexec",
+                           "#!/bin/sh\nread -r pid options <agent\n"
+                           "[ \"$options\" = \"--process=$PPID --fallback --notify-fd=1\" ] && kill -0 $pid "
+                           "&& exit 126\nexit 127\n",
+                           -1));
+  g_subprocess_launcher_set_child_setup(f->launcher, become_ordinary, NULL, NULL);
+  if (record(f, "-o out.pftrace -- workload threads") == 0) {
+    g_test_skip("this machine lets ordinary users record the whole system");
+    return;
+  }
+  assert_one_complaint(f, "prompt was dismissed");
+
+  g_autofree char *path = g_build_filename(f->folder, "agent", NULL), *agent = NULL;
+  g_assert_true(g_file_get_contents(path, &agent, NULL, NULL));
+  g_assert_cmpint(kill((pid_t)g_ascii_strtoll(agent, NULL, 10), 0), ==, -1);
 }
 
 static void
@@ -269,6 +292,7 @@ main(int argc, char **argv)
   g_test_add("/record/command-only-without-rights", Fixture, NULL, set_up, test_command_only_without_rights,
              tear_down);
   g_test_add("/record/refusals", Fixture, NULL, set_up, test_refusals, tear_down);
+  g_test_add("/record/terminal-agent", Fixture, NULL, set_up, test_terminal_agent, tear_down);
   g_test_add("/record/sudo", Fixture, NULL, set_up, test_sudo, tear_down);
   g_test_add("/record/ctrl-c", Fixture, NULL, set_up, test_ctrl_c, tear_down);
   g_test_add("/record/terminal", Fixture, NULL, set_up, test_terminal, tear_down);

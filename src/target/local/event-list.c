@@ -13,7 +13,8 @@ list_events(GCancellable *cancellable, GError **error)
 {
   const bool is_root = geteuid() == 0;
   g_autofree char *recorder = tacho_recorder_find(error);
-  g_autofree char *pkexec = recorder != NULL && !is_root ? tacho_rights_find_pkexec(error) : NULL;
+  g_autofree char *pkexec =
+      recorder != NULL && !is_root ? tacho_rights_find_pkexec(TACHO_RIGHTS_TO_LIST_EVENTS, error) : NULL;
   if (*error != NULL)
     return NULL;
   const char *const argv[] = { pkexec, "--disable-internal-agent", recorder, "--events", NULL };
@@ -23,7 +24,8 @@ list_events(GCancellable *cancellable, GError **error)
   if (output == NULL || status == 0)
     return output != NULL ? tacho_probe_report_dup_events(output) : NULL;
   g_autofree char *line = tacho_output_dup_last_line(output);
-  if (is_root || !tacho_rights_explain_pkexec(W_EXITCODE(MAX(status, 0), 0), output, error))
+  if (is_root ||
+      !tacho_rights_explain_pkexec(TACHO_RIGHTS_TO_LIST_EVENTS, W_EXITCODE(MAX(status, 0), 0), output, error))
     tacho_recording_fail(error, TACHO_RECORDING_ERROR_FAILED, _("The kernel’s events cannot be listed: %s"),
                          line);
   return NULL;

@@ -9,6 +9,7 @@
 #include "target/local/recorder-process.h"
 #include "target/local/rights.h"
 #include "target/local/sample-unwinder.h"
+#include "target/local/terminal-agent.h"
 #include "target/process/command.h"
 #include "target/process/flatpak-host.h"
 #include "target/recording/pass-joiner.h"
@@ -316,12 +317,14 @@ run_through_pkexec(Run *run, const char *recorder)
 {
   clear_run(run);
   run->lacks_rights = FALSE;
-  g_autofree char *pkexec = tacho_rights_find_pkexec(&run->error);
+  g_autofree char *pkexec = tacho_rights_find_pkexec(TACHO_RIGHTS_TO_RECORD, &run->error);
   if (pkexec == NULL)
     return;
 
   run->through_pkexec = TRUE;
   set_state(run, TACHO_RECORDING_STATE_AUTHORISING);
+  g_autoptr(TachoTerminalAgent) agent =
+      run->job->request->use_terminal ? tacho_terminal_agent_new(run->job->cancel) : NULL;
   const char *in_terminal[] = { pkexec, recorder, NULL };
   const char *in_window[] = { pkexec, "--disable-internal-agent", recorder, NULL };
   run_recorder(run, run->job->request->use_terminal ? in_terminal : in_window);
@@ -342,7 +345,8 @@ explain_early_end(Run *run, GError **error)
 
   int status = tacho_recorder_process_wait(run->process, run->job->cancel);
   g_autofree char *messages = tacho_recorder_process_dup_messages(run->process);
-  if (run->through_pkexec && !run->is_ready && tacho_rights_explain_pkexec(status, messages, error))
+  if (run->through_pkexec && !run->is_ready &&
+      tacho_rights_explain_pkexec(TACHO_RIGHTS_TO_RECORD, status, messages, error))
     return;
 
   if (WIFSIGNALED(status))

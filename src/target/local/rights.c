@@ -20,44 +20,49 @@ enum {
 #define REFUSE(error, ...)                                                                                   \
   g_set_error(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_RIGHTS_REFUSED, __VA_ARGS__)
 
+static void
+refuse_for(TachoRightsPurpose purpose, const char *reason, GError **error)
+{
+  REFUSE(error, "%s %s",
+         purpose == TACHO_RIGHTS_TO_RECORD ? _("Recording the whole system needs administrator rights.")
+                                           : _("Listing this machine’s events needs administrator rights."),
+         reason);
+}
+
 char *
-tacho_rights_find_pkexec(GError **error)
+tacho_rights_find_pkexec(TachoRightsPurpose purpose, GError **error)
 {
   char *path;
   if (tacho_host_find_program((const char *[]){ "pkexec", NULL }, &path, error) && path == NULL)
-    REFUSE(error,
-           _("Recording the whole system needs administrator rights, and pkexec, which asks for them, is not "
-             "installed."));
+    refuse_for(purpose, _("The program pkexec, which asks for them, is not installed."), error);
   return path;
 }
 
+/* pkexec has one status for all of these, and does not translate its messages. */
+static char *
+dup_reason(const char *messages)
+{
+  if (strstr(messages, "authentication agent") != NULL)
+    return g_strdup(_("This session has no polkit authentication agent to ask for a password."));
+  if (strstr(messages, "No session for cookie") != NULL)
+    return g_strdup(_("The password prompt of this pkexec does not work in a terminal; use sudo."));
+  if (strstr(messages, "Not authorized") != NULL)
+    return g_strdup(_("The password was wrong, or you are not allowed to have them."));
+  if (strstr(messages, "Error getting authority") != NULL)
+    return g_strdup(_("The polkit service, which grants them, is not running."));
+  return g_strdup_printf(_("The program pkexec failed with “%s”."), messages);
+}
+
 gboolean
-tacho_rights_explain_pkexec(int wait_status, const char *messages, GError **error)
+tacho_rights_explain_pkexec(TachoRightsPurpose purpose, int wait_status, const char *messages, GError **error)
 {
   int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0;
   if (status != PKEXEC_DISMISSED && status != PKEXEC_REFUSED)
     return FALSE;
 
-  /* One status covers the remaining causes. pkexec does not translate these messages. */
-  if (status == PKEXEC_DISMISSED)
-    REFUSE(
-        error,
-        _("Recording the whole system needs administrator rights, and the password prompt was dismissed."));
-  else if (strstr(messages, "authentication agent") != NULL)
-    REFUSE(error, _("Recording the whole system needs administrator rights, and this session has no polkit "
-                    "authentication agent to ask for a password."));
-  else if (strstr(messages, "No session for cookie") != NULL)
-    REFUSE(error, _("Recording the whole system needs administrator rights, and pkexec’s own password prompt "
-                    "does not work in this session; use sudo."));
-  else if (strstr(messages, "Not authorized") != NULL)
-    REFUSE(error, _("Recording the whole system needs administrator rights, and you were not authorised."));
-  else if (strstr(messages, "Error getting authority") != NULL)
-    REFUSE(error,
-           _("Recording the whole system needs administrator rights, and the polkit service, which grants "
-             "them, is not running."));
-  else
-    REFUSE(error, _("Recording the whole system needs administrator rights, and pkexec failed: %s"),
-           messages);
+  g_autofree char *reason =
+      status == PKEXEC_DISMISSED ? g_strdup(_("The password prompt was dismissed.")) : dup_reason(messages);
+  refuse_for(purpose, reason, error);
   return TRUE;
 }
 

@@ -185,8 +185,9 @@ show_refusal(TachoRecordPage *self, const char *reason)
   adw_status_page_set_description(self->refused, markup);
   gtk_label_set_text(
       self->fallback_label,
-      has_fallback ? _("Without it, Tacho can still record when and where the threads of one command run.")
-                   : obstacle->message);
+      has_fallback
+          ? _("Without these rights, Tacho can still record when and where the threads of one command run.")
+          : obstacle->message);
   gtk_widget_set_visible(self->fallback_group, has_fallback);
   show(self, GTK_WIDGET(self->refused));
 }
