@@ -8,6 +8,7 @@ base_dep = declare_dependency(
     'json.c',
     'number.c',
     'parallel.c',
+    'pipeline.c',
     'quantity.c',
     'save.c',
     'statistics.c',

@@ -177,6 +177,10 @@ show_progress(double fraction, gpointer user_data)
 TachoTrace *
 tacho_cli_load(const char *path)
 {
+  /* The last trace goes with the process, which is far quicker than freeing its lanes one by one. */
+  static TachoTrace *latest;
+  g_clear_pointer(&latest, tacho_trace_unref);
+
   const bool on_terminal = isatty(STDERR_FILENO);
   g_autoptr(GFile) file = g_file_new_for_path(tacho_cli_trace_path(path));
   g_autoptr(GError) error = NULL;
@@ -194,6 +198,7 @@ tacho_cli_load(const char *path)
     if (problem->is_warning)
       tacho_cli_warn("%s: %s", path, problem->message);
   }
+  latest = tacho_trace_ref(trace);
   return g_steal_pointer(&trace);
 }
 

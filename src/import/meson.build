@@ -54,6 +54,7 @@ import_dep = declare_dependency(
     'pending/function-table.c',
     'pending/loss.c',
     'pending/namespaces.c',
+    'pending/pending-events.c',
     'pending/runs-without-cpu.c',
     'pending/stray-times.c',
     'pending/tally.c',

@@ -27,7 +27,7 @@ random_up_to(int64_t most)
   return (int64_t)((high << 32 | (uint32_t)g_test_rand_int()) % ((uint64_t)most + 1));
 }
 
-/* Crowded around the powers of two, where a time stops fitting in a key of the merge, or else anywhere. */
+/* Crowded around the powers of two, where a time stops fitting in a window of the merge, or else anywhere. */
 static int64_t
 random_time(int bits)
 {
@@ -57,19 +57,20 @@ check_merge(uint32_t set_count, int most_rows, int bits)
     g_assert_true(tacho_series_append(&series[event.origin], event.ts, 0));
   }
 
-  g_autoptr(TachoMerge) merge = tacho_merge_new(sets, set_count);
+  const uint32_t room = g_test_rand_int_range(1, MOST_ROOM + 1);
+  g_autoptr(TachoMerge) merge = tacho_merge_new(sets, set_count, room);
   uint32_t done = 0;
   for (uint32_t count = 1; count > 0; done += count) {
     uint32_t order[MOST_ROOM];
-    const uint32_t room = g_test_rand_int_range(1, MOST_ROOM + 1);
-    count = tacho_merge_next(merge, order, room);
-    g_assert_cmpuint(count, ==, MIN(room, expected->len - done));
+    count = tacho_merge_next(merge, order);
+    g_assert_cmpuint(count, <=, MIN(room, expected->len - done));
     for (uint32_t i = 0; i < count; i++) {
       g_assert_cmpuint(order[i], ==, g_array_index(expected, Event, done + i).origin);
       /* As the replay does. */
       series[order[i]].rows.ts[taken[order[i]]++] = 0;
     }
   }
+  g_assert_cmpuint(done, ==, expected->len);
   for (uint32_t set = 0; set < set_count; set++)
     tacho_rows_clear(&series[set].rows);
 }

@@ -121,6 +121,33 @@ report_cut_names(TachoTrace *trace)
                             tacho_format_count(count).text, tacho_format_count(TACHO_MAX_STRING_LENGTH).text);
 }
 
+/* Slices and CPUs are complete by themselves, so their last steps run side by side. */
+typedef struct {
+  TachoTrace *trace;
+  bool is_saved_range;
+  bool has_slices;
+} Sealing;
+
+static void
+seal_part(uint32_t part, void *data)
+{
+  Sealing *sealing = data;
+  TachoTrace *trace = sealing->trace;
+  if (part == 0)
+    sealing->has_slices =
+        (sealing->is_saved_range || tacho_unfinished_slices_cut(trace)) && tacho_slice_layout_merge(trace);
+  else
+    tacho_trace_seal(trace);
+}
+
+static bool
+seal(TachoTrace *trace, bool is_saved_range)
+{
+  Sealing sealing = { trace, is_saved_range };
+  tacho_parallel_for(2, seal_part, &sealing);
+  return sealing.has_slices;
+}
+
 TachoTrace *
 tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
 {
@@ -147,13 +174,12 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
   uint64_t lost_ranges;
   const bool is_saved_range = tacho_saved_range_applies(builder);
   if (!enough_memory || !tacho_cpu_tracks_complete(builder, &lost_ranges) ||
-      !(is_saved_range ? tacho_saved_range_restore(builder) : tacho_unfinished_slices_cut(trace)) ||
-      !tacho_slice_layout_merge(trace) || !tacho_joint_groups_fill(trace)) {
+      (is_saved_range && !tacho_saved_range_restore(builder)) || !seal(trace, is_saved_range) ||
+      !tacho_joint_groups_fill(trace)) {
     tacho_set_out_of_memory_error(error);
     return NULL;
   }
   tacho_trace_add_frame_flows(trace);
-  tacho_trace_seal(trace);
   if (!is_saved_range)
     tacho_clusters_assign(trace);
   if (is_unfinished(builder))

@@ -85,11 +85,10 @@ static uint32_t
 find_owner(TachoOwnerResolver *resolver, const TachoPendingEvent *item)
 {
   TachoThreadTracker *threads = resolver->threads;
-  switch (item->kind) {
-  case TACHO_PENDING_BEGIN:
-  case TACHO_PENDING_END:
-  case TACHO_PENDING_INSTANT:
+  /* Apart from the switch, whose jump would be guessed wrong for every other marker. */
+  if (item->kind <= TACHO_PENDING_INSTANT)
     return tacho_thread_tracker_find_writer(threads, item->id, (int32_t)item->detail);
+  switch (item->kind) {
   case TACHO_PENDING_WRITER:
     resolver->writer = item->id;
     return TACHO_NO_PROCESS;
@@ -148,28 +147,23 @@ tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, const TachoPendingEve
                              TachoOwnedEvent *resolved)
 {
   TACHO_PREFETCH(pending->rows.ts, row);
-  TACHO_PREFETCH(pending->kind, row);
-  TACHO_PREFETCH(pending->id, row);
-  TACHO_PREFETCH(pending->name, row);
-  TACHO_PREFETCH(pending->detail, row);
-  TACHO_PREFETCH(pending->value, row);
-  TACHO_PREFETCH(pending->extra, row);
-  TACHO_PREFETCH(pending->origin, row);
-  TachoPendingEvent item = tacho_pending_events_get(pending, row);
-  item.name = names[item.name];
-  resolver->threads->now = pending->rows.ts[row];
-  if (item.kind == TACHO_PENDING_SYSCALL)
-    item = (TachoPendingEvent){ .kind = TACHO_PENDING_SLICE_BEGIN,
-                                .id = item.id,
-                                .name = name_syscall(resolver, (int32_t)item.value),
-                                .value = TACHO_UNFINISHED,
-                                .extra = item.extra,
-                                .origin = TACHO_ORIGIN_SYSCALL };
-  else if ((item.kind >= TACHO_PENDING_ASYNC_BEGIN && item.kind <= TACHO_PENDING_ASYNC_INSTANT) ||
-           item.kind == TACHO_PENDING_SLICE_BEGIN || item.kind == TACHO_PENDING_SLICE_END)
-    item.detail = names[item.detail];
-  else if (item.kind == TACHO_PENDING_KILL)
-    item.name = name_victim(resolver->threads, &item);
-  item.id = (int32_t)find_owner(resolver, &item);
-  *resolved = (TachoOwnedEvent){ pending->rows.ts[row], item, cpu };
+  TACHO_PREFETCH(pending->event, row);
+  TachoPendingEvent *item = &resolved->item;
+  tacho_pending_events_get(pending, row, item);
+  item->name = names[item->name];
+  resolved->cpu = cpu;
+  resolved->ts = resolver->threads->now = pending->rows.ts[row];
+  if (item->kind == TACHO_PENDING_SYSCALL)
+    *item = (TachoPendingEvent){ .kind = TACHO_PENDING_SLICE_BEGIN,
+                                 .id = item->id,
+                                 .name = name_syscall(resolver, (int32_t)item->value),
+                                 .value = TACHO_UNFINISHED,
+                                 .extra = item->extra,
+                                 .origin = TACHO_ORIGIN_SYSCALL };
+  else if ((item->kind >= TACHO_PENDING_ASYNC_BEGIN && item->kind <= TACHO_PENDING_ASYNC_INSTANT) ||
+           item->kind == TACHO_PENDING_SLICE_BEGIN || item->kind == TACHO_PENDING_SLICE_END)
+    item->detail = names[item->detail];
+  else if (item->kind == TACHO_PENDING_KILL)
+    item->name = name_victim(resolver->threads, item);
+  item->id = (int32_t)find_owner(resolver, item);
 }

@@ -1,12 +1,13 @@
 #include "import/build/replay.h"
 
-#include "base/parallel.h"
+#include "base/pipeline.h"
 #include "import/build/builder-private.h"
 #include "import/build/event-dispatch.h"
 #include "import/build/merge.h"
 
 enum {
-  EVENTS_IN_ROUND = 1 << 16,
+  EVENTS_IN_BATCH = 1 << 14,
+  BATCHES = 6,
   COMMON_STATES = 4097,
 };
 
@@ -170,20 +171,17 @@ replay_wakeup(Replay *replay, Source *source, uint32_t row)
 
 typedef struct {
   uint32_t count;
-  uint32_t streams[EVENTS_IN_ROUND];
-} Order;
-
-typedef struct {
-  uint32_t count;
-  TachoOwnedEvent pending[EVENTS_IN_ROUND];
-} OwnedBatch;
+  uint32_t streams[EVENTS_IN_BATCH];
+  uint32_t owned_count;
+  TachoOwnedEvent owned[EVENTS_IN_BATCH];
+} Batch;
 
 static void
-replay_events(Replay *replay, Stream *streams, const Order *order, OwnedBatch *batch)
+replay_events(Replay *replay, Stream *streams, Batch *batch)
 {
   uint32_t pending = 0;
-  for (uint32_t i = 0; i < order->count; i++) {
-    Stream *stream = &streams[order->streams[i]];
+  for (uint32_t i = 0; i < batch->count; i++) {
+    Stream *stream = &streams[batch->streams[i]];
     Source *source = stream->source;
     const uint32_t row = stream->next++;
     if (stream->kind == STREAM_SWITCHES)
@@ -193,47 +191,55 @@ replay_events(Replay *replay, Stream *streams, const Order *order, OwnedBatch *b
     else if (stream->kind == STREAM_PENDING)
       tacho_owner_resolver_resolve(&replay->resolver, &source->log->pending, source->names, row,
                                    source->cpu != NULL ? source->cpu->number : TACHO_NO_CPU,
-                                   &batch->pending[pending++]);
+                                   &batch->owned[pending++]);
     else if (stream->kind == STREAM_TASKS)
       tacho_thread_tracker_apply(&replay->threads, stream->rows->ts[row], source->log->change[row],
                                  source->tasks[source->log->task[row]], source->log->other[row]);
     else if (stream->ids[row] != TACHO_NO_TASK)
       stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
   }
-  batch->count = pending;
+  batch->owned_count = pending;
 }
 
-/* In each round, three stages run side by side, each on what the stage before it made in the round before. */
 typedef enum {
-  STAGE_REPLAY, /* mostly the longest, so it starts first */
-  STAGE_SLICES,
   STAGE_MERGE,
+  STAGE_REPLAY,
+  STAGE_SLICES,
   STAGE_COUNT,
 } Stage;
 
 typedef struct {
+  TachoBuilder *builder;
   Replay *replay;
   TachoEventDispatch *dispatch;
   TachoMerge *merge;
   Stream *streams;
-  unsigned turn; /* which of the two below is being filled */
-  Order orders[2];
-  OwnedBatch batches[2];
+  uint32_t stream_count;
+  GCancellable *cancellable;
+  Batch *batches;
 } Pipeline;
 
-static void
-run_stage(uint32_t stage, void *data)
+static TachoStageOutcome
+run_stage(uint32_t stage, uint32_t slot, void *data)
 {
-  Pipeline *pipeline = data;
-  const unsigned turn = pipeline->turn;
-  if (stage == STAGE_MERGE)
-    pipeline->orders[turn].count =
-        tacho_merge_next(pipeline->merge, pipeline->orders[turn].streams, EVENTS_IN_ROUND);
-  else if (stage == STAGE_REPLAY)
-    replay_events(pipeline->replay, pipeline->streams, &pipeline->orders[!turn], &pipeline->batches[turn]);
-  else
-    tacho_event_dispatch_apply(pipeline->dispatch, pipeline->batches[!turn].pending,
-                               pipeline->batches[!turn].count);
+  const Pipeline *pipeline = data;
+  Batch *batch = &pipeline->batches[slot];
+  if (stage == STAGE_MERGE) {
+    batch->count = tacho_merge_next(pipeline->merge, batch->streams);
+    return batch->count > 0 ? TACHO_STAGE_GO_ON : TACHO_STAGE_LAST_BATCH;
+  }
+  if (stage == STAGE_REPLAY) {
+    replay_events(pipeline->replay, pipeline->streams, batch);
+    for (Stream *stream = pipeline->streams; stream < pipeline->streams + pipeline->stream_count; stream++)
+      if (stream->kind == STREAM_PENDING)
+        tacho_rows_give_back(stream->rows, &stream->given_back, stream->next);
+    return TACHO_STAGE_GO_ON;
+  }
+  tacho_event_dispatch_apply(pipeline->dispatch, batch->owned, batch->owned_count);
+  tacho_builder_check_memory(pipeline->builder, batch->count * sizeof(TachoOwnedEvent));
+  return pipeline->builder->out_of_memory || g_cancellable_is_cancelled(pipeline->cancellable)
+             ? TACHO_STAGE_GIVE_UP
+             : TACHO_STAGE_GO_ON;
 }
 
 static void
@@ -243,21 +249,10 @@ replay_streams(TachoBuilder *builder, Replay *replay, TachoEventDispatch *dispat
   g_autofree const TachoRows **sets = g_new(const TachoRows *, count + 1);
   for (uint32_t i = 0; i < count; i++)
     sets[i] = streams[i].rows;
-  g_autoptr(TachoMerge) merge = tacho_merge_new(sets, count);
-  g_autofree Pipeline *pipeline = g_new0(Pipeline, 1);
-  pipeline->replay = replay;
-  pipeline->dispatch = dispatch;
-  pipeline->merge = merge;
-  pipeline->streams = streams;
-  do {
-    pipeline->turn = !pipeline->turn;
-    tacho_parallel_for(STAGE_COUNT, run_stage, pipeline);
-    for (uint32_t i = 0; i < count; i++)
-      if (streams[i].kind == STREAM_PENDING)
-        tacho_rows_give_back(streams[i].rows, &streams[i].given_back, streams[i].next);
-    tacho_builder_check_memory(builder, pipeline->orders[pipeline->turn].count * sizeof(TachoOwnedEvent));
-  } while (pipeline->orders[pipeline->turn].count + pipeline->batches[pipeline->turn].count > 0 &&
-           !builder->out_of_memory && !g_cancellable_is_cancelled(cancellable));
+  g_autoptr(TachoMerge) merge = tacho_merge_new(sets, count, EVENTS_IN_BATCH);
+  g_autofree Batch *batches = g_new(Batch, BATCHES);
+  tacho_pipeline_run(STAGE_COUNT, BATCHES, run_stage,
+                     &(Pipeline){ builder, replay, dispatch, merge, streams, count, cancellable, batches });
 }
 
 static const TachoRows *
@@ -346,7 +341,7 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
     }
     g_free(sources[i].tasks);
     g_free(sources[i].names);
-    tacho_rows_clear(&sources[i].log->pending.rows);
+    tacho_pending_events_clear(&sources[i].log->pending);
   }
   builder->out_of_memory |= !tacho_event_dispatch_finish(&dispatch) || replay.out_of_memory;
   tacho_owner_resolver_clear(&replay.resolver);

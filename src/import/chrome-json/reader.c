@@ -1,6 +1,6 @@
 #include "import/chrome-json/reader.h"
 
-#include "base/parallel.h"
+#include "base/pipeline.h"
 #include "base/text-scan.h"
 #include "import/chrome-json/events.h"
 #include "import/chrome-json/splitter.h"
@@ -123,83 +123,44 @@ typedef enum {
   STAGE_COUNT,
 } Stage;
 
-/* Any thread does a stage's next piece, but only one at a time. So one thread alone gets through too. */
 typedef struct {
   Reader *reader;
   Piece pieces[PIECE_COUNT];
-  GMutex mutex;
-  GCond changed;
-  uint64_t done[STAGE_COUNT];
-  bool is_busy[STAGE_COUNT];
-  bool has_ended[STAGE_COUNT];
-  GError *error;
+  GError *errors[STAGE_COUNT];
 } Pipeline;
 
-static bool
-is_ready(const Pipeline *pipeline, Stage stage)
+static TachoStageOutcome
+run_stage(uint32_t stage, uint32_t slot, void *data)
 {
-  const uint64_t waiting = pipeline->done[STAGE_READ] - pipeline->done[STAGE_TAKE];
-  return !pipeline->is_busy[stage] && !pipeline->has_ended[stage] &&
-         (stage == STAGE_READ ? waiting < PIECE_COUNT : waiting > 0);
-}
-
-static bool
-run_stage(Reader *reader, Stage stage, Piece *piece, GError **error)
-{
+  Pipeline *pipeline = data;
+  Reader *reader = pipeline->reader;
+  Piece *piece = &pipeline->pieces[slot];
+  GError **error = &pipeline->errors[stage];
   if (stage == STAGE_READ) {
     read_piece(reader->context->source, piece);
-    return g_thread_self() == reader->importing_thread
-               ? tacho_import_context_go_on(reader->context, error)
-               : !g_cancellable_set_error_if_cancelled(reader->context->cancellable, error);
+    if (g_thread_self() == reader->importing_thread
+            ? !tacho_import_context_go_on(reader->context, error)
+            : g_cancellable_set_error_if_cancelled(reader->context->cancellable, error))
+      return TACHO_STAGE_GIVE_UP;
+    return piece->size < PIECE_SIZE ? TACHO_STAGE_LAST_BATCH : TACHO_STAGE_GO_ON;
   }
   take_piece(reader, piece);
   if (piece->size < PIECE_SIZE)
     split_held(reader);
   tacho_builder_check_memory(reader->builder, piece->size);
-  return tacho_builder_go_on(reader->builder, error);
-}
-
-/* Each keeps to its own stage while it can, for the sake of its cache. */
-static void
-work(uint32_t item, void *data)
-{
-  Pipeline *pipeline = data;
-  const Stage own_stage = g_thread_self() == pipeline->reader->importing_thread ? STAGE_READ : STAGE_TAKE;
-  g_mutex_lock(&pipeline->mutex);
-  while (pipeline->error == NULL && !pipeline->has_ended[STAGE_TAKE]) {
-    const Stage stage = is_ready(pipeline, own_stage) ? own_stage : STAGE_COUNT - 1 - own_stage;
-    if (!is_ready(pipeline, stage)) {
-      g_cond_wait(&pipeline->changed, &pipeline->mutex);
-      continue;
-    }
-    Piece *piece = &pipeline->pieces[pipeline->done[stage] % PIECE_COUNT];
-    g_autoptr(GError) error = NULL;
-    pipeline->is_busy[stage] = true;
-    g_mutex_unlock(&pipeline->mutex);
-    const bool goes_on = run_stage(pipeline->reader, stage, piece, &error);
-    g_mutex_lock(&pipeline->mutex);
-    pipeline->is_busy[stage] = false;
-    pipeline->has_ended[stage] = piece->size < PIECE_SIZE;
-    pipeline->done[stage]++;
-    if (!goes_on && pipeline->error == NULL)
-      pipeline->error = g_steal_pointer(&error);
-    g_cond_broadcast(&pipeline->changed);
-  }
-  g_mutex_unlock(&pipeline->mutex);
+  return tacho_builder_go_on(reader->builder, error) ? TACHO_STAGE_GO_ON : TACHO_STAGE_GIVE_UP;
 }
 
 static bool
 read_pieces(Reader *reader, GError **error)
 {
   Pipeline pipeline = { .reader = reader };
-  g_mutex_init(&pipeline.mutex);
-  g_cond_init(&pipeline.changed);
   for (size_t i = 0; i < PIECE_COUNT; i++)
     pipeline.pieces[i] = (Piece){ .bytes = g_malloc(PIECE_SIZE), .parser = tacho_json_parser_new() };
   reader->parser = tacho_json_parser_new();
   reader->held = g_malloc(TACHO_MAX_JSON_EVENT_SIZE);
 
-  tacho_parallel_for(STAGE_COUNT, work, &pipeline);
+  tacho_pipeline_run(STAGE_COUNT, PIECE_COUNT, run_stage, &pipeline);
 
   g_clear_pointer(&reader->held, g_free);
   g_clear_pointer(&reader->parser, tacho_json_parser_free);
@@ -207,11 +168,14 @@ read_pieces(Reader *reader, GError **error)
     g_free(pipeline.pieces[i].bytes);
     tacho_json_parser_free(pipeline.pieces[i].parser);
   }
-  g_cond_clear(&pipeline.changed);
-  g_mutex_clear(&pipeline.mutex);
-  if (pipeline.error != NULL)
-    g_propagate_error(error, pipeline.error);
-  return pipeline.error == NULL;
+  for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+    if (pipeline.errors[stage] != NULL) {
+      g_propagate_error(error, g_steal_pointer(&pipeline.errors[stage]));
+      g_clear_error(&pipeline.errors[STAGE_TAKE]);
+      return false;
+    }
+  }
+  return true;
 }
 
 static const char *

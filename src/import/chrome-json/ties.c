@@ -34,7 +34,7 @@ order_run(TachoPendingEvents *pending, uint32_t first, uint32_t end, GArray *run
   Tied tied = { .rank = 0 };
   g_array_set_size(run, 0);
   for (uint32_t row = first; row < end; row++) {
-    tied.item = tacho_pending_events_get(pending, row);
+    tacho_pending_events_get(pending, row, &tied.item);
     /* A slice's flows stay with it. */
     if (tied.item.kind != TACHO_PENDING_FLOW_OF_SLICE)
       tied.rank = rank_of(&tied.item, ts, begun);

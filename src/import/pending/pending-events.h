@@ -113,58 +113,65 @@ tacho_pending_unpack_double(int64_t bits)
   return value;
 }
 
+/* A TachoPendingEvent in little room, since these are much of an import's peak memory. */
+typedef struct __attribute__((packed)) {
+  int32_t id;
+  TachoStringId name;
+  uint32_t detail;
+  int32_t value; /* or, if it is wide, a position among the wide parts */
+  uint8_t kind : 7;
+  bool is_wide : 1;
+  uint8_t origin;
+} TachoPendingRow;
+
+/* What markers seldom have: an extra, or a large value. */
+typedef struct __attribute__((packed)) {
+  int64_t value;
+  uint32_t extra;
+} TachoPendingWidePart;
+
 typedef struct {
   TachoRows rows;
-  uint8_t *kind;
-  int32_t *id;
-  TachoStringId *name;
-  uint32_t *detail;
-  int64_t *value;
-  uint32_t *extra;
-  uint8_t *origin;
+  TachoPendingRow *event;
 
+  TachoPendingWidePart *wide_parts;
+  uint32_t wide_count;
+  uint32_t wide_capacity;
   TachoStringPool *names; /* borrowed */
   bool out_of_memory;
 } TachoPendingEvents;
 
-static inline void
-tacho_pending_events_init(TachoPendingEvents *pending, TachoStringPool *names)
-{
-  static const TachoColumn columns[] = {
-    TACHO_COLUMN(TachoPendingEvents, kind),   TACHO_COLUMN(TachoPendingEvents, id),
-    TACHO_COLUMN(TachoPendingEvents, name),   TACHO_COLUMN(TachoPendingEvents, detail),
-    TACHO_COLUMN(TachoPendingEvents, value),  TACHO_COLUMN(TachoPendingEvents, extra),
-    TACHO_COLUMN(TachoPendingEvents, origin), { 0 }
-  };
-  *pending = (TachoPendingEvents){ .rows.columns = columns, .names = names };
-}
+void tacho_pending_events_init(TachoPendingEvents *pending, TachoStringPool *names);
+void tacho_pending_events_clear(TachoPendingEvents *pending);
+/* Its position, or -1 when memory runs out. */
+int32_t tacho_pending_events_add_wide_part(TachoPendingEvents *pending, int64_t value, uint32_t extra);
 
-static inline void
+G_ALWAYS_INLINE static inline void
 tacho_pending_events_add(TachoPendingEvents *pending, int64_t ts, TachoPendingEvent item)
 {
-  if (!tacho_rows_reserve(&pending->rows, 1)) {
+  const bool is_wide = item.extra != TACHO_NO_EXTRA || item.value != (int32_t)item.value;
+  const int32_t value =
+      is_wide ? tacho_pending_events_add_wide_part(pending, item.value, item.extra) : (int32_t)item.value;
+  if ((is_wide && value < 0) || !tacho_rows_reserve(&pending->rows, 1)) {
     pending->out_of_memory = true;
     return;
   }
   const uint32_t row = pending->rows.count++;
   pending->rows.ts[row] = ts;
-  pending->kind[row] = (uint8_t)item.kind;
-  pending->id[row] = item.id;
-  pending->name[row] = item.name;
-  pending->detail[row] = item.detail;
-  pending->value[row] = item.value;
-  pending->extra[row] = item.extra;
-  pending->origin[row] = item.origin;
+  pending->event[row] =
+      (TachoPendingRow){ item.id, item.name, item.detail, value, item.kind & 0x7f, is_wide, item.origin };
 }
 
-static inline TachoPendingEvent
-tacho_pending_events_get(const TachoPendingEvents *pending, uint32_t row)
+/* Member by member: a copy of a whole event that was just put together would stall the processor. */
+G_ALWAYS_INLINE static inline void
+tacho_pending_events_get(const TachoPendingEvents *pending, uint32_t row, TachoPendingEvent *item)
 {
-  return (TachoPendingEvent){ .kind = pending->kind[row],
-                              .id = pending->id[row],
-                              .name = pending->name[row],
-                              .detail = pending->detail[row],
-                              .value = pending->value[row],
-                              .extra = pending->extra[row],
-                              .origin = pending->origin[row] };
+  const TachoPendingRow *event = &pending->event[row];
+  item->kind = event->kind;
+  item->id = event->id;
+  item->name = event->name;
+  item->detail = event->detail;
+  item->value = event->is_wide ? pending->wide_parts[event->value].value : event->value;
+  item->extra = event->is_wide ? pending->wide_parts[event->value].extra : TACHO_NO_EXTRA;
+  item->origin = event->origin;
 }

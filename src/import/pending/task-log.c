@@ -36,7 +36,7 @@ void
 tacho_task_log_free(TachoTaskLog *log)
 {
   tacho_rows_clear(&log->rows);
-  tacho_rows_clear(&log->pending.rows);
+  tacho_pending_events_clear(&log->pending);
   g_array_unref(log->tasks);
   g_array_unref(log->referrers);
   tacho_string_pool_free(log->names);

@@ -48,13 +48,19 @@ typedef struct {
   uint32_t id_plus_one;
 } TachoRecentTask;
 
+typedef struct {
+  int32_t tid;
+  uint32_t id_plus_one;
+} TachoRecentTid;
+
 /* A column of task ids, in time order, which the replay turns into thread ids. */
 typedef struct {
   const TachoRows *rows;
   uint32_t *ids;
 } TachoTaskColumn;
 
-#define TACHO_RECENT_TASKS 2048
+#define TACHO_RECENT_TASKS 1024
+#define TACHO_RECENT_UNNAMED 2048
 
 typedef struct {
   TachoRows rows;
@@ -68,6 +74,7 @@ typedef struct {
   TachoStringPool *names;
   GHashTable *ids;
   TachoRecentTask recent[TACHO_RECENT_TASKS];
+  TachoRecentTid recent_unnamed[TACHO_RECENT_UNNAMED];
 } TachoTaskLog;
 
 TachoTaskLog *tacho_task_log_new(void);
@@ -109,7 +116,7 @@ tacho_task_log_intern(TachoTaskLog *log, int32_t tid, TachoByteSpan name)
     return tacho_task_log_lookup(log, tid, (const char *)name.at, length);
 
   const TachoComm comm = tacho_comm_read(name);
-  TachoRecentTask *recent = &log->recent[((uint32_t)tid * 2 + (length > 0)) % TACHO_RECENT_TASKS];
+  TachoRecentTask *recent = &log->recent[(uint32_t)tid % TACHO_RECENT_TASKS];
   if (G_UNLIKELY(recent->id_plus_one == 0 || recent->tid != tid || recent->length != length ||
                  recent->comm.words[0] != comm.words[0] || recent->comm.words[1] != comm.words[1]))
     *recent = (TachoRecentTask){ comm, (uint32_t)length, tid,
@@ -120,5 +127,8 @@ tacho_task_log_intern(TachoTaskLog *log, int32_t tid, TachoByteSpan name)
 G_ALWAYS_INLINE static inline TachoTaskId
 tacho_task_log_intern_tid(TachoTaskLog *log, int32_t tid)
 {
-  return tacho_task_log_intern(log, tid, (TachoByteSpan){ NULL, NULL });
+  TachoRecentTid *recent = &log->recent_unnamed[(uint32_t)tid % TACHO_RECENT_UNNAMED];
+  if (G_UNLIKELY(recent->id_plus_one == 0 || recent->tid != tid))
+    *recent = (TachoRecentTid){ tid, tacho_task_log_lookup(log, tid, NULL, 0) + 1 };
+  return recent->id_plus_one - 1;
 }

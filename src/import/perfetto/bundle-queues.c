@@ -63,7 +63,8 @@ tacho_bundle_queues_add(TachoBundleQueues *queues, const TachoBundle *bundle)
   if (queued->has_descriptions)
     tacho_bundle_read_descriptions(queued);
   queued->round = tacho_ending_add_bundle(&tacho_builder_get_coverage(queues->builder)->ending, bundle->cpu);
-  if (bundle->state != NULL)
+  if (bundle->state != NULL &&
+      (queues->states->len == 0 || queues->states->pdata[queues->states->len - 1] != bundle->state))
     g_ptr_array_add(queues->states, tacho_sequence_state_ref(bundle->state));
   queues->bytes += tacho_span_size(bundle->body);
 }
@@ -75,9 +76,8 @@ decode_queue(uint32_t item, void *data)
   const uint32_t cpu = g_array_index(queues->busy_cpus, uint32_t, item);
   const int64_t first_kept = tacho_coverage_first_kept(tacho_builder_get_coverage(queues->builder));
   GArray *queue = g_ptr_array_index(queues->by_cpu, cpu);
-  for (guint i = 0; i < queue->len; i++)
-    tacho_bundle_decode(&g_array_index(queue, TachoBundle, i), tacho_builder_find_cpu(queues->builder, cpu),
-                        first_kept);
+  tacho_bundles_decode((const TachoBundle *)(void *)queue->data, queue->len,
+                       tacho_builder_find_cpu(queues->builder, cpu), first_kept);
   g_array_set_size(queue, 0);
 }
 

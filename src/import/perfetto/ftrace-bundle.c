@@ -47,8 +47,15 @@ enum {
 
 enum {
   READ_AHEAD = 768, /* bytes; another processor has just written them */
-  USUAL_NAMES = 32,
+  CACHE_LINE = 64,
 };
+
+/* An entry of a bundle's table of names, and the task that it last stood for. */
+typedef struct {
+  TachoByteSpan text;
+  uint64_t tid;
+  TachoTaskId task;
+} Name;
 
 typedef struct {
   const TachoBundle *bundle;
@@ -58,6 +65,8 @@ typedef struct {
   int64_t last_ts;
   bool has_held_times;
   GByteArray *message; /* for one that is written anew */
+  Name *names;
+  size_t name_room;
 } Decoder;
 
 /* As tacho_wire_next(), for fields that are nearly all events. */
@@ -118,7 +127,7 @@ tacho_bundle_read_descriptions(const TachoBundle *bundle)
 }
 
 static void
-count(Decoder *decoder, TachoTallyKind kind)
+tally(Decoder *decoder, TachoTallyKind kind)
 {
   decoder->events->tally.of[kind]++;
 }
@@ -128,7 +137,7 @@ take_time(Decoder *decoder, TachoQueueKind queue, uint64_t ns, int64_t *ts)
 {
   TachoCpuEvents *events = decoder->events;
   if (G_UNLIKELY(!tacho_clock_path_convert(&decoder->bundle->path, ns, ts))) {
-    count(decoder, TACHO_TALLY_MALFORMED);
+    tally(decoder, TACHO_TALLY_MALFORMED);
     return false;
   }
   if (!tacho_event_queue_follow(&events->queues[queue], *ts, events->spans.rows.count)) {
@@ -227,7 +236,7 @@ take_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event, Tacho
                 decoder->events, event,
                 tacho_sequence_find(decoder->bundle->state, TACHO_INTERNED_KERNEL_SYMBOL, event->number[2]))
           : tacho_kernel_event_apply(decoder->events, type, event);
-  count(decoder, tacho_kernel_event_is_absorbed(type, kind)
+  tally(decoder, tacho_kernel_event_is_absorbed(type, kind)
                      ? kind
                      : keep_packed(decoder, type, event->ts, &event->pid, message, kind));
 }
@@ -258,14 +267,25 @@ apply_generic_hotplug(Decoder *decoder, TachoKernelEvent *event, TachoByteSpan m
   tacho_kernel_event_apply(decoder->events, type->id, event);
 }
 
-/* Takes its fields in any order. */
+/* What an event has besides its payload. */
+typedef struct {
+  uint64_t ns;
+  uint64_t pid;
+  uint64_t flags;
+  bool has_time;
+  bool has_pid;
+} Head;
+
+/* Takes the rest of its fields in any order. */
 G_GNUC_NO_INLINE static void
-decode_any_event(Decoder *decoder, TachoByteSpan message)
+decode_any_event(Decoder *decoder, const Head *head, TachoByteSpan message)
 {
-  TachoKernelEvent event = { 0 };
+  TachoKernelEvent event;
+  event.pid = (int32_t)head->pid;
+  event.flags = head->flags;
   TachoWireField payload = { 0 };
-  uint64_t ns = 0;
-  bool has_time = false, has_pid = false;
+  uint64_t ns = head->ns;
+  bool has_time = head->has_time, has_pid = head->has_pid;
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
     if (field.type == TACHO_WIRE_BYTES) {
       payload = field;
@@ -280,7 +300,7 @@ decode_any_event(Decoder *decoder, TachoByteSpan message)
     }
   }
   if (!has_time || !tacho_span_is_empty(message) || !read_arguments(&payload, &event)) {
-    count(decoder, TACHO_TALLY_MALFORMED);
+    tally(decoder, TACHO_TALLY_MALFORMED);
     return;
   }
   if (payload.number == 0 || !take_time(decoder, TACHO_QUEUE_PLAIN, ns, &event.ts))
@@ -291,9 +311,9 @@ decode_any_event(Decoder *decoder, TachoByteSpan message)
   if (has_pid)
     take_event(decoder, payload.number, &event, payload.body);
   else if (payload.number <= TACHO_EVENT_SCHED_PROCESS_FREE)
-    count(decoder, TACHO_TALLY_MALFORMED);
+    tally(decoder, TACHO_TALLY_MALFORMED);
   else
-    count(decoder,
+    tally(decoder,
           keep_packed(decoder, payload.number, event.ts, NULL, payload.body, TACHO_TALLY_OTHER_KERNEL));
 }
 
@@ -325,17 +345,13 @@ decode_in_order(Decoder *decoder, TachoByteSpan body, uint64_t ns, TachoKernelEv
 /* The events that come by the million, as Perfetto writes them: twice as fast as the general way. False, with
  * nothing done, for any other. */
 G_ALWAYS_INLINE static inline bool
-decode_common_event(Decoder *decoder, TachoByteSpan message)
+decode_common_event(Decoder *decoder, const Head *head, TachoByteSpan message)
 {
   TachoKernelEvent event;
   TachoByteSpan body;
-  uint64_t ns, pid;
-  event.flags = 0;
-  if (!tacho_wire_take_number(&message, EVENT_TIMESTAMP, &ns) ||
-      !tacho_wire_take_number(&message, EVENT_PID, &pid))
-    return false;
-  event.pid = (int32_t)pid;
-  tacho_wire_take_number(&message, EVENT_COMMON_FLAGS, &event.flags);
+  const uint64_t ns = head->ns;
+  event.pid = (int32_t)head->pid;
+  event.flags = head->flags;
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_SWITCH, &body))
     return tacho_span_is_empty(message) &&
            decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_SWITCH, 7, 1 << 1 | 1 << 5);
@@ -352,12 +368,16 @@ decode_common_event(Decoder *decoder, TachoByteSpan message)
          decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_WAKING, 5, 1 << 1);
 }
 
-/* An entry of a bundle's table of names, and the task that it last stood for. */
-typedef struct {
-  TachoByteSpan text;
-  uint64_t tid;
-  TachoTaskId task;
-} Name;
+G_ALWAYS_INLINE static inline void
+decode_event(Decoder *decoder, TachoByteSpan message)
+{
+  uint64_t ns = 0, pid = 0, flags = 0;
+  const bool has_time = tacho_wire_take_number(&message, EVENT_TIMESTAMP, &ns);
+  const bool has_pid = tacho_wire_take_number(&message, EVENT_PID, &pid);
+  tacho_wire_take_number(&message, EVENT_COMMON_FLAGS, &flags);
+  if (!has_time || !has_pid || !decode_common_event(decoder, &(Head){ ns, pid, flags }, message))
+    decode_any_event(decoder, &(Head){ ns, pid, flags, has_time, has_pid }, message);
+}
 
 /* These two return false when the parallel arrays do not fit together. */
 static bool
@@ -379,7 +399,7 @@ decode_compact_switches(Decoder *decoder, const TachoByteSpan *arrays, Name *nam
     if (name->task == TACHO_NO_TASK || name->tid != pid)
       *name = (Name){ name->text, pid, tacho_cpu_events_named_task(decoder->events, pid, name->text) };
     tacho_cpu_events_add_switch(decoder->events, ts, TACHO_NO_TASK, state, name->task, priority);
-    count(decoder, TACHO_TALLY_SWITCH);
+    tally(decoder, TACHO_TALLY_SWITCH);
   }
   return tacho_span_is_empty(times) && tacho_span_is_empty(pids);
 }
@@ -406,7 +426,7 @@ decode_compact_wakings(Decoder *decoder, const TachoByteSpan *arrays)
     tacho_cpu_events_add_waking(decoder->events, ts, flags,
                                 tacho_cpu_events_unnamed_task(decoder->events, pid), TACHO_NO_TASK,
                                 (TachoWakeTarget){ (int16_t)priority, (uint16_t)cpu });
-    count(decoder, TACHO_TALLY_WAKEUP);
+    tally(decoder, TACHO_TALLY_WAKEUP);
   }
   return tacho_span_is_empty(times) && tacho_span_is_empty(pids);
 }
@@ -415,45 +435,57 @@ G_GNUC_NO_INLINE static void
 decode_compact(Decoder *decoder, TachoByteSpan message)
 {
   TachoByteSpan arrays[COMPACT_FIELDS] = { { NULL, NULL } };
-  size_t name_count = 0, room = USUAL_NAMES;
-  g_autofree Name *names = g_new(Name, room);
+  size_t name_count = 0;
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
-    if (G_UNLIKELY(name_count == room))
-      names = g_renew(Name, names, room *= 2);
+    if (G_UNLIKELY(name_count == decoder->name_room))
+      decoder->names = g_renew(Name, decoder->names, decoder->name_room = 2 * name_count + 1);
     if (field.number == COMPACT_INTERN_TABLE)
-      names[name_count++] = (Name){ field.body, 0, TACHO_NO_TASK };
+      decoder->names[name_count++] = (Name){ field.body, 0, TACHO_NO_TASK };
     else if (field.number < COMPACT_FIELDS)
       arrays[field.number] = field.body;
   }
-  const bool switches_fit = decode_compact_switches(decoder, arrays, names, name_count);
+  const bool switches_fit = decode_compact_switches(decoder, arrays, decoder->names, name_count);
   if (!decode_compact_wakings(decoder, arrays) || !switches_fit || !tacho_span_is_empty(message))
-    count(decoder, TACHO_TALLY_MALFORMED);
+    tally(decoder, TACHO_TALLY_MALFORMED);
 }
 
-void
-tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t tracing_start)
+static void
+decode_bundle(Decoder *decoder, const TachoBundle *bundle)
 {
-  g_autoptr(GByteArray) message = g_byte_array_new();
-  Decoder decoder = { .bundle = bundle,
-                      .events = events,
-                      .tracing_start = tracing_start,
-                      .first_ts = INT64_MAX,
-                      .message = message };
+  TachoCpuEvents *events = decoder->events;
+  decoder->bundle = bundle;
+  decoder->first_ts = INT64_MAX;
+  decoder->last_ts = 0;
+  decoder->has_held_times = false;
   TachoByteSpan body = bundle->body;
   for (TachoWireField field; next_of_bundle(&body, &field);) {
-    if (field.number == BUNDLE_EVENT && !decode_common_event(&decoder, field.body))
-      decode_any_event(&decoder, field.body);
+    if (field.number == BUNDLE_EVENT)
+      decode_event(decoder, field.body);
     else if (field.number == BUNDLE_COMPACT_SCHED)
-      decode_compact(&decoder, field.body);
+      decode_compact(decoder, field.body);
   }
 
   events->out_of_memory |= events->tasks->pending.out_of_memory;
   events->loss_pending |= bundle->follows_loss;
-  if (decoder.first_ts != INT64_MAX || decoder.has_held_times)
-    tacho_cpu_events_add_span(events, decoder.first_ts, decoder.last_ts, bundle->round);
+  if (decoder->first_ts != INT64_MAX || decoder->has_held_times)
+    tacho_cpu_events_add_span(events, decoder->first_ts, decoder->last_ts, bundle->round);
   /* What follows the damage in this bundle is missing from the CPU like any lost event. */
   if (!tacho_span_is_empty(body)) {
-    count(&decoder, TACHO_TALLY_MALFORMED);
+    tally(decoder, TACHO_TALLY_MALFORMED);
     events->loss_pending = true;
   }
+}
+
+void
+tacho_bundles_decode(const TachoBundle *bundles, uint32_t count, TachoCpuEvents *events,
+                     int64_t tracing_start)
+{
+  g_autoptr(GByteArray) message = g_byte_array_new();
+  Decoder decoder = { .events = events, .tracing_start = tracing_start, .message = message };
+  for (uint32_t i = 0; i < count; i++) {
+    for (size_t at = 0; i + 1 < count && at < READ_AHEAD; at += CACHE_LINE)
+      __builtin_prefetch(bundles[i + 1].body.at + at);
+    decode_bundle(&decoder, &bundles[i]);
+  }
+  g_free(decoder.names);
 }

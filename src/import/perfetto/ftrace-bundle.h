@@ -42,4 +42,5 @@ bool tacho_bundle_read_header(TachoByteSpan body, TachoBundle *bundle);
 void tacho_bundle_read_descriptions(const TachoBundle *bundle);
 
 /* Events before `tracing_start` do not widen the trace. Touches nothing but `events` and its CPU. */
-void tacho_bundle_decode(const TachoBundle *bundle, TachoCpuEvents *events, int64_t tracing_start);
+void tacho_bundles_decode(const TachoBundle *bundles, uint32_t count, TachoCpuEvents *events,
+                          int64_t tracing_start);

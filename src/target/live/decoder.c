@@ -189,7 +189,7 @@ add_bundle(TachoLiveEvents *events, TachoByteSpan body)
 
   TachoCpuEvents *decoded = events->decoded;
   decoded->last_ts = 0;
-  tacho_bundle_decode(&bundle, decoded, 0);
+  tacho_bundles_decode(&bundle, 1, decoded, 0);
   /* Compact and plain switches come apart. */
   if (!tacho_rows_sort(&decoded->cpu->sched.switches.rows) || decoded->out_of_memory) {
     queue_loss(events, (uint16_t)bundle.cpu, cpu);

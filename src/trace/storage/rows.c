@@ -8,6 +8,8 @@ enum {
   /* A trace can have a hundred thousand lanes, most with a few slices. */
   FIRST_CAPACITY = 4,
   ROWS_WORTH_GIVING_BACK = 1 << 16,
+  ROWS_WORTH_TRIMMING = 1 << 9,
+  ROWS_FAULTED_IN = 1 << 13,
 };
 
 static const TachoColumn time_column = TACHO_COLUMN(TachoRows, ts);
@@ -40,30 +42,50 @@ resize(TachoRows *rows, uint32_t capacity)
   for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column)) {
     uint8_t *array = g_try_realloc_n(get_array(rows, column), capacity, column->width);
     if (array == NULL && capacity > 0) {
-      rows->capacity = MIN(rows->capacity, capacity);
+      rows->ready = rows->capacity = MIN(rows->capacity, capacity);
       return false;
     }
     set_array(rows, column, array);
   }
-  rows->capacity = capacity;
+  rows->ready = rows->capacity = capacity;
   return true;
+}
+
+/* For the whole pages of the rows from `first` up to, not including, `end`. */
+static void
+advise(const TachoRows *rows, uint32_t first, uint32_t end, int advice)
+{
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column)) {
+    uint8_t *start = get_array(rows, column) + first * column->width;
+    const size_t to_page = -(uintptr_t)start % page, size = (end - first) * column->width;
+    if (size >= to_page + page)
+      madvise(start + to_page, (size - to_page) / page * page, advice);
+  }
 }
 
 bool
 tacho_rows_grow(TachoRows *rows, size_t extra)
 {
   const uint64_t needed = (uint64_t)rows->count + extra;
-  if (needed >= TACHO_NO_ROW)
-    return false;
   /* Doubling costs address space only: pages are not resident until they are written. */
   const uint64_t doubled = MAX((uint64_t)rows->capacity * 2, FIRST_CAPACITY);
-  return resize(rows, (uint32_t)MIN(MAX(needed, doubled), TACHO_NO_ROW - 1));
+  if (needed >= TACHO_NO_ROW ||
+      (needed > rows->capacity && !resize(rows, (uint32_t)MIN(MAX(needed, doubled), TACHO_NO_ROW - 1))))
+    return false;
+  /* Pages come twice as fast when they are asked for together. Before Linux 5.14 they fault in singly. */
+  if (needed > ROWS_FAULTED_IN) {
+    rows->ready = (uint32_t)MIN(needed + MIN(needed / 8, 2 * ROWS_FAULTED_IN), rows->capacity);
+    advise(rows, rows->count, rows->ready, MADV_POPULATE_WRITE);
+  }
+  return true;
 }
 
 void
 tacho_rows_trim(TachoRows *rows)
 {
-  resize(rows, rows->count);
+  if (rows->capacity - rows->count >= ROWS_WORTH_TRIMMING)
+    resize(rows, rows->count);
 }
 
 void
@@ -78,13 +100,7 @@ tacho_rows_give_back(const TachoRows *rows, uint32_t *done, uint32_t row)
 {
   if (row - *done < ROWS_WORTH_GIVING_BACK)
     return;
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  for (const TachoColumn *column = &time_column; column != NULL; column = next_column(rows, column)) {
-    uint8_t *start = get_array(rows, column) + *done * column->width;
-    const size_t to_page = -(uintptr_t)start % page, size = (row - *done) * column->width;
-    if (size > to_page)
-      madvise(start + to_page, (size - to_page) / page * page, MADV_DONTNEED);
-  }
+  advise(rows, *done, row, MADV_DONTNEED);
   *done = row;
 }
 

@@ -26,8 +26,9 @@ typedef struct {
 typedef struct {
   int64_t *ts;
   uint32_t count;
-  uint32_t capacity;
+  uint32_t ready; /* rows that can be written without tacho_rows_grow() */
   const TachoColumn *columns;
+  uint32_t capacity;
 } TachoRows;
 
 /* These return false, with no row lost, when memory runs out. The sort is stable. */
@@ -45,7 +46,7 @@ void tacho_rows_clear(TachoRows *rows);
 G_ALWAYS_INLINE static inline bool
 tacho_rows_reserve(TachoRows *rows, size_t extra)
 {
-  return G_LIKELY(extra <= rows->capacity - rows->count) || tacho_rows_grow(rows, extra);
+  return G_LIKELY(extra <= rows->ready - rows->count) || tacho_rows_grow(rows, extra);
 }
 
 /* A processor follows only a few arrays ahead by itself, and a merge reads hundreds. A prefetch never faults.

@@ -139,7 +139,7 @@ queue(const Walk *walk)
 {
   const bool was_in_app = walk->buffer->phase == in_app;
   if (was_in_app && walk->buffer->row < walk->pending->rows.count)
-    walk->pending->name[walk->buffer->row] = name_frame(walk);
+    walk->pending->event[walk->buffer->row].name = name_frame(walk);
   end_phase(walk, in_app);
   if (!was_in_app || !walk->buffer->is_acquired)
     begin_phase(walk, on_gpu);
