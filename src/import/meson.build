@@ -78,6 +78,7 @@ import_dep = declare_dependency(
     'perfetto/bundle-queues.c',
     'perfetto/clocks.c',
     'perfetto/ftrace-bundle.c',
+    'perfetto/generic-event.c',
     'perfetto/packets/android-log.c',
     'perfetto/packets/annotations.c',
     'perfetto/packets/call-stacks.c',

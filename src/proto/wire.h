@@ -63,16 +63,24 @@ tacho_wire_varint(TachoByteSpan *wire, uint64_t *value)
   return false;
 }
 
-/* The same where the lengths vary at random, and bytes up to `readable_end` may be looked at. */
+/* The same where the lengths vary at random, but are mostly at most four bytes. Bytes up to `readable_end` may be
+ * looked at. */
 G_ALWAYS_INLINE static inline bool
 tacho_wire_uneven_varint(TachoByteSpan *wire, const uint8_t *readable_end, uint64_t *value)
 {
-  const size_t length = !tacho_span_is_empty(*wire) && readable_end - wire->at >= (ptrdiff_t)sizeof *value
-                            ? tacho_varint_from_word(wire->at, value)
-                            : 0;
-  if (G_UNLIKELY(length - 1 >= tacho_span_size(*wire)))
+  uint32_t word;
+  if (G_UNLIKELY(tacho_span_is_empty(*wire) || readable_end - wire->at < (ptrdiff_t)sizeof word))
     return tacho_wire_varint(wire, value);
-  wire->at += length;
+  memcpy(&word, wire->at, sizeof word);
+  word = GUINT32_FROM_LE(word);
+  const uint32_t ends = ~word & 0x80808080;
+  const uint8_t *next = ends != 0 ? wire->at + __builtin_ctz(ends) / 8 + 1 : NULL;
+  if (G_UNLIKELY(next == NULL || next > wire->end))
+    return tacho_wire_varint(wire, value);
+  word &= (ends ^ (ends - 1)) & 0x7f7f7f7f;
+  word -= (word >> 1) & 0x3f803f80;
+  *value = (word & 0xffff) | (word >> 16) << 14;
+  wire->at = next;
   return true;
 }
 

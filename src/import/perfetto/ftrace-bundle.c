@@ -2,6 +2,7 @@
 
 #include "import/kernel/event-types.h"
 #include "import/kernel/sched-events.h"
+#include "import/perfetto/generic-event.h"
 
 /* Field numbers, as in proto/trace.proto. */
 enum {
@@ -23,11 +24,6 @@ enum {
   EVENT_TIMESTAMP = 1,
   EVENT_PID = 2,
   EVENT_COMMON_FLAGS = 5,
-  GENERIC_NAME = 1,
-  GENERIC_FIELD = 2,
-  GENERIC_TEXT = 3,
-  GENERIC_SIGNED = 4,
-  GENERIC_UNSIGNED = 5,
 };
 
 enum {
@@ -170,27 +166,6 @@ read_arguments(const TachoWireField *payload, TachoKernelEvent *event)
   return tacho_span_is_empty(body) && tacho_event_has_layout(payload->number, present, texts);
 }
 
-/* A generic event brings its own name and those of its fields. */
-static const TachoEventKind *
-rewrite_generic(Decoder *decoder, TachoByteSpan *message)
-{
-  TachoWireField name = { .number = 0 }, value;
-  tacho_wire_find(*message, GENERIC_NAME, &name);
-  TachoEventKind *kind = tacho_event_kinds_by_name(decoder->bundle->kinds, name.body);
-  TachoEventWriter writer = tacho_event_writer_begin(decoder->bundle->kinds, kind, decoder->message);
-  for (TachoWireField field; kind != NULL && tacho_wire_next(message, &field);) {
-    if (field.number != GENERIC_FIELD || !tacho_wire_find(field.body, GENERIC_NAME, &name))
-      continue;
-    if (tacho_wire_find(field.body, GENERIC_TEXT, &value))
-      tacho_event_writer_add_text(&writer, name.body, value.body);
-    else if (tacho_wire_find(field.body, GENERIC_SIGNED, &value) ||
-             tacho_wire_find(field.body, GENERIC_UNSIGNED, &value))
-      tacho_event_writer_add_number(&writer, name.body, value.value, value.number == GENERIC_SIGNED);
-  }
-  *message = tacho_span_of_array(decoder->message);
-  return kind;
-}
-
 /* An interned symbol's id means nothing once its sequence has moved on. */
 static TachoByteSpan
 spell_out_symbol(Decoder *decoder, const TachoEventKind *kind, TachoByteSpan message)
@@ -219,8 +194,11 @@ keep_packed(Decoder *decoder, uint32_t type, int64_t ts, const int32_t *tid_or_n
   TachoEventKinds *kinds = decoder->bundle->kinds;
   if (kinds == NULL)
     return counted;
-  const TachoEventKind *kind = type == TACHO_EVENT_GENERIC ? rewrite_generic(decoder, &message)
-                                                           : tacho_event_kinds_by_number(kinds, type);
+  const TachoEventKind *kind = type == TACHO_EVENT_GENERIC
+                                   ? tacho_generic_event_rewrite(kinds, message, decoder->message)
+                                   : tacho_event_kinds_by_number(kinds, type);
+  if (type == TACHO_EVENT_GENERIC)
+    message = tacho_span_of_array(decoder->message);
   if (kind != NULL && kind->symbol_field != 0)
     message = spell_out_symbol(decoder, kind, message);
   const TachoTallyKind outcome = tacho_event_kind_keep(kind, decoder->events, ts, tid_or_null, message);
@@ -239,32 +217,6 @@ take_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event, Tacho
   tally(decoder, tacho_kernel_event_is_absorbed(type, kind)
                      ? kind
                      : keep_packed(decoder, type, event->ts, &event->pid, message, kind));
-}
-
-/* Tacho's recorder writes a hotplug step as a generic event, since Perfetto's cannot name the step's
- * function. */
-static void
-apply_generic_hotplug(Decoder *decoder, TachoKernelEvent *event, TachoByteSpan message)
-{
-  TachoWireField name = { .number = 0 }, value;
-  tacho_wire_find(message, GENERIC_NAME, &name);
-  if (!tacho_span_equals(name.body, "cpuhp_enter"))
-    return;
-  const TachoEventType *type = tacho_event_type_find(name.body);
-  for (size_t number = 0; number < TACHO_EVENT_FIELDS; number++) {
-    const char *wanted = type->arguments[number].name;
-    bool is_found = wanted == NULL;
-    TachoByteSpan rest = message;
-    for (TachoWireField field; !is_found && tacho_wire_next(&rest, &field);)
-      is_found = field.number == GENERIC_FIELD && tacho_wire_find(field.body, GENERIC_NAME, &name) &&
-                 tacho_span_equals(name.body, wanted) &&
-                 (tacho_wire_find(field.body, GENERIC_SIGNED, &value) ||
-                  tacho_wire_find(field.body, GENERIC_UNSIGNED, &value));
-    if (!is_found)
-      return;
-    event->number[number] = wanted != NULL ? value.value : 0;
-  }
-  tacho_kernel_event_apply(decoder->events, type->id, event);
 }
 
 /* What an event has besides its payload. */
@@ -306,7 +258,7 @@ decode_any_event(Decoder *decoder, const Head *head, TachoByteSpan message)
   if (payload.number == 0 || !take_time(decoder, TACHO_QUEUE_PLAIN, ns, &event.ts))
     return;
   if (payload.number == TACHO_EVENT_GENERIC)
-    apply_generic_hotplug(decoder, &event, payload.body);
+    tacho_generic_event_apply(decoder->events, &event, payload.body);
   /* Only a hypervisor's events come without a pid. */
   if (has_pid)
     take_event(decoder, payload.number, &event, payload.body);

@@ -42,7 +42,7 @@ tacho_string_pool_free(TachoStringPool *pool)
 }
 
 /* Of one byte or more. */
-static inline uint32_t
+G_ALWAYS_INLINE static inline uint32_t
 hash_bytes(const char *text, size_t length)
 {
   static const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
@@ -68,7 +68,7 @@ hash_bytes(const char *text, size_t length)
 }
 
 /* The slot that holds it, or else the free one for it. */
-static inline TachoStringId *
+G_ALWAYS_INLINE static inline TachoStringId *
 find_slot(const TachoStringPool *pool, const Entry *wanted)
 {
   for (size_t slot = wanted->hash & pool->mask;; slot = (slot + 1) & pool->mask) {
@@ -97,7 +97,7 @@ insert(TachoStringPool *pool, TachoStringId *slot, Entry entry)
   return id;
 }
 
-static inline TachoStringId
+static TachoStringId
 add_whole(TachoStringPool *pool, const char *text, size_t length)
 {
   Entry entry = { text, (uint32_t)length, hash_bytes(text, length) };
@@ -131,11 +131,17 @@ add_cut(TachoStringPool *pool, const char *text, size_t length)
 TachoStringId
 tacho_string_pool_add(TachoStringPool *pool, const char *text, size_t length)
 {
+  /* What is there already needs no checks. */
+  if (G_LIKELY(length - 1 < TACHO_MAX_STRING_LENGTH)) {
+    const TachoStringId known =
+        *find_slot(pool, &(Entry){ text, (uint32_t)length, hash_bytes(text, length) });
+    if (G_LIKELY(known != TACHO_NO_STRING))
+      return known;
+  }
   const size_t used = length > 0 ? strnlen(text, MIN(length, TACHO_MAX_STRING_LENGTH + 1)) : 0;
   if (used == 0)
     return TACHO_NO_STRING;
-  return G_LIKELY(used <= TACHO_MAX_STRING_LENGTH) ? add_whole(pool, text, used)
-                                                   : add_cut(pool, text, length);
+  return used <= TACHO_MAX_STRING_LENGTH ? add_whole(pool, text, used) : add_cut(pool, text, length);
 }
 
 TachoStringId
