@@ -41,6 +41,7 @@ timeline_dep = declare_dependency(
     'tracks/kinds/frequency-layout.c',
     'tracks/kinds/frequency-track.c',
     'tracks/kinds/heading-track.c',
+    'tracks/kinds/heat-levels.c',
     'tracks/kinds/heat-rows.c',
     'tracks/kinds/metric-track.c',
     'tracks/kinds/path-track.c',

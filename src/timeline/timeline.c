@@ -63,6 +63,7 @@ new_timeline(TachoTrace *trace, TachoTrack *root)
     .rows = g_ptr_array_new(),
     .style = { tacho_theme_get(false, false), 1, DEFAULT_LINE_HEIGHT },
     .hover.row = TACHO_NO_ROW,
+    .known_flows = g_new0(TachoKnownFlows, 1),
     .marks = g_array_new(FALSE, FALSE, sizeof(TachoMark)),
     .lanes_span = { trace->start, trace->end },
     .flags.columns = only_times,
@@ -144,6 +145,7 @@ copy_track(const TachoTrack *track, GHashTable *copies)
   copy->startups = track->startups != NULL ? g_array_ref(track->startups) : NULL;
   copy->key = NULL;
   copy->levels = track->levels != NULL ? g_ptr_array_ref(track->levels) : NULL;
+  copy->heat_levels = track->heat_levels != NULL ? g_ptr_array_ref(track->heat_levels) : NULL;
   copy->parent = g_hash_table_lookup(copies, track->parent);
   if (copy->parent != NULL)
     g_ptr_array_add(copy->parent->children, copy);
@@ -194,6 +196,9 @@ tacho_timeline_free(TachoTimeline *timeline)
   tacho_rows_clear(&timeline->flags);
   g_array_unref(timeline->marks);
   g_clear_pointer(&timeline->history, g_array_unref);
+  g_clear_pointer(&timeline->known_flows->causes, g_array_unref);
+  g_clear_pointer(&timeline->known_flows->effects, g_array_unref);
+  g_free(timeline->known_flows);
   g_free(timeline->chosen);
   g_free(timeline->chosen_counters);
   g_free(timeline->load);

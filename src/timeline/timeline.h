@@ -27,6 +27,13 @@ typedef struct {
   char *text;     /* that makes it a note, or NULL */
 } TachoMark;
 
+/* Those of the place that was last drawn as selected: finding them reads all of the trace's. */
+typedef struct {
+  TachoPlace place;
+  GArray *causes; /* TachoPlace; these two are NULL at first */
+  GArray *effects;
+} TachoKnownFlows;
+
 struct TachoTimeline {
   TachoTrace *trace;
   TachoTrack *root;
@@ -62,6 +69,7 @@ struct TachoTimeline {
   int64_t read_time;
 
   TachoPlace selected;
+  TachoKnownFlows *known_flows;
   TachoHover picked; /* a value that was clicked, which counts while no place is selected */
   TachoSpan range;   /* none when it is empty */
   bool is_dragging_range;

@@ -1,8 +1,10 @@
-/* make-shape SHAPE THREADS OUTPUT: writes a trace of one CPU with that many threads, all of one name.
+/* make-shape SHAPE THREADS OUTPUT: writes a trace of one CPU with that many threads, or tracks.
  *
- *   herd   They are woken at once, and then each runs once.
+ *   herd   They have one name, are woken at once, and then each runs once.
  *   turns  They are always runnable, and take three turns each.
- *   reuse  They come and go one after another, with one TID. */
+ *   reuse  They come and go one after another, with one TID.
+ *   apps   Each is a process with a name, a slice, an async track and a counter of its own.
+ *   names  One thread has that many of those. */
 #include "support/trace-writer.h"
 
 #include <stdio.h>
@@ -60,13 +62,51 @@ write_reuse(Cpu *cpu, int32_t threads)
   }
 }
 
+static void
+put_markers(Cpu *cpu, int32_t number)
+{
+  static const char *const forms[][2] = {
+    { "B", "slice" }, { "S", "job" }, { "C", "level" }, { "F", "job" }, { "E", "" }
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+    g_autofree char *text = g_strdup_printf("%s|%d|%s %d|1", forms[i][0], cpu->running, forms[i][1], number);
+    put_marker(cpu->bytes, cpu->now += US, cpu->running, text);
+  }
+}
+
+static void
+write_apps(Cpu *cpu, int32_t threads)
+{
+  for (int32_t i = 0; i < threads; i++) {
+    g_autofree char *name = g_strdup_printf("app %d", i);
+    put_thread(cpu->bytes, cpu->now, FIRST_TID + i, name, FIRST_TID + i, name);
+    put_waking(cpu->bytes, 0, ++cpu->now, cpu->running, FIRST_TID + i);
+    switch_to(cpu, SLEEPING, FIRST_TID + i);
+    put_markers(cpu, i);
+  }
+}
+
+static void
+write_names(Cpu *cpu, int32_t names)
+{
+  for (int32_t i = 0; i < names; i++) {
+    switch_to(cpu, RUNNABLE, FIRST_TID);
+    put_markers(cpu, i);
+    switch_to(cpu, SLEEPING, 0);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   static const struct {
     const char *name;
     void (*write)(Cpu *cpu, int32_t threads);
-  } shapes[] = { { "herd", write_herd }, { "turns", write_turns }, { "reuse", write_reuse } };
+  } shapes[] = { { "herd", write_herd },
+                 { "turns", write_turns },
+                 { "reuse", write_reuse },
+                 { "apps", write_apps },
+                 { "names", write_names } };
 
   guint64 threads;
   for (size_t i = 0; argc == 4 && i < G_N_ELEMENTS(shapes); i++) {
@@ -81,6 +121,6 @@ main(int argc, char **argv)
     fprintf(stderr, "%s\n", error->message);
     return 1;
   }
-  fputs("Usage: make-shape herd|turns|reuse THREADS OUTPUT\n", stderr);
+  fputs("Usage: make-shape herd|turns|reuse|apps|names THREADS OUTPUT\n", stderr);
   return 2;
 }

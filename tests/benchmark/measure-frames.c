@@ -1,5 +1,9 @@
 /* measure-frames TRACE: the cost of painting a 1920×1080 timeline over a scripted zoom and pan. */
 #include "measuring.h"
+#include "timeline/arrangement.h"
+#include "timeline/paint/overlay.h"
+#include "timeline/selection.h"
+#include "timeline/tracks/track-data.h"
 
 #include <stdio.h>
 
@@ -11,11 +15,32 @@ enum {
 #define ZOOM_STEP 1.25
 #define NARROWEST_VIEW_NS 1e5
 
+/* A slice with a flow if there is any, or else one on a CPU, which has the arrow of its wait. */
+static void
+select_with_arrow(TachoTimeline *timeline, SceneKind kind)
+{
+  const TachoTrace *trace = timeline->trace;
+  if (kind == SCENE_PROCESS && trace->flows->len > 0) {
+    const TachoSliceRef from = g_array_index(trace->flows, TachoFlow, trace->flows->len / 2).from;
+    const TachoPlace place = { TACHO_PLACE_LANE_SLICE, from.track, .row = from.row, .lane = from.lane };
+    tacho_timeline_unhide(timeline, tacho_timeline_track_of(timeline, place));
+    tacho_timeline_select(timeline, place);
+    tacho_timeline_reveal_selection(timeline);
+    tacho_timeline_build_tracks(timeline, NULL);
+    return;
+  }
+  const TachoSched *sched = &tacho_trace_cpu(trace, 0)->sched;
+  tacho_timeline_select(timeline,
+                        (TachoPlace){ TACHO_PLACE_CPU_SLICE, 0,
+                                      .row = tacho_sched_step(sched, sched->switches.rows.count / 2, 1) });
+}
+
 /* In milliseconds, by frame. */
 static GArray *
 zoom_and_pan(TachoTrace *trace, SceneKind kind)
 {
   g_auto(Scene) scene = scene_new(trace, kind);
+  select_with_arrow(scene.timeline, kind);
   TachoViewport *view = &scene.timeline->view;
   GArray *costs = g_array_new(FALSE, FALSE, sizeof(double));
   do {
@@ -24,6 +49,7 @@ zoom_and_pan(TachoTrace *trace, SceneKind kind)
       tacho_viewport_pan(view, PAN_PIXELS);
       const gint64 start_us = g_get_monotonic_time();
       g_array_unref(tacho_tile_cache_update(scene.cache, scene.timeline, scene.text_cache));
+      g_array_unref(tacho_overlay_lay_out(scene.timeline, scene.text_cache));
       const double ms = ms_since(start_us);
       g_array_append_val(costs, ms);
     }

@@ -1,4 +1,6 @@
-/* measure-window TRACE: the frames of the real window while W zooms in and D pans. It needs an X server of
+/* measure-window TRACE: how soon the real window shows the CPUs (-p /window/first-picture), and its frames
+ * while W zooms in and D pans
+ * (-p /window/held-keys). It needs an X server of
  * 1920×1080, and a session as ui/under-xvfb makes. */
 #include "measuring.h"
 
@@ -84,6 +86,41 @@ measure(gconstpointer path)
   hold(view, "d");
 }
 
+typedef struct {
+  GtkWindow *window;
+  GMainLoop *loop;
+} Opening;
+
+static void
+stop_if_cpus_show(const Opening *opening)
+{
+  GtkWidget *view = find_widget(GTK_WIDGET(opening->window), TACHO_TYPE_TIMELINE_VIEW);
+  const TachoTimeline *timeline =
+      view != NULL ? tacho_timeline_view_get_timeline(TACHO_TIMELINE_VIEW(view)) : NULL;
+  if (timeline != NULL && timeline->load != NULL)
+    g_main_loop_quit(opening->loop);
+}
+
+/* From the request to open the trace in a window that is there, to the end of the first frame with all its
+ * CPUs. */
+static void
+measure_first_picture(gconstpointer path)
+{
+  GtkWindow *window = driver_new_window();
+  gtk_window_set_default_size(window, WIDTH, HEIGHT);
+  wait_until(gtk_widget_get_width(GTK_WIDGET(window)) > WIDTH * 9 / 10);
+  run_for(REST_MS);
+  g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
+  Opening opening = { window, loop };
+  GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
+  g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(stop_if_cpus_show), &opening);
+  const gint64 start_us = g_get_monotonic_time();
+  open_path(window, path);
+  g_main_loop_run(loop);
+  printf("First picture: %.0f ms\n", ms_since(start_us));
+  g_signal_handlers_disconnect_by_data(clock, &opening);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -92,6 +129,7 @@ main(int argc, char **argv)
     fputs("Usage: measure-window TRACE\n", stderr);
     return 2;
   }
+  g_test_add_data_func("/window/first-picture", argv[1], measure_first_picture);
   g_test_add_data_func("/window/held-keys", argv[1], measure);
   return driver_run();
 }

@@ -8,6 +8,7 @@ import_tests = [
   'json',
   'kernel-events',
   'ordering',
+  'parallel',
   'perf-data',
   'samples',
   'slice-extras',

@@ -8,6 +8,7 @@
 #include "timeline/stepping.h"
 #include "timeline/tracks/gap-marks.h"
 #include "timeline/tracks/kinds/frequency-layout.h"
+#include "timeline/tracks/kinds/heat-levels.h"
 #include "timeline/tracks/kinds/sched-track.h"
 #include "timeline/tracks/track-data.h"
 
@@ -473,6 +474,32 @@ test_levels_paint_the_same(void)
   }
 }
 
+static void
+test_heat_is_the_busy_share(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(1, 20000);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  const TachoTrace *trace = timeline->trace;
+  TachoTrack *track = tacho_timeline_find_track(timeline, SCHED, 0);
+  for (int i = 0; i < 80; i++) {
+    if (i == 40)
+      track->heat_levels = tacho_heat_levels_build(trace, track, NULL);
+    tacho_viewport_zoom(&timeline->view, i % 10 == 9 ? 1e-6 : 2, g_test_rand_int_range(0, SCENE_WIDTH));
+    const TachoBuckets buckets = { tacho_viewport_span(&timeline->view),
+                                   tacho_viewport_bucket_width(&timeline->view) };
+    g_autoptr(GArray) heats = tacho_heat_list(trace, track, &buckets);
+    int64_t start = tacho_buckets_align(trace, &buckets, buckets.span.start);
+    for (guint bucket = 0; bucket < heats->len; bucket++, start += buckets.width) {
+      const int64_t end = MIN(start + buckets.width, trace->end);
+      const int64_t busy = tacho_sched_busy_time(&track->cpu->sched, start, end);
+      const TachoHeat heat = g_array_index(heats, TachoHeat, bucket);
+      g_assert_cmpint(heat > 0, ==, busy > 0);
+      g_assert_cmpfloat_with_epsilon(heat, TACHO_FULL_HEAT * (double)busy / (double)(end - start), 1);
+    }
+    g_assert_cmpint(start, >=, buckets.span.end);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -493,6 +520,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/a-track-without-its-index-waits", test_a_track_without_its_index_waits);
   g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
   g_test_add_func("/tracks/hovering-leaves-no-stale-picture", test_hovering_leaves_no_stale_picture);
+  g_test_add_func("/tracks/heat-is-the-busy-share", test_heat_is_the_busy_share);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
   g_test_add_func("/tracks/tag-hides-whole-labels", test_tag_hides_whole_labels);
   return g_test_run();

@@ -87,7 +87,7 @@ weigh_wait(Waits *waits, TachoThreadId thread, int priority, uint32_t cpu, int64
                          MAX(sums->last_end, end) };
   if (end - start < LONG_WAIT_BESIDE_IDLE || !tacho_thread_wants_speed(trace, thread, priority))
     return;
-  const TachoWaitContext context = tacho_wait_explain(trace, cpu, start, end);
+  const TachoWaitContext context = tacho_wait_find_idle_cpu(trace, cpu, start, end);
   const int64_t idle = context.idle >= LONG_WAIT_BESIDE_IDLE ? context.idle : 0;
   if (end - start < LONG_WAIT && idle == 0)
     return;

@@ -32,6 +32,12 @@ context_of(const TachoTrace *trace, const TachoHolding *wait)
 }
 
 TachoWaitContext
+tacho_wait_find_idle_cpu(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t end)
+{
+  return context_of(trace, &(TachoHolding){ start, end, cpu, .holder = TACHO_NO_THREAD });
+}
+
+TachoWaitContext
 tacho_wait_explain(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t end)
 {
   TachoHolding holding = { start, end, cpu };

@@ -26,6 +26,8 @@ typedef struct {
 
 /* The holder is TACHO_NO_THREAD when the trace does not tell. */
 TachoWaitContext tacho_wait_explain(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t end);
+/* The same without the holder, which takes a look at each slice of the wait. */
+TachoWaitContext tacho_wait_find_idle_cpu(const TachoTrace *trace, uint32_t cpu, int64_t start, int64_t end);
 
 /* These are NULL when cancelled. */
 TachoReport *tacho_waits_report_longest(const TachoScope *scope, uint32_t limit, GCancellable *cancellable);

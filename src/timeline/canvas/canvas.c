@@ -4,6 +4,8 @@ enum {
   HATCH_SPACING = 8,
   LABEL_PADDING = 4,
   SCALE_CORNER_LINES = 4,
+  FOUR_PIXELS = 4,
+  WORTH_COPYING = 64, /* pixels of a row */
 };
 
 void
@@ -93,15 +95,69 @@ tacho_canvas_fill(TachoCanvas *canvas, int left, int top, int right, int bottom,
       row[0] = row[width - 1] = pixel;
     return;
   }
-  for (size_t x = 0; x < width; x++)
-    first[x] = pixel;
-  for (uint32_t *row = first + stride; row != end; row += stride)
-    memcpy(row, first, width * sizeof *row);
+  if (width < FOUR_PIXELS) {
+    for (uint32_t *row = first; row != end; row += stride)
+      row[0] = row[1] = row[2] = pixel;
+    return;
+  }
+  /* The last four may overlap those before them. */
+  const uint32_t four[FOUR_PIXELS] = { pixel, pixel, pixel, pixel };
+  for (uint32_t *row = first; row != end; row += stride) {
+    if (row != first && width >= WORTH_COPYING) {
+      memcpy(row, first, width * sizeof *row);
+      continue;
+    }
+    for (size_t x = 0; x < width - FOUR_PIXELS; x += FOUR_PIXELS)
+      memcpy(row + x, four, sizeof four);
+    memcpy(row + width - FOUR_PIXELS, four, sizeof four);
+  }
+}
+
+void
+tacho_canvas_fill_columns(TachoCanvas *canvas, const TachoColor *colors)
+{
+  if (canvas->pixels == NULL) {
+    for (int left = 0, right = 0; left < canvas->width; left = right) {
+      while (right < canvas->width && colors[right] == colors[left])
+        right++;
+      tacho_canvas_fill(canvas, left, 0, right, canvas->height, colors[left]);
+    }
+    return;
+  }
+  uint32_t *const first = canvas->pixels;
+  const size_t width = (size_t)canvas->width;
+  for (size_t x = 0; x < width && canvas->height > 0; x++)
+    first[x] = 0xff000000 | colors[x];
+  for (int y = 1; y < canvas->height; y++)
+    memcpy(first + y * canvas->stride, first, width * sizeof *first);
+}
+
+/* Cairo takes a millisecond to stroke a track's width of them. */
+static void
+hatch_pixels(TachoCanvas *canvas, int left, int right, TachoColor color)
+{
+  const double scale = canvas->scale;
+  const int period = (int)(HATCH_SPACING * scale + 0.5);
+  const double reach = scale * G_SQRT2 / 2 + 0.5; /* from a line's middle, along a row */
+  for (int aside = -(int)reach; aside <= (int)reach; aside++) {
+    const double cover = MIN(reach - ABS(aside), 1);
+    for (int y = 0; y < canvas->height; y++) {
+      uint32_t *row = canvas->pixels + y * canvas->stride;
+      for (int x = left + (period - 1 + aside + y * (period - 1)) % period; x < MIN(right, canvas->width);
+           x += period)
+        if (x >= 0)
+          row[x] = 0xff000000 | tacho_color_mix(row[x], color, cover);
+    }
+  }
 }
 
 void
 tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor color)
 {
+  if (canvas->pixels != NULL) {
+    hatch_pixels(canvas, left, right, color);
+    return;
+  }
   cairo_t *cr = canvas->cr;
   const int height = canvas->height / canvas->scale;
   cairo_save(cr);

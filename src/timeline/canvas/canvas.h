@@ -1,8 +1,7 @@
 /* What painters draw on: one box of a cairo surface.
  *
  * A frame has tens of thousands of pixel-aligned rectangles, too many for a cairo call each, so on an
- * image they are stored straight into its pixels. Text and hatching, and all of SVG and PDF, go through
- * cairo. */
+ * image they are stored straight into its pixels. Text, and all of SVG and PDF, go through cairo. */
 #pragma once
 
 #include "timeline/canvas/text-cache.h"
@@ -48,6 +47,9 @@ void tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor col
 
 /* Across the canvas, at the device pixel `y`. The spacing is in logical pixels. */
 void tacho_canvas_dot_line(TachoCanvas *canvas, int y, int spacing, TachoColor color);
+
+/* All of the canvas, with a colour for each column of device pixels. */
+void tacho_canvas_fill_columns(TachoCanvas *canvas, const TachoColor *colors);
 
 /* One line, centred vertically in `box`. Returns its width. */
 int tacho_canvas_text(TachoCanvas *canvas, TachoBox box, const char *text, TachoColor color,

@@ -288,13 +288,25 @@ add_flow_arrow(Layout *layout, TachoPlace from, TachoPlace to, int selected_y)
   add_dot(layout, x, y, color);
 }
 
+static const TachoKnownFlows *
+find_flows(const TachoTimeline *timeline, TachoPlace place)
+{
+  TachoKnownFlows *known = timeline->known_flows;
+  if (known->causes != NULL && tacho_place_equal(known->place, place))
+    return known;
+  g_clear_pointer(&known->causes, g_array_unref);
+  g_clear_pointer(&known->effects, g_array_unref);
+  *known =
+      (TachoKnownFlows){ place, tacho_place_list_flows(timeline->trace, place, TACHO_FLOWS_IN, MOST_ARROWS),
+                         tacho_place_list_flows(timeline->trace, place, TACHO_FLOWS_OUT, MOST_ARROWS) };
+  return known;
+}
+
 static void
 add_flows(Layout *layout, TachoPlace place, int y)
 {
-  g_autoptr(GArray) causes =
-      tacho_place_list_flows(layout->timeline->trace, place, TACHO_FLOWS_IN, MOST_ARROWS);
-  g_autoptr(GArray) effects =
-      tacho_place_list_flows(layout->timeline->trace, place, TACHO_FLOWS_OUT, MOST_ARROWS);
+  const TachoKnownFlows *flows = find_flows(layout->timeline, place);
+  const GArray *causes = flows->causes, *effects = flows->effects;
   layout->clip = tacho_timeline_tracks_box(layout->timeline);
   for (guint i = 0; i < causes->len; i++)
     add_flow_arrow(layout, g_array_index(causes, TachoPlace, i), place, y);

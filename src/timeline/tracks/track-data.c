@@ -8,6 +8,9 @@ enum {
   SCREENS_AHEAD = 2,
   FEW_ROWS = 100000,
   ROWS_WORTH_LEVELS = 16384,
+  ROWS_WORTH_HEAT_LEVELS = 2048,
+  /* On average, in the finest level. That keeps all levels to about a tenth of the rows' memory. */
+  ROWS_IN_BUCKET = 16,
 };
 
 struct TachoTrackNeeds {
@@ -17,6 +20,7 @@ struct TachoTrackNeeds {
 
   TachoTrack *large;    /* which gets levels, or NULL */
   TachoTrack as_it_was; /* for the other thread to read */
+  bool is_for_heat;
   TachoLevels *levels;
 };
 
@@ -26,14 +30,22 @@ count_rows(const TachoTrace *trace, const TachoTrack *track)
   return track->klass->count_rows != NULL ? track->klass->count_rows(trace, track) : 0;
 }
 
+static bool
+paints_from_heat_levels(const TachoTimeline *timeline, const TachoTrack *track)
+{
+  return track->is_heat_row && track->klass->build_heat_levels != NULL && timeline->search == NULL;
+}
+
 static TachoTrack *
 find_large(const TachoTimeline *timeline)
 {
   g_autoptr(GPtrArray) tracks = tacho_timeline_list_in_view(timeline, 0);
   for (guint i = 0; i < tracks->len; i++) {
     TachoTrack *track = g_ptr_array_index(tracks, i);
-    if (track->levels == NULL && tacho_track_is_ready(timeline->trace, track) &&
-        count_rows(timeline->trace, track) >= ROWS_WORTH_LEVELS)
+    const bool is_for_heat = paints_from_heat_levels(timeline, track);
+    if ((is_for_heat ? track->heat_levels : track->levels) == NULL &&
+        tacho_track_is_ready(timeline->trace, track) &&
+        count_rows(timeline->trace, track) >= (is_for_heat ? ROWS_WORTH_HEAT_LEVELS : ROWS_WORTH_LEVELS))
       return track;
   }
   return NULL;
@@ -71,6 +83,7 @@ tacho_track_needs_new(const TachoTimeline *timeline)
     .tracks = large != NULL ? g_ptr_array_new() : list_needed(timeline, SCREENS_AHEAD * timeline->height),
     .ids = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
     .large = large,
+    .is_for_heat = large != NULL && paints_from_heat_levels(timeline, large),
   };
   if (large != NULL)
     needs->as_it_was = *large;
@@ -113,9 +126,11 @@ void
 tacho_track_needs_build(TachoTrackNeeds *needs, GCancellable *cancellable)
 {
   const TachoTrack *large = &needs->as_it_was;
-  if (needs->large != NULL)
+  if (needs->is_for_heat)
+    needs->levels = large->klass->build_heat_levels(needs->trace, large, cancellable);
+  else if (needs->large != NULL)
     needs->levels = tacho_levels_build(needs->trace, large, large->klass->list,
-                                       count_rows(needs->trace, large), cancellable);
+                                       count_rows(needs->trace, large) / ROWS_IN_BUCKET, cancellable);
   for (const TachoTrackClass *const *klass = tacho_track_classes; *klass != NULL; klass++) {
     const GArray *ids = g_hash_table_lookup(needs->ids, *klass);
     if (ids != NULL && !g_cancellable_is_cancelled(cancellable))
@@ -126,7 +141,9 @@ tacho_track_needs_build(TachoTrackNeeds *needs, GCancellable *cancellable)
 bool
 tacho_track_needs_settle(TachoTrackNeeds *needs)
 {
-  if (needs->large != NULL)
+  if (needs->is_for_heat)
+    needs->large->heat_levels = g_steal_pointer(&needs->levels);
+  else if (needs->large != NULL)
     needs->large->levels = g_steal_pointer(&needs->levels);
   for (guint i = 0; i < needs->tracks->len; i++) {
     TachoTrack *track = g_ptr_array_index(needs->tracks, i);

@@ -11,6 +11,7 @@ tacho_track_free(TachoTrack *track)
 {
   g_clear_pointer(&track->children, g_ptr_array_unref);
   g_clear_pointer(&track->levels, g_ptr_array_unref);
+  g_clear_pointer(&track->heat_levels, g_ptr_array_unref);
   g_clear_pointer(&track->plot, tacho_plot_unref);
   g_clear_pointer(&track->explanation, tacho_explanation_unref);
   g_clear_pointer(&track->startups, g_array_unref);

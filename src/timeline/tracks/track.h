@@ -83,6 +83,9 @@ typedef struct {
   uint64_t (*count_rows)(const TachoTrace *trace,
                          const TachoTrack *track); /* many get zoom levels of list() */
   TachoListFunc list;
+  /* Levels that paint_heat() uses in place of those, but for a search. */
+  TachoLevels *(*build_heat_levels)(const TachoTrace *trace, const TachoTrack *track,
+                                    GCancellable *cancellable);
 
   /* The rest is called only once the track is ready. */
   void (*paint)(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canvas);
@@ -139,7 +142,8 @@ struct TachoTrack {
   bool has_round_scale; /* of frequencies: up to a quarter of a power of ten */
   double extra_height;  /* in multiples of its least height */
   TachoLevels *levels;  /* NULL until they are built, and for a small track */
-  bool lacks_memory;    /* to build what it shows */
+  TachoLevels *heat_levels;
+  bool lacks_memory; /* to build what it shows */
 
   uint32_t row; /* in the timeline's rows, or TACHO_NO_ROW while it is hidden */
   int y;        /* below the first row's top */

@@ -1,22 +1,20 @@
 #include "timeline/tracks/zoom-levels.h"
 
 enum {
-  /* On average, in the finest level. That keeps all levels to about a tenth of the rows' memory. */
-  ROWS_IN_BUCKET = 16,
   FEWEST_BUCKETS = 512,
   /* A wide item comes a few places before the narrow ones that overlap it, or after. */
   DISORDER = 8,
 };
 
 TachoLevels *
-tacho_levels_build(const TachoTrace *trace, const TachoTrack *track, TachoListFunc list, uint64_t rows,
-                   GCancellable *cancellable)
+tacho_levels_build(const TachoTrace *trace, const TachoTrack *track, TachoListFunc list,
+                   uint64_t most_buckets, GCancellable *cancellable)
 {
   const int64_t length = trace->end - trace->start;
   g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(TachoExtent));
   for (int64_t width = 1; length / width >= FEWEST_BUCKETS; width *= 2) {
-    const bool is_worth_it = (uint64_t)(length / width) <= rows / ROWS_IN_BUCKET;
+    const bool is_worth_it = (uint64_t)(length / width) <= most_buckets;
     g_ptr_array_add(levels, is_worth_it
                                 ? list(trace, track, &(TachoBuckets){ { trace->start, trace->end }, width })
                                 : g_array_ref(none));
@@ -24,6 +22,15 @@ tacho_levels_build(const TachoTrace *trace, const TachoTrack *track, TachoListFu
       return NULL;
   }
   return g_steal_pointer(&levels);
+}
+
+GArray *
+tacho_levels_find(const TachoLevels *levels_or_null, int64_t width)
+{
+  const guint number = (guint)__builtin_ctzll((uint64_t)width);
+  GArray *level =
+      levels_or_null != NULL && number < levels_or_null->len ? levels_or_null->pdata[number] : NULL;
+  return level != NULL && level->len > 0 ? level : NULL;
 }
 
 static TachoExtent *
@@ -62,11 +69,8 @@ tacho_levels_lay_out(const TachoTrace *trace, const TachoTrack *track, TachoList
                      const TachoViewport *view)
 {
   const TachoBuckets buckets = { tacho_viewport_span(view), tacho_viewport_bucket_width(view) };
-  const guint number = (guint)__builtin_ctzll((uint64_t)buckets.width);
-  GArray *level =
-      track->levels != NULL && number < track->levels->len ? g_ptr_array_index(track->levels, number) : NULL;
-  GArray *items =
-      level != NULL && level->len > 0 ? copy_around(level, buckets.span) : list(trace, track, &buckets);
+  GArray *level = tacho_levels_find(track->levels, buckets.width);
+  GArray *items = level != NULL ? copy_around(level, buckets.span) : list(trace, track, &buckets);
 
   const size_t item_size = g_array_get_element_size(items);
   const int last_column = view->width * view->scale - 1;
@@ -77,7 +81,8 @@ tacho_levels_lay_out(const TachoTrace *trace, const TachoTrack *track, TachoList
       continue;
     extent->left = MIN(tacho_viewport_column(view, extent->span.start), last_column);
     extent->right = MAX(tacho_viewport_column(view, extent->span.end), extent->left + 1);
-    memmove(extent_at(items, item_size, kept++), extent, item_size);
+    if (kept++ != i)
+      memcpy(extent_at(items, item_size, kept - 1), extent, item_size);
   }
   return g_array_set_size(items, kept);
 }

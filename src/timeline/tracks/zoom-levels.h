@@ -26,9 +26,11 @@ tacho_buckets_align(const TachoTrace *trace, const TachoBuckets *buckets, int64_
   return trace->start + ((time - trace->start) & -buckets->width);
 }
 
-/* For a track with that many rows. NULL when cancelled. Any thread may do this. */
+/* The finest has at most that many buckets. NULL when cancelled. Any thread may do this. */
 TachoLevels *tacho_levels_build(const TachoTrace *trace, const TachoTrack *track, TachoListFunc list,
-                                uint64_t rows, GCancellable *cancellable);
+                                uint64_t most_buckets, GCancellable *cancellable);
+/* The list for buckets of that width, or NULL. */
+GArray *tacho_levels_find(const TachoLevels *levels_or_null, int64_t width);
 
 /* The items in view, from the track's levels if it has one for this zoom. */
 GArray *tacho_levels_lay_out(const TachoTrace *trace, const TachoTrack *track, TachoListFunc list,

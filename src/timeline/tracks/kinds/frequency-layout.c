@@ -55,6 +55,13 @@ tacho_frequency_list(const TachoTrace *trace, const TachoTrack *track, const Tac
 }
 
 GArray *
+tacho_frequency_list_without_idle(const TachoTrace *trace, const TachoTrack *track,
+                                  const TachoBuckets *buckets)
+{
+  return list_steps(trace, &track->cpu->frequency, &(TachoSeries){ 0 }, buckets);
+}
+
+GArray *
 tacho_frequency_list_lower_limit(const TachoTrace *trace, const TachoTrack *track,
                                  const TachoBuckets *buckets)
 {

@@ -15,6 +15,8 @@ typedef struct {
 
 /* Each gives a GArray of TachoFrequencyStep that covers the buckets. */
 GArray *tacho_frequency_list(const TachoTrace *trace, const TachoTrack *track, const TachoBuckets *buckets);
+GArray *tacho_frequency_list_without_idle(const TachoTrace *trace, const TachoTrack *track,
+                                          const TachoBuckets *buckets);
 GArray *tacho_frequency_list_lower_limit(const TachoTrace *trace, const TachoTrack *track,
                                          const TachoBuckets *buckets);
 GArray *tacho_frequency_list_upper_limit(const TachoTrace *trace, const TachoTrack *track,

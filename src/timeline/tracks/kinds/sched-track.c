@@ -4,6 +4,7 @@
 #include "timeline/hover.h"
 #include "timeline/tracks/bars.h"
 #include "timeline/tracks/gap-marks.h"
+#include "timeline/tracks/kinds/heat-levels.h"
 #include "timeline/tracks/kinds/heat-rows.h"
 #include "timeline/tracks/track-classes.h"
 #include "timeline/tracks/track-tree.h"
@@ -277,6 +278,7 @@ const TachoTrackClass tacho_sched_track_class = {
   .is_ready = is_ready,
   .count_rows = count_rows,
   .list = tacho_sched_track_list,
+  .build_heat_levels = tacho_heat_levels_build,
   .paint = paint,
   .paint_heat = tacho_sched_paint_heat,
   .dup_heat_range = tacho_sched_dup_heat_range,
