@@ -224,7 +224,6 @@ is_blocked(const TachoRows *rows, uint32_t row)
 }
 
 typedef struct {
-  const TachoTrace *trace;
   TachoStates **by_thread;
   bool out_of_memory;
 } Builder;
@@ -303,7 +302,7 @@ static bool
 fill_states(const TachoTrace *trace, TachoStates **by_thread, const bool *wanted, bool as_perfetto,
             GCancellable *cancellable)
 {
-  Builder builder = { .trace = trace, .by_thread = by_thread };
+  Builder builder = { .by_thread = by_thread };
   const TachoSpellScan scan = {
     .wanted = wanted, .until = trace->end, .as_perfetto = as_perfetto, .func = keep_spell, .data = &builder
   };
