@@ -119,7 +119,7 @@ offer_last_run(TachoStartPage *self)
   for (guint i = 0; i < count; i++) {
     g_autoptr(GFile) file = g_file_new_for_uri(self->last_traces[i]);
     g_autofree char *name = tacho_file_dup_name(file);
-    g_string_append(g_string_append(names, i > 0 ? ", " : ""), name);
+    g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
   }
   g_autofree char *title =
       g_strdup_printf(ngettext("Reopen Last Time’s %u Tab", "Reopen Last Time’s %u Tabs", count), count);

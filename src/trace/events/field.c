@@ -90,7 +90,9 @@ tacho_fields_append(const GArray *fields, GString *text)
 {
   for (guint i = 0; i < fields->len; i++) {
     const TachoField *field = &g_array_index(fields, TachoField, i);
-    g_string_append_c(g_string_append(g_string_append(text, i > 0 ? " " : ""), field->name), '=');
+    if (i > 0)
+      g_string_append_c(text, ' ');
+    g_string_append_c(g_string_append(text, field->name), '=');
     tacho_field_append_value(field, text);
   }
 }

@@ -128,11 +128,18 @@ tacho_show_shortcuts(GtkWindow *parent)
                                                 "valign", GTK_ALIGN_CENTER, NULL));
     adw_preferences_group_add(group, GTK_WIDGET(row));
   }
+#if ADW_CHECK_VERSION(1, 5, 0)
+  AdwPreferencesDialog *dialog = g_object_new(ADW_TYPE_PREFERENCES_DIALOG, "title", _("Keyboard Shortcuts"),
+                                              "search-enabled", TRUE, NULL);
+  adw_preferences_dialog_add(dialog, page);
+  adw_dialog_present(ADW_DIALOG(dialog), GTK_WIDGET(parent));
+#else
   AdwPreferencesWindow *window =
       g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", parent,
                    "destroy-with-parent", TRUE, "default-height", 560, NULL);
   adw_preferences_window_add(window, page);
   gtk_window_present(GTK_WINDOW(window));
+#endif
 }
 
 #endif

@@ -12,8 +12,11 @@ choose_position(GtkPaned *paned, const char *key)
   g_autoptr(GVariant) chosen = g_settings_get_user_value(tacho_settings(), key);
   const double share = g_settings_get_double(tacho_settings(), key);
   const int position = (int)lround(gtk_widget_get_height(GTK_WIDGET(paned)) * (1 - share));
-  const int window = gtk_widget_get_allocated_height(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(paned))));
-  return chosen == NULL && share < 0.5 ? MAX(position, window / 2 + 8) : position;
+  GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(paned)));
+  graphene_rect_t bounds;
+  if (chosen != NULL || share >= 0.5 || !gtk_widget_compute_bounds(window, window, &bounds))
+    return position;
+  return MAX(position, (int)bounds.size.height / 2 + 8);
 }
 
 void

@@ -50,8 +50,7 @@ append_units(GString *text, TachoByteSpan spec, uint32_t number, const char *sep
   uint64_t unit;
   for (int count = 0; count < MOST_UNITS && tacho_wire_list_next(&list, &unit); count++)
     if (unit > 0 && unit < G_N_ELEMENTS(units))
-      g_string_append(g_string_append(text, text->len > 0 || *separator == '/' ? separator : ""),
-                      units[unit]);
+      g_string_append_printf(text, "%s%s", text->len > 0 || *separator == '/' ? separator : "", units[unit]);
 }
 
 /* `spec` describes the counter, or has nothing but its id. */
