@@ -17,7 +17,7 @@
 
 typedef struct {
   const TachoTheme *theme;
-  int scale;
+  double scale;
   int line_height;
   int room; /* the tracks of a small machine grow towards this height together */
 } TachoStyle;

@@ -1,6 +1,8 @@
 /* The stretch of time that the tracks show, and its mapping to pixels. */
 #pragma once
 
+#include "timeline/canvas/pixels.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,8 +18,8 @@ typedef struct {
   int64_t origin;
   double fraction; /* the left edge is this much of a nanosecond after the origin */
   double duration;
-  int width; /* in logical pixels */
-  int scale; /* device pixels to a logical one */
+  int width;    /* in logical pixels */
+  double scale; /* device pixels to a logical one */
 } TachoViewport;
 
 void tacho_viewport_init(TachoViewport *view, TachoSpan bounds);
@@ -43,6 +45,13 @@ static inline int64_t
 tacho_viewport_middle(const TachoViewport *view)
 {
   return tacho_viewport_time(view, view->width / 2.0);
+}
+
+/* The view's width in device pixels. */
+static inline int
+tacho_viewport_count_columns(const TachoViewport *view)
+{
+  return tacho_to_device(view->width, view->scale);
 }
 
 /* The nearest edge between device pixels, within the view. */

@@ -94,6 +94,7 @@ ui_dep = declare_dependency(
     'widgets/drop-down.c',
     'widgets/number-entry.c',
     'widgets/object-property.c',
+    'widgets/pixel-grid.c',
     'widgets/row-list.c',
     'widgets/settings.c',
     'widgets/sidebar-bin.c',

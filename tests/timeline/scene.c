@@ -43,9 +43,9 @@ scene_paint(const TachoTimeline *timeline, const TachoTrackClass *kind, uint32_t
 {
   const TachoTrack *track = tacho_timeline_find_track(timeline, kind, cpu);
   const TachoTile part = { TACHO_TILE_TRACK, false, track, tacho_timeline_track_box(timeline, track) };
-  const int scale = timeline->style.scale;
-  cairo_surface_t *image =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, part.box.width * scale, part.box.height * scale);
+  const double scale = timeline->style.scale;
+  const TachoBox device = tacho_tile_get_device_box(timeline, &part);
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, device.width, device.height);
   cairo_surface_set_device_scale(image, scale, scale);
   cairo_t *cr = cairo_create(image);
   tacho_tile_paint(timeline, &part, scene_text_cache(), cr, 0, 0);
@@ -58,7 +58,7 @@ TachoColor
 scene_color(const TachoTimeline *timeline, const TachoTrackClass *kind, uint32_t cpu, int64_t at)
 {
   cairo_surface_t *image = scene_paint(timeline, kind, cpu);
-  const size_t y = cairo_image_surface_get_height(image) - 4 * timeline->style.scale;
+  const size_t y = cairo_image_surface_get_height(image) - tacho_to_device(4, timeline->style.scale);
   const uint32_t *row =
       (const uint32_t *)(cairo_image_surface_get_data(image) + y * cairo_image_surface_get_stride(image));
   return row[tacho_viewport_column(&timeline->view, T0 + at)] & 0xffffff;

@@ -456,6 +456,63 @@ test_hovering_leaves_no_stale_picture(void)
   }
 }
 
+static TachoColor
+color_in(cairo_surface_t *image, int x, int y)
+{
+  const unsigned char *row =
+      cairo_image_surface_get_data(image) + (size_t)y * cairo_image_surface_get_stride(image);
+  return ((const uint32_t *)row)[x] & 0xffffff;
+}
+
+static void
+assert_tiles_fit_together(const TachoTimeline *timeline, TachoTileCache *cache)
+{
+  g_autoptr(GArray) parts = tacho_tiles_list(timeline);
+  g_autoptr(GArray) tiles = tacho_tile_cache_update(cache, timeline, scene_text_cache());
+  const TachoPlacedTile *above = NULL;
+  for (guint i = 0; i < tiles->len; i++) {
+    const TachoTile *part = &g_array_index(parts, TachoTile, i);
+    const TachoPlacedTile *tile = &g_array_index(tiles, TachoPlacedTile, i);
+    const TachoBox box = tile->box;
+    g_assert_cmpint(cairo_image_surface_get_width(tile->picture), ==, box.width);
+    g_assert_cmpint(cairo_image_surface_get_height(tile->picture), ==, box.height);
+    if (part->is_gutter) {
+      g_assert_cmpint(box.width, ==, tile[1].box.x);
+      /* The border is one device pixel, wherever the track is. */
+      g_assert_cmphex(color_in(tile->picture, 10, box.height - 1), ==, timeline->style.theme->border);
+      g_assert_cmphex(color_in(tile->picture, 10, box.height - 2), !=, timeline->style.theme->border);
+    } else if (part->kind == TACHO_TILE_TRACK) {
+      g_assert_cmpint(box.width, ==, tacho_viewport_count_columns(&timeline->view));
+    }
+    if (part->is_gutter || part->track == NULL)
+      continue;
+    if (above != NULL)
+      g_assert_cmpint(box.y, ==, above->box.y + above->box.height);
+    above = tile;
+  }
+  g_assert_nonnull(above);
+}
+
+static void
+test_tiles_fit_together_at_fractional_scales(void)
+{
+  g_autoptr(GByteArray) bytes = trace_random(4, 12);
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  g_autoptr(TachoTileCache) cache = new_image_cache();
+  TachoStyle style = timeline->style;
+  for (int quarters = 5; quarters <= 7; quarters++) {
+    style.scale = quarters / 4.0;
+    tacho_timeline_set_style(timeline, style);
+    for (int step = 0; step < 4; step++) {
+      tacho_timeline_set_size(timeline, 601, 200);
+      tacho_timeline_set_gutter_width(timeline, 200 + quarters);
+      tacho_timeline_set_scroll(timeline, step);
+      g_assert_cmpint(timeline->scroll, ==, step);
+      assert_tiles_fit_together(timeline, cache);
+    }
+  }
+}
+
 static void
 test_levels_paint_the_same(void)
 {
@@ -521,6 +578,8 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/only-visible-changes-are-painted", test_only_visible_changes_are_painted);
   g_test_add_func("/tracks/hovering-leaves-no-stale-picture", test_hovering_leaves_no_stale_picture);
   g_test_add_func("/tracks/heat-is-the-busy-share", test_heat_is_the_busy_share);
+  g_test_add_func("/tracks/tiles-fit-together-at-fractional-scales",
+                  test_tiles_fit_together_at_fractional_scales);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
   g_test_add_func("/tracks/tag-hides-whole-labels", test_tag_hides_whole_labels);
   return g_test_run();

@@ -16,47 +16,68 @@ tacho_cairo_set_color(cairo_t *cr, TachoColor color, double alpha)
 }
 
 static bool
-is_image_around(cairo_surface_t *surface, TachoBox box, int scale)
+is_image_around(cairo_surface_t *surface, TachoBox device)
 {
   return cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE &&
-         cairo_image_surface_get_data(surface) != NULL && box.x >= 0 && box.y >= 0 &&
-         (box.x + box.width) * scale <= cairo_image_surface_get_width(surface) &&
-         (box.y + box.height) * scale <= cairo_image_surface_get_height(surface);
+         cairo_image_surface_get_data(surface) != NULL && device.x >= 0 && device.y >= 0 &&
+         device.x + device.width <= cairo_image_surface_get_width(surface) &&
+         device.y + device.height <= cairo_image_surface_get_height(surface);
+}
+
+static void
+add_device_rectangle(const TachoCanvas *canvas, TachoBox device)
+{
+  const double scale = canvas->scale;
+  cairo_rectangle(canvas->cr, device.x / scale, device.y / scale, device.width / scale,
+                  device.height / scale);
+}
+
+static void
+enter(TachoCanvas *canvas, int device_x, int device_y)
+{
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, device_x / canvas->scale, device_y / canvas->scale);
+  add_device_rectangle(canvas, (TachoBox){ 0, 0, canvas->width, canvas->height });
+  cairo_clip(canvas->cr);
 }
 
 void
-tacho_canvas_begin(TachoCanvas *canvas, cairo_t *cr, TachoBox box, int scale, TachoTextCache *text_cache)
+tacho_canvas_begin_on(TachoCanvas *canvas, cairo_t *cr, TachoBox box, TachoBox device, double scale,
+                      TachoTextCache *text_cache)
 {
   *canvas = (TachoCanvas){ .cr = cr,
                            .text_cache = text_cache,
                            .scale = scale,
-                           .width = box.width * scale,
-                           .height = box.height * scale };
+                           .hairline = tacho_hairline(scale),
+                           .area = { 0, 0, box.width, box.height },
+                           .width = device.width,
+                           .height = device.height };
   cairo_surface_t *surface = cairo_get_target(cr);
-  if (is_image_around(surface, box, scale)) {
+  if (is_image_around(surface, device)) {
     cairo_surface_flush(surface);
     canvas->stride = (size_t)cairo_image_surface_get_stride(surface) / sizeof(uint32_t);
     canvas->pixels =
-        (uint32_t *)(void *)cairo_image_surface_get_data(surface) + (box.y * canvas->stride + box.x) * scale;
+        (uint32_t *)(void *)cairo_image_surface_get_data(surface) + device.y * canvas->stride + device.x;
   }
-  cairo_save(cr);
-  cairo_translate(cr, box.x, box.y);
-  cairo_rectangle(cr, 0, 0, box.width, box.height);
-  cairo_clip(cr);
+  enter(canvas, device.x, device.y);
+}
+
+void
+tacho_canvas_begin(TachoCanvas *canvas, cairo_t *cr, TachoBox box, double scale, TachoTextCache *text_cache)
+{
+  tacho_canvas_begin_on(canvas, cr, box, tacho_box_to_device(box, scale), scale, text_cache);
 }
 
 void
 tacho_canvas_begin_below(TachoCanvas *canvas, const TachoCanvas *whole, int top)
 {
+  const int device_top = tacho_to_device(top, whole->scale);
   *canvas = *whole;
-  canvas->height -= top * canvas->scale;
+  canvas->area.height -= top;
+  canvas->height -= device_top;
   if (canvas->pixels != NULL)
-    canvas->pixels += (size_t)top * (size_t)canvas->scale * canvas->stride;
-  cairo_save(canvas->cr);
-  cairo_translate(canvas->cr, 0, top);
-  cairo_rectangle(canvas->cr, 0, 0, (double)canvas->width / canvas->scale,
-                  (double)canvas->height / canvas->scale);
-  cairo_clip(canvas->cr);
+    canvas->pixels += (size_t)device_top * canvas->stride;
+  enter(canvas, 0, device_top);
 }
 
 void
@@ -79,9 +100,8 @@ tacho_canvas_fill(TachoCanvas *canvas, int left, int top, int right, int bottom,
     return;
 
   if (canvas->pixels == NULL) {
-    const double scale = canvas->scale;
     tacho_cairo_set_color(canvas->cr, color, 1);
-    cairo_rectangle(canvas->cr, left / scale, top / scale, (right - left) / scale, (bottom - top) / scale);
+    add_device_rectangle(canvas, (TachoBox){ left, top, right - left, bottom - top });
     cairo_fill(canvas->cr);
     return;
   }
@@ -152,6 +172,13 @@ hatch_pixels(TachoCanvas *canvas, int left, int right, TachoColor color)
 }
 
 void
+tacho_canvas_fill_box(TachoCanvas *canvas, TachoBox box, TachoColor color)
+{
+  const TachoBox device = tacho_box_to_device(box, canvas->scale);
+  tacho_canvas_fill(canvas, device.x, device.y, device.x + device.width, device.y + device.height, color);
+}
+
+void
 tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor color)
 {
   if (canvas->pixels != NULL) {
@@ -159,11 +186,12 @@ tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor color)
     return;
   }
   cairo_t *cr = canvas->cr;
-  const int height = canvas->height / canvas->scale;
+  const int height = canvas->area.height;
   cairo_save(cr);
-  cairo_rectangle(cr, (double)left / canvas->scale, 0, (double)(right - left) / canvas->scale, height);
+  add_device_rectangle(canvas, (TachoBox){ left, 0, right - left, canvas->height });
   cairo_clip(cr);
-  for (int x = left / canvas->scale - height; x <= right / canvas->scale; x += HATCH_SPACING) {
+  for (int x = tacho_to_logical(left, canvas->scale) - height; x <= tacho_to_logical(right, canvas->scale);
+       x += HATCH_SPACING) {
     cairo_move_to(cr, x, height);
     cairo_rel_line_to(cr, height, -height);
   }
@@ -176,10 +204,11 @@ tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor color)
 void
 tacho_canvas_dot_line(TachoCanvas *canvas, int y, int spacing, TachoColor color)
 {
-  const int scale = canvas->scale;
+  const double scale = canvas->scale;
   if (canvas->pixels != NULL) {
-    for (int x = 0; x < canvas->width; x += spacing * scale)
-      tacho_canvas_fill(canvas, x, y, x + scale, y + scale, color);
+    const int step = tacho_to_device(spacing, scale);
+    for (int x = 0; x < canvas->width; x += step)
+      tacho_canvas_fill(canvas, x, y, x + canvas->hairline, y + canvas->hairline, color);
     return;
   }
   /* One stroke keeps a document small. */
@@ -187,8 +216,8 @@ tacho_canvas_dot_line(TachoCanvas *canvas, int y, int spacing, TachoColor color)
   cairo_save(cr);
   cairo_set_dash(cr, (const double[]){ 1, spacing - 1 }, 2, 0);
   cairo_set_line_width(cr, 1);
-  cairo_move_to(cr, 0, (double)y / scale + 0.5);
-  cairo_rel_line_to(cr, (double)canvas->width / scale, 0);
+  cairo_move_to(cr, 0, y / scale + 0.5);
+  cairo_rel_line_to(cr, canvas->area.width, 0);
   tacho_cairo_set_color(cr, color, 1);
   cairo_stroke(cr);
   cairo_restore(cr);
@@ -216,7 +245,11 @@ tacho_canvas_text(TachoCanvas *canvas, TachoBox box, const char *text, TachoColo
   pango_layout_get_pixel_size(layout, &width, &height);
   const int y = box.y + (box.height - height) / 2;
   tacho_cairo_set_color(canvas->cr, color, 1);
-  cairo_move_to(canvas->cr, aligned_x(box, width, flags), y);
+  /* Cairo blurs letters whose baseline lies between two device pixels. */
+  const int baseline = pango_layout_get_baseline(layout);
+  const double scale = canvas->scale;
+  cairo_move_to(canvas->cr, tacho_to_device(aligned_x(box, width, flags), scale) / scale,
+                tacho_to_device(y + PANGO_PIXELS(baseline), scale) / scale - pango_units_to_double(baseline));
   pango_cairo_show_layout(canvas->cr, layout);
   cairo_new_path(canvas->cr);
   return width;
@@ -233,7 +266,7 @@ tacho_canvas_label(TachoCanvas *canvas, TachoBox box, const char *text, TachoCol
     return;
   const TachoBox patch = { aligned_x(box, width, flags), box.y + (box.height - height) / 2, width, height };
   tacho_cairo_set_color(canvas->cr, backdrop, 0.8);
-  cairo_rectangle(canvas->cr, patch.x, patch.y, patch.width, patch.height);
+  add_device_rectangle(canvas, tacho_box_to_device(patch, canvas->scale));
   cairo_fill(canvas->cr);
   tacho_canvas_text(canvas, patch, text, color, TACHO_TEXT_CENTER | (flags & TACHO_TEXT_BOLD));
 }
@@ -241,15 +274,14 @@ tacho_canvas_label(TachoCanvas *canvas, TachoBox box, const char *text, TachoCol
 TachoBox
 tacho_canvas_label_room(const TachoCanvas *canvas, int left, int right)
 {
-  const int x =
-      MAX(left / canvas->scale, SCALE_CORNER_LINES * tacho_text_cache_line_height(canvas->text_cache));
-  return (TachoBox){ x, 0, right / canvas->scale - x, canvas->height / canvas->scale };
+  const int x = MAX(tacho_to_logical(left, canvas->scale),
+                    SCALE_CORNER_LINES * tacho_text_cache_line_height(canvas->text_cache));
+  return (TachoBox){ x, 0, tacho_to_logical(right, canvas->scale) - x, canvas->area.height };
 }
 
 void
 tacho_canvas_show_status(TachoCanvas *canvas, const TachoTheme *theme, const char *text)
 {
-  const TachoBox all = { 0, 0, canvas->width / canvas->scale, canvas->height / canvas->scale };
   tacho_canvas_hatch(canvas, 0, canvas->width, theme->border);
-  tacho_canvas_label(canvas, all, text, theme->dim_text, theme->background, TACHO_TEXT_CENTER);
+  tacho_canvas_label(canvas, canvas->area, text, theme->dim_text, theme->background, TACHO_TEXT_CENTER);
 }

@@ -4,22 +4,17 @@
  * image they are stored straight into its pixels. Text, and all of SVG and PDF, go through cairo. */
 #pragma once
 
+#include "timeline/canvas/pixels.h"
 #include "timeline/canvas/text-cache.h"
 #include "timeline/canvas/theme.h"
-
-/* In logical pixels. */
-typedef struct {
-  int x;
-  int y;
-  int width;
-  int height;
-} TachoBox;
 
 typedef struct {
   cairo_t *cr;
   TachoTextCache *text_cache;
-  int scale;
-  int width; /* of the box, in device pixels */
+  double scale;
+  int hairline;  /* see tacho_hairline() */
+  TachoBox area; /* all of the box, in its own logical pixels */
+  int width;     /* of the box, in device pixels */
   int height;
   uint32_t *pixels; /* the box's corner, or NULL unless the surface is an image that holds the whole box */
   size_t stride;    /* in pixels */
@@ -35,8 +30,11 @@ typedef enum {
 } TachoTextFlags;
 
 /* `cr` is in logical pixels and not translated; an image surface is at `scale`. */
-void tacho_canvas_begin(TachoCanvas *canvas, cairo_t *cr, TachoBox box, int scale,
+void tacho_canvas_begin(TachoCanvas *canvas, cairo_t *cr, TachoBox box, double scale,
                         TachoTextCache *text_cache);
+/* The same, where the caller says which device pixels the box has. */
+void tacho_canvas_begin_on(TachoCanvas *canvas, cairo_t *cr, TachoBox box, TachoBox device, double scale,
+                           TachoTextCache *text_cache);
 /* The part of `whole` from `top`, in logical pixels, down. End it before drawing on `whole` again. */
 void tacho_canvas_begin_below(TachoCanvas *canvas, const TachoCanvas *whole, int top);
 void tacho_canvas_end(TachoCanvas *canvas);
@@ -44,6 +42,8 @@ void tacho_canvas_end(TachoCanvas *canvas);
 /* These two take edges in device pixels of the box. */
 void tacho_canvas_fill(TachoCanvas *canvas, int left, int top, int right, int bottom, TachoColor color);
 void tacho_canvas_hatch(TachoCanvas *canvas, int left, int right, TachoColor color);
+
+void tacho_canvas_fill_box(TachoCanvas *canvas, TachoBox box, TachoColor color);
 
 /* Across the canvas, at the device pixel `y`. The spacing is in logical pixels. */
 void tacho_canvas_dot_line(TachoCanvas *canvas, int y, int spacing, TachoColor color);

@@ -61,14 +61,6 @@ box_of(const TachoFlameBar *bar, const TachoFlameLook *look, const TachoCanvas *
                      height - 1 };
 }
 
-static void
-fill(TachoCanvas *canvas, TachoBox box, TachoColor color)
-{
-  const int scale = canvas->scale;
-  tacho_canvas_fill(canvas, box.x * scale, box.y * scale, (box.x + box.width) * scale,
-                    (box.y + box.height) * scale, color);
-}
-
 /* Namespaces and packages go first: it is the end of a name that tells it from its neighbours. */
 static const char *
 fit_name(TachoCanvas *canvas, const char *name, bool is_bold, int width)
@@ -94,7 +86,7 @@ paint_bar(const TachoFlame *flame, const TachoFlameLook *look, const TachoFlameB
   TachoColor color = color_of(flame, look->theme, bar);
   if (bar->node == look->hovered)
     color = tacho_color_mix(color, look->theme->text, HOVERED);
-  fill(canvas, box, color);
+  tacho_canvas_fill_box(canvas, box, color);
   TachoBox room = { box.x + TEXT_PADDING, box.y, box.width - 2 * TEXT_PADDING, box.height };
   const TachoColor ink = tacho_color_for_text_on(color);
   const double change = change_of(flame, bar);
@@ -132,19 +124,19 @@ static void
 paint_cursor(TachoCanvas *canvas, TachoBox box, TachoColor color)
 {
   const int side = MIN(CURSOR_WIDTH, box.width);
-  fill(canvas, (TachoBox){ box.x, box.y, box.width, CURSOR_WIDTH }, color);
-  fill(canvas, (TachoBox){ box.x, box.y + box.height - CURSOR_WIDTH, box.width, CURSOR_WIDTH }, color);
-  fill(canvas, (TachoBox){ box.x, box.y, side, box.height }, color);
-  fill(canvas, (TachoBox){ box.x + box.width - side, box.y, side, box.height }, color);
+  tacho_canvas_fill_box(canvas, (TachoBox){ box.x, box.y, box.width, CURSOR_WIDTH }, color);
+  tacho_canvas_fill_box(
+      canvas, (TachoBox){ box.x, box.y + box.height - CURSOR_WIDTH, box.width, CURSOR_WIDTH }, color);
+  tacho_canvas_fill_box(canvas, (TachoBox){ box.x, box.y, side, box.height }, color);
+  tacho_canvas_fill_box(canvas, (TachoBox){ box.x + box.width - side, box.y, side, box.height }, color);
 }
 
 void
 tacho_flame_paint(const TachoFlame *flame, const TachoFlameLook *look, TachoCanvas *canvas)
 {
-  const int width = canvas->width / canvas->scale, row_height = tacho_flame_row_height(canvas->text_cache);
-  g_autoptr(GArray) bars =
-      tacho_flame_lay_out(flame, width, look->scroll / row_height,
-                          (look->scroll + canvas->height / canvas->scale) / row_height + 1);
+  const int width = canvas->area.width, row_height = tacho_flame_row_height(canvas->text_cache);
+  g_autoptr(GArray) bars = tacho_flame_lay_out(flame, width, look->scroll / row_height,
+                                               (look->scroll + canvas->area.height) / row_height + 1);
   tacho_canvas_fill(canvas, 0, 0, canvas->width, canvas->height, look->theme->background);
   for (guint i = 0; i < bars->len; i++)
     paint_bar(flame, look, &g_array_index(bars, TachoFlameBar, i), canvas);

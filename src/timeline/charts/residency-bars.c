@@ -196,19 +196,11 @@ dup_name(const TachoReport *report, uint32_t row)
 }
 
 static void
-fill(TachoCanvas *canvas, TachoBox box, TachoColor color)
-{
-  const int scale = canvas->scale;
-  tacho_canvas_fill(canvas, box.x * scale, box.y * scale, (box.x + box.width) * scale,
-                    (box.y + box.height) * scale, color);
-}
-
-static void
 paint_part(const TachoResidencyBars *bars, const TachoTheme *theme, const Part *part, TachoBox box,
            TachoCanvas *canvas)
 {
   const TachoColor color = color_of(bars, theme, part), ink = tacho_color_for_text_on(color);
-  fill(canvas, (TachoBox){ box.x, box.y, box.width - (box.width > GAP), box.height }, color);
+  tacho_canvas_fill_box(canvas, (TachoBox){ box.x, box.y, box.width - (box.width > GAP), box.height }, color);
   const TachoBox room = { box.x + LABEL_PADDING, box.y, box.width - 2 * LABEL_PADDING, box.height };
   if (room.width < tacho_text_cache_line_height(canvas->text_cache))
     return;
@@ -241,7 +233,7 @@ void
 tacho_residency_bars_paint(const TachoResidencyBars *bars, const TachoTheme *theme, uint32_t selected,
                            TachoCanvas *canvas)
 {
-  const TachoBox whole = { 0, 0, canvas->width / canvas->scale, canvas->height / canvas->scale };
+  const TachoBox whole = canvas->area;
   const Layout layout = lay_out(bars, canvas->text_cache, whole);
   tacho_canvas_fill(canvas, 0, 0, canvas->width, canvas->height, theme->background);
   paint_headings(bars, theme, &layout, canvas);
@@ -259,10 +251,10 @@ tacho_residency_bars_paint(const TachoResidencyBars *bars, const TachoTheme *the
   if (outlined == NULL)
     return;
   const TachoBox box = box_of(&layout, outlined);
-  fill(canvas,
-       (TachoBox){ box.x - OUTLINE, box.y - OUTLINE, box.width + 2 * OUTLINE - (box.width > GAP),
-                   box.height + 2 * OUTLINE },
-       theme->text);
+  tacho_canvas_fill_box(canvas,
+                        (TachoBox){ box.x - OUTLINE, box.y - OUTLINE,
+                                    box.width + 2 * OUTLINE - (box.width > GAP), box.height + 2 * OUTLINE },
+                        theme->text);
   paint_part(bars, theme, outlined, box, canvas);
 }
 

@@ -48,11 +48,12 @@ why_not(const TachoCounterTotals *totals)
 static void
 paint_part(TachoCanvas *canvas, int left, int right, TachoColor color, const char *title, const char *value)
 {
-  const TachoBox box = { left / canvas->scale + LABEL_PADDING, 0,
-                         (right - left) / canvas->scale - 2 * LABEL_PADDING, canvas->height / canvas->scale };
+  const TachoBox box = { tacho_to_logical(left, canvas->scale) + LABEL_PADDING, 0,
+                         tacho_to_logical(right - left, canvas->scale) - 2 * LABEL_PADDING,
+                         canvas->area.height };
   g_autofree char *both = g_strjoin("  ", title, value, NULL);
   const TachoColor ink = tacho_color_for_text_on(color);
-  tacho_canvas_fill(canvas, left, 0, MAX(right - canvas->scale, left + 1), canvas->height, color);
+  tacho_canvas_fill(canvas, left, 0, MAX(right - canvas->hairline, left + 1), canvas->height, color);
   if (box.width > 0 && tacho_canvas_text(canvas, box, both, ink, TACHO_TEXT_CENTER | TACHO_TEXT_WHOLE) == 0)
     tacho_canvas_text(canvas, box, value, ink, TACHO_TEXT_CENTER | TACHO_TEXT_WHOLE);
 }

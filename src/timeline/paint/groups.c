@@ -48,8 +48,9 @@ paint_load(const TachoTimeline *timeline, const TachoTrack *heading, TachoCanvas
   const TachoTheme *theme = timeline->style.theme;
   const TachoSpan visible = tacho_viewport_span(view);
   const TachoColor color = tacho_color_mix(theme->heading, theme->accent, 0.4);
-  const int left = tacho_timeline_tracks_box(timeline).x * canvas->scale;
-  const int64_t width = tacho_viewport_bucket_width(view) << g_bit_storage(LOAD_COLUMN * canvas->scale - 1);
+  const int left = tacho_to_device(tacho_timeline_tracks_box(timeline).x, canvas->scale);
+  const int64_t width = tacho_viewport_bucket_width(view)
+                        << g_bit_storage(tacho_to_device(LOAD_COLUMN, canvas->scale) - 1);
   TachoCpuChoice cpus;
   const bool is_of_cpus = choose_cpus(timeline->trace, heading, &cpus);
   for (int64_t time = tacho_viewport_bucket_start(view, width, visible.start); time < visible.end;
@@ -63,7 +64,7 @@ paint_load(const TachoTimeline *timeline, const TachoTrack *heading, TachoCanvas
               to = left + tacho_viewport_column(view, span.end);
     if (share > 0)
       tacho_canvas_fill(canvas, from,
-                        canvas->height - (int)ceilf(share * (float)(canvas->height - canvas->scale)), to,
+                        canvas->height - (int)ceilf(share * (float)(canvas->height - canvas->hairline)), to,
                         canvas->height, color);
   }
 }
@@ -75,14 +76,15 @@ paint_heat_scale(const TachoTimeline *timeline, const TachoTrackClass *klass, Ta
   g_autofree char *range = klass->dup_heat_range(timeline->trace);
   if (range == NULL)
     return;
-  const int width = SCALE_WIDTH * canvas->scale, left = canvas->width - width - MARGIN * canvas->scale;
-  const int top = (canvas->height - SCALE_HEIGHT * canvas->scale) / 2;
+  const int width = tacho_to_device(SCALE_WIDTH, canvas->scale),
+            left = canvas->width - width - tacho_to_device(MARGIN, canvas->scale);
+  const int top = (canvas->height - tacho_to_device(SCALE_HEIGHT, canvas->scale)) / 2;
   for (int x = 0; x < width; x++)
     tacho_canvas_fill(canvas, left + x, top, left + x + 1, canvas->height - top,
                       tacho_heat_color(theme, (double)x / (width - 1)));
-  tacho_canvas_text(canvas,
-                    (TachoBox){ 0, 0, left / canvas->scale - MARGIN / 2, canvas->height / canvas->scale },
-                    range, theme->dim_text, TACHO_TEXT_END);
+  tacho_canvas_text(
+      canvas, (TachoBox){ 0, 0, tacho_to_logical(left, canvas->scale) - MARGIN / 2, canvas->area.height },
+      range, theme->dim_text, TACHO_TEXT_END);
 }
 
 /* NULL unless it is one. */
@@ -127,15 +129,16 @@ void
 tacho_heat_run_paint_labels(const TachoTimeline *timeline, const TachoTrack *first, TachoCanvas *canvas)
 {
   const TachoTheme *theme = timeline->style.theme;
-  const int line = timeline->style.line_height, scale = canvas->scale;
+  const int line = timeline->style.line_height;
   const uint32_t step = 1U << g_bit_storage((gulong)((line + TICK) / first->height));
   const TachoTrack *track;
   for (uint32_t row = first->row; (track = heat_row_at(timeline, row)) != NULL; row += step) {
     TachoBox box = tacho_gutter_text_box(canvas);
     const int y = track->y - first->y;
     g_autofree char *title = tacho_track_dup_title(timeline->trace, track);
-    tacho_canvas_fill(canvas, canvas->width - TICK * scale, y * scale, canvas->width, (y + 1) * scale,
-                      theme->dim_text);
+    const int top = tacho_to_device(y, canvas->scale);
+    tacho_canvas_fill(canvas, canvas->width - tacho_to_device(TICK, canvas->scale), top, canvas->width,
+                      top + canvas->hairline, theme->dim_text);
     if (y + line <= box.height)
       tacho_canvas_text(canvas, (TachoBox){ box.x, y, box.width, line }, title, theme->text, TACHO_TEXT_END);
   }

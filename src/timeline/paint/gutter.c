@@ -12,8 +12,7 @@ enum {
 TachoBox
 tacho_gutter_text_box(const TachoCanvas *canvas)
 {
-  return (TachoBox){ TEXT_LEFT, 0, canvas->width / canvas->scale - TEXT_LEFT - TEXT_GAP,
-                     canvas->height / canvas->scale };
+  return (TachoBox){ TEXT_LEFT, 0, canvas->area.width - TEXT_LEFT - TEXT_GAP, canvas->area.height };
 }
 
 static int
@@ -91,6 +90,6 @@ tacho_gutter_paint(const TachoTimeline *timeline, const TachoTrack *track, Tacho
     paint_expander(canvas, indent + EXPANDER_MIDDLE, box.y + box.height / 2.0, track->is_collapsed,
                    theme->dim_text);
   if (track->klass->has_swatch)
-    tacho_canvas_fill(canvas, 0, 0, SWATCH_WIDTH * canvas->scale, canvas->height,
+    tacho_canvas_fill(canvas, 0, 0, tacho_to_device(SWATCH_WIDTH, canvas->scale), canvas->height,
                       track->klass->get_color(timeline, track));
 }

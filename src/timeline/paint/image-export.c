@@ -61,7 +61,7 @@ create_surface(const TachoTimeline *timeline, TachoImageFormat format, GString *
     cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
     return svg;
   }
-  const int scale = timeline->style.scale;
+  const int scale = (int)timeline->style.scale;
   cairo_surface_t *image =
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, timeline->width * scale, timeline->height * scale);
   cairo_surface_set_device_scale(image, scale, scale);
@@ -80,7 +80,7 @@ paint_all(const TachoTimeline *timeline, TachoTextCache *text_cache, cairo_t *cr
   }
   g_autoptr(GArray) shapes = tacho_overlay_lay_out(timeline, text_cache);
   for (guint i = 0; i < shapes->len; i++)
-    tacho_shape_paint(&g_array_index(shapes, TachoShape, i), timeline->style.theme, text_cache, cr);
+    tacho_shape_paint(&g_array_index(shapes, TachoShape, i), &timeline->style, text_cache, cr);
 }
 
 /* Whether it is a track, or a group that shows one. */
@@ -111,7 +111,7 @@ static int
 tallest_page(const Request *request)
 {
   if (request->format == TACHO_IMAGE_PNG)
-    return LARGEST_PNG / request->timeline->style.scale;
+    return LARGEST_PNG / (int)request->timeline->style.scale;
   return request->format == TACHO_IMAGE_PDF ? TALLEST_PDF_PAGE : G_MAXINT;
 }
 
@@ -189,7 +189,7 @@ render(Request *request, GCancellable *cancellable, GError **error)
 {
   TachoTimeline *timeline = request->timeline;
   TachoStyle style = timeline->style;
-  style.scale = request->format == TACHO_IMAGE_PNG ? style.scale : 1;
+  style.scale = request->format == TACHO_IMAGE_PNG ? ceil(style.scale) : 1;
   tacho_timeline_set_style(timeline, style);
   const TachoBox tracks = tacho_timeline_tracks_box(timeline);
   timeline->width = tracks.x + tracks.width;

@@ -422,10 +422,23 @@ tacho_overlay_lay_out(const TachoTimeline *timeline, TachoTextCache *text_cache)
   return layout.shapes;
 }
 
-static void
-trace_outline(const TachoShape *shape, cairo_t *cr)
+TachoBox
+tacho_shape_get_device_box(const TachoShape *shape, double scale)
 {
-  const TachoBox box = shape->box;
+  TachoBox box = tacho_box_to_device(shape->box, scale);
+  /* Or the line would flicker between two thicknesses as it moves. */
+  if (shape->box.width == 1)
+    box.width = tacho_hairline(scale);
+  const TachoBox clip = tacho_box_to_device(shape->clip, scale);
+  const int x = MAX(box.x, clip.x), y = MAX(box.y, clip.y);
+  return (TachoBox){ x, y, MIN(box.x + box.width, clip.x + clip.width) - x,
+                     MIN(box.y + box.height, clip.y + clip.height) - y };
+}
+
+static void
+trace_outline(const TachoShape *shape, double scale, cairo_t *cr)
+{
+  const TachoBox box = tacho_box_to_device(shape->box, scale);
   const double radius = box.height / 2.0;
   if (shape->kind == TACHO_SHAPE_RECTANGLE) {
     cairo_rectangle(cr, box.x, box.y, box.width, box.height);
@@ -440,17 +453,20 @@ trace_outline(const TachoShape *shape, cairo_t *cr)
 }
 
 void
-tacho_shape_paint(const TachoShape *shape, const TachoTheme *theme, TachoTextCache *text_cache, cairo_t *cr)
+tacho_shape_paint(const TachoShape *shape, const TachoStyle *style, TachoTextCache *text_cache, cairo_t *cr)
 {
   cairo_save(cr);
-  cairo_rectangle(cr, shape->clip.x, shape->clip.y, shape->clip.width, shape->clip.height);
+  cairo_scale(cr, 1 / style->scale, 1 / style->scale);
+  const TachoBox clip = tacho_box_to_device(shape->clip, style->scale);
+  cairo_rectangle(cr, clip.x, clip.y, clip.width, clip.height);
   cairo_clip(cr);
-  trace_outline(shape, cr);
+  trace_outline(shape, style->scale, cr);
+  cairo_scale(cr, style->scale, style->scale);
   tacho_cairo_set_color(cr, shape->color, shape->alpha);
   cairo_fill(cr);
   if (shape->kind == TACHO_SHAPE_TAG) {
-    TachoCanvas text_only = { .cr = cr, .text_cache = text_cache };
-    tacho_canvas_text(&text_only, shape->box, shape->text.text, theme->background,
+    TachoCanvas text_only = { .cr = cr, .text_cache = text_cache, .scale = style->scale };
+    tacho_canvas_text(&text_only, shape->box, shape->text.text, style->theme->background,
                       TACHO_TEXT_CENTER | TACHO_TEXT_BOLD);
   }
   cairo_restore(cr);

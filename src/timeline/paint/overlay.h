@@ -24,6 +24,9 @@ typedef struct {
 /* A GArray of TachoShape, from the bottom up. */
 GArray *tacho_overlay_lay_out(const TachoTimeline *timeline, TachoTextCache *text_cache);
 
+/* The device pixels of it that show. Its width or height is not positive if none do. */
+TachoBox tacho_shape_get_device_box(const TachoShape *shape, double scale);
+
 /* `cr` has the timeline's own coordinates. */
-void tacho_shape_paint(const TachoShape *shape, const TachoTheme *theme, TachoTextCache *text_cache,
+void tacho_shape_paint(const TachoShape *shape, const TachoStyle *style, TachoTextCache *text_cache,
                        cairo_t *cr);

@@ -99,7 +99,7 @@ tacho_overview_paint(const TachoTimeline *timeline, TachoCanvas *canvas)
   }
 
   const TachoColor color = tacho_color_mix(theme->background, theme->accent, theme->high_contrast ? 1 : 0.65);
-  const float full_height = (float)(canvas->height - TOP_MARGIN * canvas->scale);
+  const float full_height = (float)(canvas->height - tacho_to_device(TOP_MARGIN, canvas->scale));
   int unknown_from = 0;
   for (int x = 0; x <= canvas->width; x++) {
     const float share = x < canvas->width ? load_at(timeline->load, x, canvas->width) : 0;

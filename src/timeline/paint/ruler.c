@@ -47,7 +47,7 @@ paint_tick(const TachoViewport *view, int64_t time, int top, TachoColor color, T
 {
   const int x = tacho_viewport_column(view, time);
   if (x > 0)
-    tacho_canvas_fill(canvas, x, top, x + canvas->scale, canvas->height, color);
+    tacho_canvas_fill(canvas, x, top, x + canvas->hairline, canvas->height, color);
 }
 
 void
@@ -56,17 +56,17 @@ tacho_ruler_paint(const TachoTimeline *timeline, TachoCanvas *canvas)
   const TachoViewport *view = &timeline->view;
   const TachoTheme *theme = timeline->style.theme;
   const TachoTicks ticks = tacho_ruler_lay_out(view, timeline->style.line_height);
-  const int minor_top = canvas->height - MINOR_TICK_HEIGHT * canvas->scale;
+  const int minor_top = canvas->height - tacho_to_device(MINOR_TICK_HEIGHT, canvas->scale);
   const int64_t minor_ticks = ticks.step % MINOR_TICKS == 0 ? MINOR_TICKS : 1;
 
   for (int64_t tick = ticks.first; tick <= ticks.end; tick += ticks.step) {
     for (int64_t minor = 1; minor < minor_ticks; minor++)
       paint_tick(view, tick + ticks.step / minor_ticks * minor, minor_top, theme->muted, canvas);
-    paint_tick(view, tick, MINOR_TICK_HEIGHT * canvas->scale, theme->muted, canvas);
+    paint_tick(view, tick, tacho_to_device(MINOR_TICK_HEIGHT, canvas->scale), theme->muted, canvas);
 
     const double x = tacho_viewport_x(view, tick);
     const TachoBox box = { (int)x + LABEL_INDENT, 0, view->width - (int)x - LABEL_INDENT,
-                           minor_top / canvas->scale + 2 };
+                           tacho_to_logical(minor_top, canvas->scale) + 2 };
     if (x > -1)
       tacho_canvas_text(canvas, box, tacho_ruler_tick_label(view, &ticks, tick).text, theme->dim_text,
                         TACHO_TEXT_WHOLE);

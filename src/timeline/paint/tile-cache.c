@@ -5,9 +5,10 @@
 /* All that a tile's picture depends on. What it does not depend on stays 0. */
 typedef struct {
   const TachoTheme *theme;
-  int scale;
-  int width;
+  double scale;
   int height;
+  int device_width;
+  int device_height;
   TachoViewport view;
   bool is_ready;
   bool lacks_memory;
@@ -62,7 +63,9 @@ tacho_tile_cache_free(TachoTileCache *cache)
 static Inputs
 inputs_of(const TachoTimeline *timeline, const TachoTile *part)
 {
-  Inputs inputs = { timeline->style.theme, timeline->style.scale, part->box.width, part->box.height };
+  const TachoBox device = tacho_tile_get_device_box(timeline, part);
+  Inputs inputs = { timeline->style.theme, timeline->style.scale, part->box.height, device.width,
+                    device.height };
   if (part->kind == TACHO_TILE_OVERVIEW)
     inputs.is_ready = timeline->load != NULL;
   if (part->kind == TACHO_TILE_RULER)
@@ -98,7 +101,8 @@ inputs_of(const TachoTimeline *timeline, const TachoTile *part)
 static bool
 equal_but_for_highlight(const Inputs *a, const Inputs *b)
 {
-  return a->theme == b->theme && a->scale == b->scale && a->width == b->width && a->height == b->height &&
+  return a->theme == b->theme && a->scale == b->scale && a->device_width == b->device_width &&
+         a->height == b->height && a->device_height == b->device_height &&
          tacho_viewport_equal(&a->view, &b->view) && a->is_ready == b->is_ready &&
          a->lacks_memory == b->lacks_memory && a->fits_own_range == b->fits_own_range &&
          a->has_round_scale == b->has_round_scale && a->is_collapsed == b->is_collapsed &&
@@ -134,12 +138,14 @@ static gpointer
 paint(const TachoTileCache *cache, const TachoTimeline *timeline, const TachoTile *part,
       TachoTextCache *text_cache)
 {
-  const int scale = timeline->style.scale;
-  cairo_surface_t *image = new_image(part->box.width * scale, part->box.height * scale);
+  const double scale = timeline->style.scale;
+  const TachoBox device = tacho_tile_get_device_box(timeline, part);
+  cairo_surface_t *image = new_image(device.width, device.height);
   cairo_surface_set_device_scale(image, scale, scale);
   cairo_t *cr = cairo_create(image);
   tacho_tile_paint(timeline, part, text_cache, cr, 0, 0);
   cairo_destroy(cr);
+  cairo_surface_set_device_scale(image, 1, 1);
   cairo_surface_flush(image);
   gpointer picture = cache->make_picture(image);
   cairo_surface_destroy(image);
@@ -175,7 +181,7 @@ tacho_tile_cache_update(TachoTileCache *cache, const TachoTimeline *timeline, Ta
     }
     entry->inputs = inputs;
     entry->in_view = true;
-    const TachoPlacedTile picture = { part->box, entry->picture };
+    const TachoPlacedTile picture = { tacho_tile_get_device_box(timeline, part), entry->picture };
     g_array_append_val(placed, picture);
   }
   g_hash_table_foreach_remove(cache->entries, has_left_view, NULL);

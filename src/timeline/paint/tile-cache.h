@@ -9,7 +9,7 @@ typedef struct TachoTileCache TachoTileCache;
 typedef gpointer (*TachoTileFunc)(cairo_surface_t *image);
 
 typedef struct {
-  TachoBox box;
+  TachoBox box;     /* in device pixels, one for each of the image */
   gpointer picture; /* valid until the next update */
 } TachoPlacedTile;
 

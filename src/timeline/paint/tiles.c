@@ -64,7 +64,8 @@ static void
 paint_gutter(const TachoTimeline *timeline, const TachoTile *part, TachoCanvas *canvas)
 {
   const TachoTheme *theme = timeline->style.theme;
-  tacho_canvas_fill(canvas, canvas->width - canvas->scale, 0, canvas->width, canvas->height, theme->border);
+  tacho_canvas_fill(canvas, canvas->width - canvas->hairline, 0, canvas->width, canvas->height,
+                    theme->border);
   if (part->kind == TACHO_TILE_OVERVIEW)
     tacho_canvas_text(canvas, tacho_gutter_text_box(canvas), _("CPU load"), theme->text, TACHO_TEXT_START);
   else if (part->kind == TACHO_TILE_RULER)
@@ -121,6 +122,18 @@ backdrop_of(const TachoTheme *theme, const TachoTile *part)
   return part->is_gutter || part->kind == TACHO_TILE_RULER ? theme->gutter : theme->background;
 }
 
+TachoBox
+tacho_tile_get_device_box(const TachoTimeline *timeline, const TachoTile *part)
+{
+  const double scale = timeline->style.scale;
+  TachoBox device = tacho_box_to_device(part->box, scale);
+  /* The tracks have as many columns as the viewport, wherever they begin. */
+  if (!part->is_gutter)
+    device.width = tacho_to_device(part->box.x + part->box.width - timeline->view.width, scale) +
+                   tacho_viewport_count_columns(&timeline->view) - device.x;
+  return device;
+}
+
 void
 tacho_tile_paint(const TachoTimeline *timeline, const TachoTile *part, TachoTextCache *text_cache,
                  cairo_t *cr, int x, int y)
@@ -128,18 +141,22 @@ tacho_tile_paint(const TachoTimeline *timeline, const TachoTile *part, TachoText
   const TachoTheme *theme = timeline->style.theme;
   const bool has_border =
       part->kind == TACHO_TILE_OVERVIEW || part->kind == TACHO_TILE_RULER || !part->track->is_heat_row;
-  const int scale = timeline->style.scale, width = part->box.width,
-            height = part->box.height - (has_border ? TACHO_TRACK_BORDER : 0);
+  const double scale = timeline->style.scale;
+  TachoBox box = part->box, device = tacho_tile_get_device_box(timeline, part);
+  device.x = tacho_to_device(x, scale);
+  device.y = tacho_to_device(y, scale);
 
   TachoCanvas canvas;
   if (has_border) {
-    tacho_canvas_begin(&canvas, cr, (TachoBox){ x, y + height, width, TACHO_TRACK_BORDER }, scale,
-                       text_cache);
-    tacho_canvas_fill(&canvas, 0, 0, canvas.width, canvas.height, theme->border);
+    const int thickness = TACHO_TRACK_BORDER * tacho_hairline(scale);
+    tacho_canvas_begin_on(&canvas, cr, box, device, scale, text_cache);
+    tacho_canvas_fill(&canvas, 0, canvas.height - thickness, canvas.width, canvas.height, theme->border);
     tacho_canvas_end(&canvas);
+    box.height -= TACHO_TRACK_BORDER;
+    device.height -= thickness;
   }
 
-  tacho_canvas_begin(&canvas, cr, (TachoBox){ x, y, width, height }, scale, text_cache);
+  tacho_canvas_begin_on(&canvas, cr, box, device, scale, text_cache);
   tacho_canvas_fill(&canvas, 0, 0, canvas.width, canvas.height, backdrop_of(theme, part));
   if (part->is_gutter)
     paint_gutter(timeline, part, &canvas);

@@ -23,6 +23,9 @@ GArray *tacho_tiles_list(const TachoTimeline *timeline);
 
 bool tacho_tile_has_flags(const TachoTimeline *timeline, const TachoTile *part);
 
+/* The device pixels that it covers. At a fractional scale their number depends on where it is. */
+TachoBox tacho_tile_get_device_box(const TachoTimeline *timeline, const TachoTile *part);
+
 /* Paints all of the tile's box, with its corner at `x`, `y` of the surface. */
 void tacho_tile_paint(const TachoTimeline *timeline, const TachoTile *part, TachoTextCache *text_cache,
                       cairo_t *cr, int x, int y);

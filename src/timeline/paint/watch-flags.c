@@ -42,7 +42,7 @@ tacho_flags_paint(const TachoTimeline *timeline, TachoCanvas *canvas)
   const TachoRows *flags = &timeline->flags;
   const TachoSpan visible = tacho_viewport_span(view);
   const int64_t width = tacho_viewport_bucket_width(view);
-  const int size = FLAG_SIZE * canvas->scale;
+  const int size = tacho_to_device(FLAG_SIZE, canvas->scale);
   for (uint32_t row = tacho_rows_count_before(flags, visible.start, 0);
        row < flags->count && flags->ts[row] <= visible.end;
        row = tacho_rows_count_before(flags, tacho_viewport_bucket_start(view, width, flags->ts[row]) + width,

@@ -16,7 +16,7 @@ tacho_gap_marks_lay_out(const TachoViewport *view, const TachoGaps *gaps)
   GArray *marks = g_array_new(FALSE, FALSE, sizeof(TachoGapMark));
   const TachoSpan visible = tacho_viewport_span(view);
   const int64_t bucket = tacho_viewport_bucket_width(view);
-  const int last_column = view->width * view->scale - 1;
+  const int last_column = tacho_viewport_count_columns(view) - 1;
   for (uint32_t gap = tacho_gaps_next(gaps, visible.start, 0);
        gap < gaps->rows.count && gaps->rows.ts[gap] < visible.end;) {
     const int left = MIN(tacho_viewport_column(view, gaps->rows.ts[gap]), last_column);
@@ -32,11 +32,11 @@ tacho_gap_marks_lay_out(const TachoViewport *view, const TachoGaps *gaps)
 void
 tacho_gap_mark_paint(const TachoGapMark *mark, const TachoTheme *theme, TachoCanvas *canvas)
 {
-  const int scale = canvas->scale;
+  const double scale = canvas->scale;
   const TachoColor color = tacho_theme_gap_color(theme, mark->kind);
   const bool is_quiet = mark->kind == TACHO_GAP_UNKNOWN || mark->kind == TACHO_GAP_NOT_RECORDED;
-  if (mark->right - mark->left < NARROWEST_HATCHED * scale) {
-    tacho_canvas_fill(canvas, mark->left, 0, mark->right, FLAG_HEIGHT * scale,
+  if (mark->right - mark->left < tacho_to_device(NARROWEST_HATCHED, scale)) {
+    tacho_canvas_fill(canvas, mark->left, 0, mark->right, tacho_to_device(FLAG_HEIGHT, scale),
                       is_quiet ? theme->muted : color);
     return;
   }

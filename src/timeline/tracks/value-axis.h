@@ -11,7 +11,7 @@ typedef struct {
 } TachoValueAxis;
 
 /* For a track `height` high, of which `scale` make a logical pixel. The axis has the same unit. */
-TachoValueAxis tacho_value_axis(const TachoTimeline *timeline, int height, int scale);
+TachoValueAxis tacho_value_axis(const TachoTimeline *timeline, int height, double scale);
 
 /* `share` is 0 at the bottom and 1 at the top. What lies beyond, or is no number, is kept at an end. */
 static inline int

@@ -73,7 +73,7 @@ tacho_levels_lay_out(const TachoTrace *trace, const TachoTrack *track, TachoList
   GArray *items = level != NULL ? copy_around(level, buckets.span) : list(trace, track, &buckets);
 
   const size_t item_size = g_array_get_element_size(items);
-  const int last_column = view->width * view->scale - 1;
+  const int last_column = tacho_viewport_count_columns(view) - 1;
   guint kept = 0;
   for (guint i = 0; i < items->len; i++) {
     TachoExtent *extent = extent_at(items, item_size, i);

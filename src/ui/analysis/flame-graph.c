@@ -2,6 +2,7 @@
 
 #include "timeline/charts/flame-painter.h"
 #include "ui/compat/style.h"
+#include "ui/widgets/pixel-grid.h"
 
 #include <adwaita.h>
 
@@ -264,7 +265,7 @@ tacho_flame_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_t *cr =
       gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)box.width, (float)box.height));
   TachoCanvas canvas;
-  tacho_canvas_begin(&canvas, cr, box, gtk_widget_get_scale_factor(widget), self->text_cache);
+  tacho_pixel_grid_begin_canvas(widget, &canvas, cr, self->text_cache);
   tacho_flame_paint(&self->flame, &look, &canvas);
   tacho_canvas_end(&canvas);
   cairo_destroy(cr);
@@ -385,4 +386,5 @@ tacho_flame_graph_init(TachoFlameGraph *self)
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_has_tooltip(widget, TRUE);
   tacho_widget_follow_theme(self);
+  tacho_pixel_grid_follow(self);
 }

@@ -3,6 +3,7 @@
 #include "timeline/charts/residency-bars.h"
 #include "ui/compat/style.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/pixel-grid.h"
 
 struct _TachoResidencyChart {
   GtkWidget parent_instance;
@@ -88,7 +89,7 @@ tacho_residency_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_t *cr =
       gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)box.width, (float)box.height));
   TachoCanvas canvas;
-  tacho_canvas_begin(&canvas, cr, box, gtk_widget_get_scale_factor(widget), text_cache);
+  tacho_pixel_grid_begin_canvas(widget, &canvas, cr, text_cache);
   tacho_residency_bars_paint(self->bars, tacho_current_theme(),
                              is_in_step(self) ? tacho_report_table_get_selected(self->table) : TACHO_NO_ROW,
                              &canvas);
@@ -123,4 +124,5 @@ tacho_residency_chart_init(TachoResidencyChart *self)
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
   gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
   tacho_widget_follow_theme(self);
+  tacho_pixel_grid_follow(self);
 }

@@ -11,6 +11,7 @@
 #include "ui/widgets/debounced-task.h"
 #include "ui/widgets/drop-down.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/pixel-grid.h"
 
 #include <glib/gi18n.h>
 
@@ -219,7 +220,7 @@ draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer user
     return;
   g_autoptr(TachoTextCache) text_cache = tacho_widget_new_text_cache(area);
   TachoCanvas canvas;
-  tacho_canvas_begin(&canvas, cr, (TachoBox){ 0, 0, width, height }, 1, text_cache);
+  tacho_pixel_grid_begin_canvas(GTK_WIDGET(area), &canvas, cr, text_cache);
   tacho_share_bar_paint(self->shown, tacho_current_theme(), &canvas);
   tacho_canvas_end(&canvas);
 }
@@ -260,4 +261,5 @@ tacho_top_down_view_init(TachoTopDownView *self)
   tacho_drop_down_set_up_for_names(self->spec, -1);
   gtk_drawing_area_set_draw_func(self->bar, draw_bar, self, NULL);
   tacho_widget_follow_theme(self->bar);
+  tacho_pixel_grid_follow(self->bar);
 }

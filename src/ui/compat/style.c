@@ -27,6 +27,17 @@ tacho_widget_get_accent_color(GtkWidget *widget)
   return color;
 }
 
+double
+tacho_widget_get_scale(GtkWidget *widget)
+{
+#if GTK_CHECK_VERSION(4, 14, 0)
+  GtkNative *native = gtk_widget_get_native(widget);
+  if (native != NULL && gtk_native_get_surface(native) != NULL)
+    return MAX(gdk_surface_get_scale(gtk_native_get_surface(native)), 1);
+#endif
+  return gtk_widget_get_scale_factor(widget);
+}
+
 const TachoTheme *
 tacho_current_theme(void)
 {

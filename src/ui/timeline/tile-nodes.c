@@ -3,10 +3,8 @@
 static graphene_rect_t
 bounds_of(cairo_surface_t *image)
 {
-  double x_scale, y_scale;
-  cairo_surface_get_device_scale(image, &x_scale, &y_scale);
-  return GRAPHENE_RECT_INIT(0, 0, (float)(cairo_image_surface_get_width(image) / x_scale),
-                            (float)(cairo_image_surface_get_height(image) / y_scale));
+  return GRAPHENE_RECT_INIT(0, 0, (float)cairo_image_surface_get_width(image),
+                            (float)cairo_image_surface_get_height(image));
 }
 
 /* A GPU renderer would rasterise a cairo node again for each frame, but keeps a texture. */

@@ -8,4 +8,5 @@
 /* Its pictures are of the kind that the widget's renderer draws fastest. */
 TachoTileCache *tacho_tile_nodes_new_cache(GtkWidget *widget);
 
+/* The snapshot counts device pixels. */
 void tacho_tile_nodes_append(const TachoPlacedTile *placed, GtkSnapshot *snapshot);

@@ -16,6 +16,7 @@
 #include "ui/timeline/timeline-pointer.h"
 #include "ui/timeline/track-actions.h"
 #include "ui/timeline/track-loader.h"
+#include "ui/widgets/pixel-grid.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -98,8 +99,8 @@ update_style(TachoTimelineView *self)
   /* By the window and not by this widget, or the tracks would jump when a panel opens. */
   const int room = gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) -
                    LINES_AROUND_TRACKS * line_height;
-  tacho_timeline_set_style(self->timeline, (TachoStyle){ theme, gtk_widget_get_scale_factor(GTK_WIDGET(self)),
-                                                         line_height, room });
+  tacho_timeline_set_style(
+      self->timeline, (TachoStyle){ theme, tacho_widget_get_scale(GTK_WIDGET(self)), line_height, room });
 }
 
 static void
@@ -348,17 +349,19 @@ to_rgba(TachoColor color, float alpha)
 static void
 snapshot_shape(TachoTimelineView *self, const TachoShape *shape, GtkSnapshot *snapshot)
 {
-  const graphene_rect_t box = to_rect(shape->box), clip = to_rect(shape->clip);
-  graphene_rect_t visible;
-  if (!graphene_rect_intersection(&box, &clip, &visible))
+  const TachoStyle *style = &self->timeline->style;
+  const TachoBox device = tacho_shape_get_device_box(shape, style->scale);
+  if (device.width <= 0 || device.height <= 0)
     return;
+  const graphene_rect_t visible = to_rect(device);
   if (shape->kind == TACHO_SHAPE_RECTANGLE) {
     const GdkRGBA color = to_rgba(shape->color, shape->alpha);
     gtk_snapshot_append_color(snapshot, &color, &visible);
     return;
   }
   cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &visible);
-  tacho_shape_paint(shape, self->timeline->style.theme, self->text_cache, cr);
+  cairo_scale(cr, style->scale, style->scale);
+  tacho_shape_paint(shape, style, self->text_cache, cr);
   cairo_destroy(cr);
 }
 
@@ -372,9 +375,13 @@ tacho_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   update_style(self);
   timeline->show_focus = gtk_widget_has_visible_focus(widget);
 
+  gtk_snapshot_save(snapshot);
+  tacho_pixel_grid_enter(widget, snapshot);
+
   /* Below the last track. */
   const int bottom = tacho_timeline_tracks_box(timeline).y + tacho_timeline_content_height(timeline);
-  const graphene_rect_t rest = to_rect((TachoBox){ 0, bottom, timeline->width, timeline->height - bottom });
+  const graphene_rect_t rest = to_rect(tacho_box_to_device(
+      (TachoBox){ 0, bottom, timeline->width, timeline->height - bottom }, timeline->style.scale));
   const GdkRGBA backdrop = to_rgba(timeline->style.theme->gutter, 1);
   if (bottom < timeline->height)
     gtk_snapshot_append_color(snapshot, &backdrop, &rest);
@@ -385,6 +392,7 @@ tacho_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   g_autoptr(GArray) shapes = tacho_overlay_lay_out(timeline, self->text_cache);
   for (guint i = 0; i < shapes->len; i++)
     snapshot_shape(self, &g_array_index(shapes, TachoShape, i), snapshot);
+  gtk_snapshot_restore(snapshot);
   gtk_widget_snapshot_child(widget, self->tooltip, snapshot);
 }
 
@@ -634,6 +642,6 @@ tacho_timeline_view_init(TachoTimelineView *self)
   tacho_timeline_keys_attach(TACHO_TIMELINE_HOST(self));
   tacho_timeline_pointer_attach(TACHO_TIMELINE_HOST(self));
   tacho_widget_follow_theme(self);
+  tacho_pixel_grid_follow(self);
   g_signal_connect(self, "state-flags-changed", G_CALLBACK(gtk_widget_queue_draw), NULL);
-  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(gtk_widget_queue_draw), NULL);
 }

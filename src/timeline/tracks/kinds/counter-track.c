@@ -65,7 +65,7 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
   const TachoColor area = tacho_color_mix(theme->background, color, 0.3);
   const TachoSpan visible = tacho_viewport_span(view);
   const int64_t width = tacho_viewport_bucket_width(view);
-  const int thickness = canvas->scale * (1 + theme->high_contrast);
+  const int thickness = tacho_to_device(1, canvas->scale) * (1 + theme->high_contrast);
   const TachoValueAxis axis = tacho_value_axis(timeline, canvas->height, canvas->scale);
   const int base = scale.lowest < 0 && scale.highest >= 0 ? y_of(scale, axis, 0) : canvas->height;
 

@@ -105,7 +105,7 @@ paint_limit(const Painter *painter, const TachoTimeline *timeline, const TachoCp
   /* Limits are few, and have no levels. */
   g_autoptr(GArray) steps =
       tacho_levels_lay_out(timeline->trace, &(TachoTrack){ .cpu = cpu }, list, &timeline->view);
-  const int dash = DASH * painter->canvas->scale;
+  const int dash = tacho_to_device(DASH, painter->canvas->scale);
   for (guint i = 0; i < steps->len; i++) {
     const TachoFrequencyStep *step = &g_array_index(steps, TachoFrequencyStep, i);
     paint_stroke(painter, step, color);
@@ -139,7 +139,7 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
   const TachoTheme *theme = timeline->style.theme;
   const Painter painter = { canvas, theme, tacho_frequency_scale(timeline->trace, track),
                             tacho_value_axis(timeline, canvas->height, canvas->scale),
-                            canvas->scale * (1 + theme->high_contrast) };
+                            tacho_to_device(1, canvas->scale) * (1 + theme->high_contrast) };
   const bool is_grey = tacho_timeline_hovered_thread(timeline) != TACHO_NO_THREAD;
   const TachoColor grey = tacho_color_mix(theme->muted, theme->dim_text, 0.5);
   const TachoColor color = is_grey ? grey : tacho_theme_cpu_color(theme, cpu->number);

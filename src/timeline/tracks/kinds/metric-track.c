@@ -121,7 +121,7 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
   g_autoptr(GArray) steps =
       tacho_metric_track_lay_out(track->series, view, tacho_viewport_span(view), step_width(view));
   const double top = top_of(timeline, track, steps);
-  const int thickness = canvas->scale * (1 + theme->high_contrast);
+  const int thickness = tacho_to_device(1, canvas->scale) * (1 + theme->high_contrast);
   const TachoValueAxis axis = tacho_value_axis(timeline, canvas->height, canvas->scale);
   bool has_any = false, has_zeros = false;
   tacho_value_axis_paint_line(axis, theme, canvas);
@@ -142,7 +142,7 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
           step->result.state == TACHO_METRIC_VALUE_IMPOSSIBLE ? theme->error : theme->warning;
       tacho_canvas_fill(canvas, bar.left, 0, bar.right, canvas->height,
                         tacho_color_mix(theme->background, flag, 0.1));
-      tacho_canvas_fill(canvas, bar.left, 0, bar.right, FLAG_HEIGHT * canvas->scale, flag);
+      tacho_canvas_fill(canvas, bar.left, 0, bar.right, tacho_to_device(FLAG_HEIGHT, canvas->scale), flag);
     }
   }
   g_autofree char *scale = g_strdup_printf(

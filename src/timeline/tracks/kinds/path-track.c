@@ -89,7 +89,7 @@ paint_waiters(const TachoTimeline *timeline, const TachoTrack *track, uint32_t b
   for (uint32_t above = 0; above < band; above++) {
     const TachoBar bar = tacho_bar_of_band(track, above, canvas);
     const int middle = (bar.top + bar.bottom) / 2;
-    tacho_canvas_fill(canvas, step.left, middle, step.right, middle + canvas->scale,
+    tacho_canvas_fill(canvas, step.left, middle, step.right, middle + canvas->hairline,
                       timeline->style.theme->dim_text);
   }
 }
@@ -98,13 +98,14 @@ paint_waiters(const TachoTimeline *timeline, const TachoTrack *track, uint32_t b
 static void
 paint_hand_over(TachoBar from, TachoBar to, TachoColor color, TachoCanvas *canvas)
 {
-  const int scale = canvas->scale, middle = (from.top + from.bottom) / 2, x = to.left;
+  const int head = tacho_to_device(ARROWHEAD, canvas->scale), middle = (from.top + from.bottom) / 2,
+            x = to.left;
   const int direction = to.top > from.top ? 1 : -1;
-  const int tip = direction > 0 ? to.top + ARROWHEAD * scale / 2 : to.bottom - ARROWHEAD * scale / 2;
-  tacho_canvas_fill(canvas, x, MIN(middle, tip), x + scale, MAX(middle, tip), color);
-  for (int back = 0; back < ARROWHEAD * scale; back++)
-    tacho_canvas_fill(canvas, x - back, tip - direction * back, x + scale + back, tip - direction * back + 1,
-                      color);
+  const int tip = direction > 0 ? to.top + head / 2 : to.bottom - head / 2;
+  tacho_canvas_fill(canvas, x, MIN(middle, tip), x + canvas->hairline, MAX(middle, tip), color);
+  for (int back = 0; back < head; back++)
+    tacho_canvas_fill(canvas, x - back, tip - direction * back, x + canvas->hairline + back,
+                      tip - direction * back + 1, color);
 }
 
 typedef struct {
@@ -145,7 +146,8 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
   int last_arrow = INT_MIN / 2;
   for (guint i = 1; i < items->len; i++) {
     const Item *item = &g_array_index(items, Item, i), *before = item - 1;
-    if (item->band == before->band || item->bar.left - last_arrow < NARROWEST_WITH_ARROW * canvas->scale)
+    if (item->band == before->band ||
+        item->bar.left - last_arrow < tacho_to_device(NARROWEST_WITH_ARROW, canvas->scale))
       continue;
     paint_hand_over(before->bar, item->bar, timeline->style.theme->text, canvas);
     last_arrow = item->bar.left;

@@ -91,8 +91,8 @@ paint_load(const TachoTimeline *timeline, const TachoTrack *track, TachoColor co
     tacho_canvas_fill(canvas, step->at.left, top, step->at.right, canvas->height, color);
     /* A short burst may pass the scale. */
     if (step->running > cpus)
-      tacho_canvas_fill(canvas, step->at.left, top, step->at.right, top + CAP_HEIGHT * canvas->scale,
-                        theme->text);
+      tacho_canvas_fill(canvas, step->at.left, top, step->at.right,
+                        top + tacho_to_device(CAP_HEIGHT, canvas->scale), theme->text);
   }
   /* Translators: the top of a scale of how many CPUs a process keeps busy. */
   g_autofree char *label = g_strdup_printf(ngettext("%u CPU", "%u CPUs", cpus), cpus);

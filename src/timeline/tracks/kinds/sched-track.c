@@ -113,12 +113,12 @@ static void
 paint_slice(const TachoTimeline *timeline, const TachoSliceBar *bar, TachoThreadId thread, TachoColor color,
             TachoCanvas *canvas)
 {
-  const int top = SLICE_MARGIN * canvas->scale;
+  const int top = tacho_to_device(SLICE_MARGIN, canvas->scale);
   const TachoBar slice = { bar->at.left, top, bar->at.right, canvas->height - top };
   TachoBox box;
   tacho_bar_paint(slice, color, timeline->style.theme, canvas);
   if (tacho_bar_get_label_box(slice, timeline, &box))
-    paint_label(timeline, thread, (TachoBox){ box.x, 0, box.width, canvas->height / canvas->scale },
+    paint_label(timeline, thread, (TachoBox){ box.x, 0, box.width, canvas->area.height },
                 tacho_color_for_text_on(color), canvas);
 }
 
@@ -129,8 +129,8 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
   const TachoThreadId hovered = tacho_timeline_hovered_thread(timeline);
   g_autoptr(GArray) bars =
       tacho_levels_lay_out(timeline->trace, track, tacho_sched_track_list, &timeline->view);
-  const int bottom = canvas->height - SLICE_MARGIN * canvas->scale;
-  const float full_height = (float)(bottom - SLICE_MARGIN * canvas->scale);
+  const int bottom = canvas->height - tacho_to_device(SLICE_MARGIN, canvas->scale);
+  const float full_height = (float)(bottom - tacho_to_device(SLICE_MARGIN, canvas->scale));
 
   tacho_gap_marks_paint(&timeline->view, &track->cpu->offline, timeline->style.theme, canvas);
   /* Gaps cover the slices that span them, but not the buckets, which hold only time that was charged. */
@@ -209,7 +209,8 @@ find_slice(const TachoViewport *view, const TachoSched *sched, int64_t time)
 
   /* A bar one pixel wide is hard to hit, so the buckets beside the pointer's count too. */
   const int64_t start = tacho_viewport_bucket_start(view, width, time);
-  for (int64_t reach = 0; reach <= (width > 1 ? 2 * width * view->scale : 0); reach += width) {
+  for (int64_t reach = 0; reach <= (width > 1 ? width * tacho_to_device(2, view->scale) : 0);
+       reach += width) {
     const TachoSchedCursor from = tacho_sched_advance(sched, &(TachoSchedCursor){ 0 }, start - reach);
     const TachoSchedCursor to = tacho_sched_advance(sched, &from, start + width + reach);
     if (to.busy > from.busy)

@@ -118,9 +118,9 @@ paint_run(const TachoTimeline *timeline, const TachoTrack *track, TachoPlace pla
     tacho_bar_paint_instant(bar, color, canvas);
     return;
   }
-  if (is_loud && bar.right - bar.left < NARROWEST_JANK * canvas->scale) {
-    bar.left = MIN(bar.left, canvas->width - NARROWEST_JANK * canvas->scale);
-    bar.right = bar.left + NARROWEST_JANK * canvas->scale;
+  if (is_loud && bar.right - bar.left < tacho_to_device(NARROWEST_JANK, canvas->scale)) {
+    bar.left = MIN(bar.left, canvas->width - tacho_to_device(NARROWEST_JANK, canvas->scale));
+    bar.right = bar.left + tacho_to_device(NARROWEST_JANK, canvas->scale);
   }
   if (!tacho_slice_has_sure_end(timeline->trace, track->slices, lane, place.row))
     color = tacho_color_mix(color, theme->background, is_loud ? 0.25 : 0.55);

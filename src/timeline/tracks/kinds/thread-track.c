@@ -30,7 +30,7 @@ static void
 paint_sleep(const Painter *painter, TachoBar bar)
 {
   const int middle = (bar.top + bar.bottom) / 2;
-  tacho_canvas_fill(painter->canvas, bar.left, middle, bar.right, middle + painter->canvas->scale,
+  tacho_canvas_fill(painter->canvas, bar.left, middle, bar.right, middle + painter->canvas->hairline,
                     painter->theme->muted);
 }
 

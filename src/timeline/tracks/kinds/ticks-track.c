@@ -86,7 +86,7 @@ paint(const TachoTimeline *timeline, const TachoTrack *track, TachoCanvas *canva
                                   row + 1);
     const int level = MIN((int)g_bit_storage(end - row) + 2, LEVELS),
               x = tacho_viewport_column(view, rows->ts[row]);
-    tacho_canvas_fill(canvas, x, canvas->height * (LEVELS - level) / LEVELS, x + canvas->scale,
+    tacho_canvas_fill(canvas, x, canvas->height * (LEVELS - level) / LEVELS, x + canvas->hairline,
                       canvas->height, timeline->style.theme->accent);
   }
 }
