@@ -8,11 +8,28 @@
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>
 
+enum {
+  WINDOW_PLACE = 64, /* across and down, as under-sway has it */
+};
+
 static GApplication *application;
+
+/* Warnings are fatal, but this one is about Debian 12's sway and not about Tacho. */
+static GLogWriterOutput
+write_log(GLogLevelFlags level, const GLogField *fields, gsize count, gpointer user_data)
+{
+  for (gsize i = 0; i < count; i++)
+    if (strcmp(fields[i].key, "MESSAGE") == 0 && fields[i].length < 0 &&
+        g_str_has_prefix(fields[i].value, "Compositor doesn't support moving popups"))
+      return G_LOG_WRITER_HANDLED;
+  return g_log_writer_default(level, fields, count, user_data);
+}
 
 int
 driver_run(void)
 {
+  if (driver_get_wayland_scale() != 0)
+    g_log_set_writer_func(write_log, NULL, NULL);
   application = G_APPLICATION(tacho_application_new());
   g_assert_true(g_application_register(application, NULL, NULL));
   g_assert_false(g_application_get_is_remote(application));
@@ -22,6 +39,13 @@ driver_run(void)
   /* As when the application quits, so that its last edit is saved. */
   g_signal_emit_by_name(application, "shutdown");
   return status;
+}
+
+double
+driver_get_wayland_scale(void)
+{
+  const char *percent = g_getenv("TACHO_TEST_WAYLAND");
+  return percent != NULL ? g_ascii_strtod(percent, NULL) / 100 : 0;
 }
 
 static TachoSetupSession *
@@ -120,6 +144,8 @@ send_input(const char *format, ...)
   int status;
   g_assert_true(g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL));
   g_assert_true(g_spawn_check_wait_status(status, NULL));
+  /* Sway may answer one request before it reads its input. */
+  gdk_display_sync(gdk_display_get_default());
   driver_settle();
 }
 
@@ -143,7 +169,9 @@ focus_window(GtkWindow *window)
 {
   wait_until(gtk_widget_get_mapped(GTK_WIDGET(window)));
   driver_settle();
-  send_input("windowfocus %lu", xid_of(GTK_NATIVE(window)));
+  /* Sway gives the focus to the newest window by itself. */
+  if (driver_get_wayland_scale() == 0)
+    send_input("windowfocus %lu", xid_of(GTK_NATIVE(window)));
   wait_until(gtk_window_is_active(window));
 }
 
@@ -187,18 +215,46 @@ driver_new_window(void)
   return window;
 }
 
-void
-move_to(gpointer widget, double x, double y)
+static graphene_point_t
+find_on_surface(GtkWidget *widget, double x, double y)
 {
-  driver_settle();
   GtkNative *native = gtk_widget_get_native(widget);
   double margin_x, margin_y;
   gtk_native_get_surface_transform(native, &margin_x, &margin_y);
   graphene_point_t point;
   g_assert_true(
       gtk_widget_compute_point(widget, GTK_WIDGET(native), &GRAPHENE_POINT_INIT((float)x, (float)y), &point));
-  send_input("mousemove --window %lu %d %d", xid_of(native), (int)(point.x + margin_x),
-             (int)(point.y + margin_y));
+  return GRAPHENE_POINT_INIT(point.x + margin_x, point.y + margin_y);
+}
+
+graphene_point_t
+driver_find_on_screen(gpointer widget, double x, double y)
+{
+  graphene_point_t point = find_on_surface(widget, x, y);
+  for (GdkSurface *surface = gtk_native_get_surface(gtk_widget_get_native(widget)); GDK_IS_POPUP(surface);
+       surface = gdk_popup_get_parent(GDK_POPUP(surface))) {
+    point.x += (float)gdk_popup_get_position_x(GDK_POPUP(surface));
+    point.y += (float)gdk_popup_get_position_y(GDK_POPUP(surface));
+  }
+  GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(widget));
+  const graphene_point_t corner = find_on_surface(window, 0, 0);
+  const double scale = driver_get_wayland_scale();
+  return GRAPHENE_POINT_INIT((WINDOW_PLACE + point.x - corner.x) * scale,
+                             (WINDOW_PLACE + point.y - corner.y) * scale);
+}
+
+void
+move_to(gpointer widget, double x, double y)
+{
+  driver_settle();
+  if (driver_get_wayland_scale() != 0) {
+    const graphene_point_t point = driver_find_on_screen(widget, x, y);
+    send_input("mousemove %d %d", (int)point.x, (int)point.y);
+    return;
+  }
+  const graphene_point_t point = find_on_surface(widget, x, y);
+  send_input("mousemove --window %lu %d %d", xid_of(gtk_widget_get_native(widget)), (int)point.x,
+             (int)point.y);
 }
 
 static graphene_rect_t

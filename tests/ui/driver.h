@@ -1,4 +1,4 @@
-/* Runs the real application in this process, and uses it through the X server as a person would. */
+/* Runs the real application in this process, and uses it through the X server or sway as a person would. */
 #pragma once
 
 #include "support/scratch.h"
@@ -9,6 +9,11 @@
 /* Starts the application, runs the tests, and returns their status. Tests under /choosers/ open GTK's file
  * chooser, which leaks, so they run apart. */
 int driver_run(void);
+
+/* The screen's scale under sway, and 0 under X11. */
+double driver_get_wayland_scale(void);
+/* Under sway: the device pixel at which a point of the widget is. */
+graphene_point_t driver_find_on_screen(gpointer widget, double x, double y);
 
 /* The parts of the application's session. */
 TachoWorkspace *driver_workspace(void);

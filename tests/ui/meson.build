@@ -23,13 +23,14 @@ foreach name : ['flame', 'window', 'pane', 'save-range', 'tables', 'top-down']
       depends: [tacho, tacho_cli, tacho_recorder, with_lines],
       env: part[2],
       protocol: 'tap',
+      suite: 'ui',
       priority: 1,
       timeout: 600,
     )
   endforeach
 endforeach
 
-foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 'screens', 'memory', 'why']
+foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 'screens', 'sharpness', 'memory', 'why']
   test(
     name,
     find_program('under-xvfb'),
@@ -42,6 +43,7 @@ foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 's
     ),
     env: window_env,
     protocol: 'tap',
+    suite: 'ui',
     priority: 1,
     timeout: 600,
   )
@@ -60,6 +62,7 @@ test(
   depends: [tacho, tacho_recorder],
   env: window_env,
   protocol: 'tap',
+  suite: 'ui',
   is_parallel: false,
   timeout: 600,
 )

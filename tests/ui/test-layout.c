@@ -112,6 +112,16 @@ test_in_a_narrow_window_the_inspector_overlays(void)
 }
 
 static void
+drag_right(gpointer widget, int x, int y, int distance)
+{
+  move_to(widget, x, y);
+  send_input("mousedown 1");
+  move_to(widget, x + distance / 2.0, y);
+  move_to(widget, x + distance, y);
+  send_input("mouseup 1");
+}
+
+static void
 test_the_pointer_picks_values_and_widens_names(void)
 {
   GtkWindow *window = driver_new_window();
@@ -126,8 +136,7 @@ test_the_pointer_picks_values_and_widens_names(void)
   g_assert_cmpint(timeline->range.end, ==, T0 + MS);
 
   const int gutter = tacho_timeline_tracks_box(timeline).x;
-  move_to(view, gutter - 3, 100);
-  send_input("mousedown 1 mousemove_relative 50 0 mousemove_relative 50 0 mouseup 1");
+  drag_right(view, gutter - 3, 100, 100);
   wait_until(tacho_timeline_tracks_box(timeline).x == gutter + 100);
 
   /* A drag that ends on the scrollbar leaves no tooltip. */
@@ -136,7 +145,7 @@ test_the_pointer_picks_values_and_widens_names(void)
   tacho_timeline_view_changed(view);
   move_to(view, timeline->width - 100, 200);
   wait_until(timeline->hover.track != NULL);
-  send_input("mousedown 1 mousemove_relative 50 0 mousemove_relative 47 0 mouseup 1");
+  drag_right(view, timeline->width - 100, 200, 97);
   wait_until(!timeline->is_dragging_range && timeline->hover.track == NULL);
 }
 
@@ -253,11 +262,9 @@ start_another_tacho(const char *path)
   g_subprocess_launcher_setenv(launcher, "DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent", TRUE);
   g_subprocess_launcher_setenv(launcher, "XDG_STATE_HOME", g_get_user_state_dir(), TRUE);
   GSubprocess *tacho = g_subprocess_launcher_spawn(launcher, NULL, g_getenv("TACHO"), path, NULL);
-  /* Not --sync: a search fails when another window goes away during it. */
-  driver_spawn((const char *const[]){
-      "sh", "-c",
-      "until xdotool search --onlyvisible --name ^before.pftrace$ windowfocus --sync; do sleep 0.1; done >&2",
-      NULL });
+  driver_spawn((const char *const[]){ "sh", "-c", "until \"$0\" $1 before.pftrace; do sleep 0.1; done",
+                                      g_test_get_filename(G_TEST_DIST, "ui", "focus-window", NULL),
+                                      g_subprocess_get_identifier(tacho), NULL });
   return tacho;
 }
 
