@@ -5,12 +5,17 @@
 
 #include <malloc.h>
 
+typedef struct {
+  TachoTrace *trace;
+  char *version;
+} Import;
+
 struct _TachoDocument {
   GObject parent_instance;
 
   TachoSetupSession *session;
   GFile *file;
-  char *version; /* of the file when it was loaded */
+  char *version; /* of the file when the trace was loaded */
   GStrv warnings;
   TachoDocumentState state;
   GError *error;
@@ -18,7 +23,8 @@ struct _TachoDocument {
   GCancellable *work;      /* NULL when none is in flight */
   _Atomic double progress; /* written by the importing thread */
 
-  TachoStoredView *stored_view;
+  Import *import;               /* while it waits for the stored view */
+  TachoStoredView *stored_view; /* NULL while it is being read */
   TachoTrace *trace;
   TachoLoad *load; /* until the timeline takes it */
   TachoSpecBindings *bindings;
@@ -30,6 +36,16 @@ G_DEFINE_FINAL_TYPE(TachoDocument, tacho_document, G_TYPE_OBJECT)
 
 static guint state_changed_signal;
 static guint bindings_changed_signal;
+
+static void
+free_import(Import *import)
+{
+  g_clear_pointer(&import->trace, tacho_trace_unref);
+  g_free(import->version);
+  g_free(import);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, free_import)
 
 static void
 set_state(TachoDocument *self, TachoDocumentState state)
@@ -71,6 +87,7 @@ static void
 end_work(TachoDocument *self)
 {
   g_cancellable_cancel(self->work);
+  g_clear_pointer(&self->import, free_import);
   g_clear_object(&self->work);
 }
 
@@ -111,32 +128,36 @@ on_indexed(GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-on_imported(GObject *source, GAsyncResult *result, gpointer user_data)
+show_once_all_is_read(TachoDocument *self)
 {
-  g_autoptr(TachoDocument) self = user_data;
-  g_autoptr(GError) error = NULL;
-  TachoTrace *trace = tacho_import_finish(result, &error);
-  if (has_failed(self, error))
+  if (self->import == NULL || self->stored_view == NULL)
     return;
-
-  self->trace = trace;
+  g_autoptr(Import) import = g_steal_pointer(&self->import);
+  self->trace = g_steal_pointer(&import->trace);
+  g_free(self->version);
+  self->version = g_steal_pointer(&import->version);
   for (char **warning = self->warnings; warning != NULL && *warning != NULL; warning++)
-    tacho_stored_warnings_add(trace, *warning);
+    tacho_stored_warnings_add(self->trace, *warning);
   g_clear_pointer(&self->warnings, g_strfreev);
-  if (!tacho_trace_has_tracks(trace)) {
+  if (!tacho_trace_has_tracks(self->trace)) {
     end_work(self);
     set_state(self, TACHO_DOCUMENT_NOTHING_TO_DRAW);
     return;
   }
+  tacho_trace_build_indexes_async(self->trace, self->work, on_indexed, g_object_ref(self));
   set_state(self, TACHO_DOCUMENT_INDEXING);
-  if (self->work != NULL)
-    tacho_trace_build_indexes_async(trace, self->work, on_indexed, g_object_ref(self));
 }
 
 static void
-store_progress(double fraction, gpointer user_data)
+on_imported(GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  atomic_store(&((TachoDocument *)user_data)->progress, fraction);
+  g_autoptr(TachoDocument) self = user_data;
+  g_autoptr(GError) error = NULL;
+  Import *import = g_task_propagate_pointer(G_TASK(result), &error);
+  if (has_failed(self, error))
+    return;
+  self->import = import;
+  show_once_all_is_read(self);
 }
 
 static void
@@ -146,9 +167,48 @@ on_view_loaded(GObject *source, GAsyncResult *result, gpointer user_data)
   TachoStoredView *stored = tacho_view_store_load_finish(result, NULL);
   if (stored == NULL)
     return;
-  g_clear_pointer(&self->stored_view, tacho_stored_view_free);
   self->stored_view = stored;
-  tacho_import_async(self->file, store_progress, self, self->work, on_imported, g_object_ref(self));
+  show_once_all_is_read(self);
+}
+
+static void
+store_progress(double fraction, gpointer user_data)
+{
+  atomic_store(&((TachoDocument *)user_data)->progress, fraction);
+}
+
+static void
+import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  TachoDocument *self = data;
+  /* First, so that a change during the import counts as one. */
+  g_autoptr(GFileInfo) info =
+      g_file_query_info(self->file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
+  GError *error = NULL;
+  TachoTrace *trace = tacho_import(self->file, store_progress, self, cancellable, &error);
+  if (trace == NULL) {
+    g_task_return_error(task, error);
+    return;
+  }
+  Import *import = g_new(Import, 1);
+  *import = (Import){ trace, info != NULL ? g_strdup(g_file_info_get_etag(info)) : NULL };
+  g_task_return_pointer(task, import, (GDestroyNotify)free_import);
+}
+
+/* Both start at once, since the main loop is busy with the new tab's widgets for a while. */
+static void
+start_loading(TachoDocument *self)
+{
+  g_clear_error(&self->error);
+  store_progress(0, self);
+  drop_trace(self, TACHO_DOCUMENT_LOADING);
+  if (self->work == NULL)
+    return;
+  g_clear_pointer(&self->stored_view, tacho_stored_view_free);
+  tacho_view_store_load_async(self->file, self->work, on_view_loaded, g_object_ref(self));
+  g_autoptr(GTask) task = g_task_new(NULL, self->work, on_imported, g_object_ref(self));
+  g_task_set_task_data(task, self, NULL);
+  g_task_run_in_thread(task, import_in_thread);
 }
 
 static void
@@ -159,20 +219,11 @@ on_file_checked(GObject *file, GAsyncResult *result, gpointer user_data)
   g_autoptr(GFileInfo) info = g_file_query_info_finish(G_FILE(file), result, &error);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  /* A trace that is open stays so when its file is gone. Otherwise, import has the better words for it. */
-  const char *version = info != NULL ? g_file_info_get_etag(info) : NULL;
-  if (self->trace != NULL && (info == NULL || g_strcmp0(version, self->version) == 0)) {
+  /* A trace that is open stays so when its file is gone. */
+  if (info == NULL || g_strcmp0(g_file_info_get_etag(info), self->version) == 0)
     end_work(self);
-    return;
-  }
-
-  g_free(self->version);
-  self->version = g_strdup(version);
-  g_clear_error(&self->error);
-  store_progress(0, self);
-  drop_trace(self, TACHO_DOCUMENT_LOADING);
-  if (self->work != NULL)
-    tacho_view_store_load_async(self->file, self->work, on_view_loaded, g_object_ref(self));
+  else
+    start_loading(self);
 }
 
 void
@@ -182,8 +233,11 @@ tacho_document_refresh(TachoDocument *self)
   if (self->work != NULL)
     return;
   self->work = g_cancellable_new();
-  g_file_query_info_async(self->file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT,
-                          self->work, on_file_checked, g_object_ref(self));
+  if (self->trace == NULL)
+    start_loading(self);
+  else
+    g_file_query_info_async(self->file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE,
+                            G_PRIORITY_DEFAULT, self->work, on_file_checked, g_object_ref(self));
 }
 
 void

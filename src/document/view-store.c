@@ -31,9 +31,10 @@ tacho_stored_view_free(TachoStoredView *stored)
   g_free(stored);
 }
 
-/* Reading all of a large trace would take longer than opening it, so this takes samples from end to end. */
-char *
-tacho_trace_file_dup_fingerprint(GFile *trace, GCancellable *cancellable)
+/* Reading all of a large trace would take longer than opening it, so this takes samples from end to end. NULL
+ * for what can be read only once, such as a pipe. */
+static char *
+dup_fingerprint(GFile *trace, GCancellable *cancellable)
 {
   g_autoptr(GFileInfo) info =
       g_file_query_info(trace, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_SIZE,
@@ -103,7 +104,7 @@ static void
 load(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   TachoStoredView *stored = g_new0(TachoStoredView, 1);
-  g_autofree char *fingerprint = tacho_trace_file_dup_fingerprint(((Job *)data)->file, cancellable);
+  g_autofree char *fingerprint = dup_fingerprint(((Job *)data)->file, cancellable);
   if (fingerprint != NULL) {
     g_autofree char *name = g_strconcat(fingerprint, ".json", NULL);
     stored->file = g_file_new_build_filename(g_get_user_state_dir(), "tacho", "views", name, NULL);

@@ -17,9 +17,6 @@ void tacho_stored_view_free(TachoStoredView *stored);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoStoredView, tacho_stored_view_free)
 
-/* In hexadecimal. NULL for what can be read only once, such as a pipe. */
-char *tacho_trace_file_dup_fingerprint(GFile *trace, GCancellable *cancellable);
-
 /* It fails only when it is cancelled. */
 void tacho_view_store_load_async(GFile *trace, GCancellable *cancellable, GAsyncReadyCallback callback,
                                  gpointer user_data);

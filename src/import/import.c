@@ -6,12 +6,6 @@
 
 #include <glib/gi18n.h>
 
-typedef struct {
-  GFile *file;
-  TachoProgressFunc progress;
-  gpointer progress_data;
-} Request;
-
 static TachoTrace *
 read_by_format(TachoImportContext *context, GError **error)
 {
@@ -45,42 +39,4 @@ tacho_import(GFile *file, TachoProgressFunc progress, gpointer progress_data, GC
   }
   tacho_byte_source_free(context.source);
   return trace;
-}
-
-static void
-free_request(gpointer data)
-{
-  Request *request = data;
-  g_object_unref(request->file);
-  g_free(request);
-}
-
-static void
-import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  const Request *request = data;
-  GError *error = NULL;
-  TachoTrace *trace =
-      tacho_import(request->file, request->progress, request->progress_data, cancellable, &error);
-  if (trace != NULL)
-    g_task_return_pointer(task, trace, (GDestroyNotify)tacho_trace_unref);
-  else
-    g_task_return_error(task, error);
-}
-
-void
-tacho_import_async(GFile *file, TachoProgressFunc progress, gpointer progress_data, GCancellable *cancellable,
-                   GAsyncReadyCallback callback, gpointer user_data)
-{
-  Request *request = g_new(Request, 1);
-  *request = (Request){ g_object_ref(file), progress, progress_data };
-  g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);
-  g_task_set_task_data(task, request, free_request);
-  g_task_run_in_thread(task, import_in_thread);
-}
-
-TachoTrace *
-tacho_import_finish(GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer(G_TASK(result), error);
 }

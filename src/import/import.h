@@ -8,8 +8,3 @@
  * is nothing. The error does not name the file. The trace has no indexes yet: see trace.h. */
 TachoTrace *tacho_import(GFile *file, TachoProgressFunc progress, gpointer progress_data,
                          GCancellable *cancellable, GError **error);
-
-/* The same on another thread. `progress_data` must stay valid until `callback` is called. */
-void tacho_import_async(GFile *file, TachoProgressFunc progress, gpointer progress_data,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data);
-TachoTrace *tacho_import_finish(GAsyncResult *result, GError **error);

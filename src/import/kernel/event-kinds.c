@@ -2,6 +2,7 @@
 
 #include "base/text-scan.h"
 #include "proto/perfetto-layouts.h"
+#include "proto/wire-writer.h"
 
 /* Field numbers and types of DescriptorProto and FieldDescriptorProto. */
 enum {
@@ -189,24 +190,14 @@ tacho_event_kinds_describe(TachoEventKinds *kinds, uint32_t number, TachoByteSpa
     g_hash_table_insert(kinds->by_number, GUINT_TO_POINTER(number), kind);
 }
 
-static size_t
-put_varint(uint8_t *bytes, uint64_t number)
-{
-  size_t size = 0;
-  for (; number >= 0x80; number >>= 7)
-    bytes[size++] = (uint8_t)(number | 0x80);
-  bytes[size] = (uint8_t)number;
-  return size + 1;
-}
-
 void
 tacho_message_append(GByteArray *message, const TachoWireField *field)
 {
   uint8_t head[2 * LONGEST_VARINT];
-  size_t size = put_varint(head, (uint64_t)field->number << 3 | field->type);
+  size_t size = tacho_wire_encode_varint(head, (uint64_t)field->number << 3 | field->type);
   if (field->type == TACHO_WIRE_VARINT || field->type == TACHO_WIRE_BYTES)
-    size += put_varint(head + size,
-                       field->type == TACHO_WIRE_VARINT ? field->value : tacho_span_size(field->body));
+    size += tacho_wire_encode_varint(
+        head + size, field->type == TACHO_WIRE_VARINT ? field->value : tacho_span_size(field->body));
   g_byte_array_append(message, head, (guint)size);
   if (field->type != TACHO_WIRE_VARINT)
     g_byte_array_append(message, field->body.at, (guint)tacho_span_size(field->body));

@@ -121,9 +121,3 @@ tacho_arg_writer_finish(TachoArgWriter *writer, TachoSliceExtra like)
   }
   return g_array_append_val(extras, like)->len - 1;
 }
-
-void
-tacho_arg_writer_discard(TachoArgWriter *writer)
-{
-  g_array_set_size(writer->trace->args, writer->first_arg);
-}

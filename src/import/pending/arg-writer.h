@@ -43,6 +43,5 @@ void tacho_arg_writer_add_json(TachoArgWriter *writer, const TachoJsonToken *val
 /* A whole or a real number; TACHO_VALUE_NULL for other text. */
 TachoArg tacho_arg_parse_number(TachoByteSpan text);
 
-/* Both end the list. The first makes an extra of it, with the category and thread times of `like`. */
+/* Ends the list, and makes an extra of it, with the category and thread times of `like`. */
 TachoExtraId tacho_arg_writer_finish(TachoArgWriter *writer, TachoSliceExtra like);
-void tacho_arg_writer_discard(TachoArgWriter *writer);

@@ -7,10 +7,11 @@
 #include "import/perfetto/clocks.h"
 #include "import/perfetto/sequence.h"
 
-typedef enum {
+/* A bundle's `clock`. */
+enum {
   TACHO_FTRACE_BOOT = 0,
   TACHO_FTRACE_MONOTONIC_RAW = 4,
-} TachoFtraceClock;
+};
 
 /* What a bundle says about itself. */
 typedef struct {

@@ -1,4 +1,5 @@
 #include "trace/events/packed-events.h"
+#include "proto/wire-writer.h"
 
 /* A record is its layout's id and its message's size, as varints, and then the message. */
 enum {
@@ -35,9 +36,7 @@ tacho_packed_events_clear(TachoPackedEvents *events)
 static void
 put_varint(TachoPackedEvents *events, size_t number)
 {
-  for (; number >= 0x80; number >>= 7)
-    events->bytes[events->size++] = (uint8_t)(number | 0x80);
-  events->bytes[events->size++] = (uint8_t)number;
+  events->size += tacho_wire_encode_varint(events->bytes + events->size, number);
 }
 
 static bool

@@ -2,6 +2,11 @@
 
 #include "ui/widgets/widget-utils.h"
 
+enum {
+  /* GTK also lays a label out at its least width, which takes long at one character. */
+  LEAST_CHARS = 16
+};
+
 static GtkWidget *
 new_label(const char *text, const char *const *css_classes)
 {
@@ -9,9 +14,9 @@ new_label(const char *text, const char *const *css_classes)
   if (before_unit == NULL)
     before_unit = g_regex_new("(?<=\\d) (?=([mµn]?s|[MG]Hz)\\b)", 0, 0, NULL);
   g_autofree char *unbroken = g_regex_replace_literal(before_unit, text, -1, 0, "\u00a0", 0, NULL);
-  GtkLabel *label =
-      g_object_new(GTK_TYPE_LABEL, "label", unbroken, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "css-classes", css_classes, NULL);
+  GtkLabel *label = g_object_new(GTK_TYPE_LABEL, "label", unbroken, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                 PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_CHARS, "max-width-chars",
+                                 LEAST_CHARS, "css-classes", css_classes, NULL);
   tacho_label_forbid_hyphens(label);
   return GTK_WIDGET(label);
 }

@@ -3,6 +3,7 @@
 #include "ui/setup/follow.h"
 #include "ui/setup/spec-browser.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/widget-utils.h"
 
 #include <glib/gi18n.h>
 
@@ -80,13 +81,6 @@ add_row(TachoSpecsView *self, TachoSpec *spec)
   gtk_list_box_append(tacho_spec_is_built_in(spec) ? self->built_in : self->loaded, GTK_WIDGET(row));
 }
 
-static void
-remove_rows(GtkListBox *list)
-{
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0)) != NULL;)
-    gtk_list_box_remove(list, GTK_WIDGET(row));
-}
-
 /* Returns how many of its rows are in the registry. */
 static guint
 dim_removed(GtkListBox *list, GPtrArray *specs)
@@ -104,8 +98,8 @@ dim_removed(GtkListBox *list, GPtrArray *specs)
 static void
 forget_rows(TachoSpecsView *self)
 {
-  remove_rows(self->loaded);
-  remove_rows(self->built_in);
+  tacho_list_box_clear(self->loaded);
+  tacho_list_box_clear(self->built_in);
   g_ptr_array_set_size(self->shown, 0);
 }
 
