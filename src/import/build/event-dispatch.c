@@ -335,11 +335,11 @@ apply(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
   switch (item->kind) {
   case TACHO_PENDING_BEGIN:
   case TACHO_PENDING_INSTANT:
-    tacho_slice_tracker_push(dispatch->slices, marker_track(dispatch, ts, item), ts,
-                             item->kind == TACHO_PENDING_BEGIN ? TACHO_UNFINISHED : 0, item->name);
+    tacho_slice_tracker_push_lane(dispatch->slices, marker_track(dispatch, ts, item), ts,
+                                  item->kind == TACHO_PENDING_BEGIN ? TACHO_UNFINISHED : 0, item->name);
     break;
   case TACHO_PENDING_END:
-    tacho_slice_tracker_pop(dispatch->slices, marker_track(dispatch, ts, item), ts, TACHO_NO_STRING);
+    tacho_slice_tracker_pop_lane(marker_track(dispatch, ts, item), ts, TACHO_NO_STRING);
     break;
   case TACHO_PENDING_ASYNC_BEGIN:
   case TACHO_PENDING_ASYNC_END:

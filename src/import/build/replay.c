@@ -9,6 +9,8 @@ enum {
   EVENTS_IN_BATCH = 1 << 14,
   BATCHES = 6,
   COMMON_STATES = 4097,
+  /* What two stages write must not share a cache line, nor the pair of lines that is fetched together. */
+  APART = 128,
 };
 
 /* On equal timestamps, in this order: a thread exists before it is woken, and is woken before it runs. */
@@ -41,7 +43,7 @@ typedef struct {
 } Stream;
 
 typedef struct {
-  TachoThreadTracker threads;
+  _Alignas(APART) TachoThreadTracker threads;
   TachoOwnerResolver resolver;
   TachoStateNumbering numbering;
   TachoTaskState common_states[COMMON_STATES]; /* by the kernel's value */
@@ -312,7 +314,7 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
     replay.common_states[value] = tacho_task_state_from_kernel((uint16_t)value, replay.numbering);
   tacho_thread_tracker_init(&replay.threads, trace, builder->namespaces);
   tacho_owner_resolver_init(&replay.resolver, &replay.threads, builder->tracks);
-  TachoEventDispatch dispatch;
+  _Alignas(APART) TachoEventDispatch dispatch;
   tacho_event_dispatch_init(&dispatch, trace, builder->counters, builder->tracks);
 
   g_autofree Source *sources = g_new0(Source, cpus->len + 1);

@@ -70,11 +70,10 @@ is_named(const TachoSliceTrack *track, TachoSliceRef slice, TachoStringId name)
 void
 tacho_binder_tracker_abandon_call(const TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts)
 {
-  const TachoSliceRef slice = tacho_slice_track_find_open(track, TACHO_NO_STRING);
-  if (G_LIKELY(!is_named(track, slice, binder->call)))
-    return;
-  if (tacho_lane_get_extra(tacho_slice_track_lane(track, slice.lane), slice.row) != TACHO_NO_EXTRA)
-    tacho_slice_track_abandon(track, slice, ts);
+  const TachoLane *lane = tacho_slice_track_find_open_lane(track, TACHO_NO_STRING);
+  if (G_UNLIKELY(lane != NULL && lane->name[lane->rows.count - 1] == binder->call &&
+                 tacho_lane_get_extra(lane, lane->rows.count - 1) != TACHO_NO_EXTRA))
+    tacho_slice_track_abandon(track, tacho_slice_track_find_open(track, TACHO_NO_STRING), ts);
 }
 
 static TachoSliceRef

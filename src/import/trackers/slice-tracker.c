@@ -233,29 +233,48 @@ leave_ended(Track *stack, int64_t ts)
     stack->depth--;
 }
 
+static TachoSliceRef
+last_in(const TachoSliceTrack *track, const TachoLane *lane_or_null)
+{
+  return lane_or_null != NULL ? last_of(track, lane_or_null->depth) : TACHO_NO_SLICE;
+}
+
+TachoLane *
+tacho_slice_tracker_push_lane(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts, int64_t duration,
+                              TachoStringId name)
+{
+  Track *stack = (Track *)track;
+  leave_ended(stack, ts);
+  TachoLane *lane = append(tracks, track, stack->depth, ts, duration, name);
+  if (lane != NULL && stack->depth > 0)
+    lane->parent[lane->rows.count - 1] = tacho_slice_track_lane(track, stack->depth - 1)->rows.count - 1;
+  stack->depth += lane != NULL || (duration == TACHO_UNFINISHED && !tracks->out_of_memory);
+  return lane;
+}
+
 TachoSliceRef
 tacho_slice_tracker_push(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts, int64_t duration,
                          TachoStringId name)
 {
-  Track *stack = (Track *)track;
-  leave_ended(stack, ts);
-  const TachoLane *lane = append(tracks, track, stack->depth, ts, duration, name);
-  if (lane != NULL && stack->depth > 0)
-    lane->parent[lane->rows.count - 1] = tacho_slice_track_lane(track, stack->depth - 1)->rows.count - 1;
-  stack->depth += lane != NULL || (duration == TACHO_UNFINISHED && !tracks->out_of_memory);
-  return lane != NULL ? last_of(track, lane->depth) : TACHO_NO_SLICE;
+  return last_in(track, tacho_slice_tracker_push_lane(tracks, track, ts, duration, name));
+}
+
+TachoLane *
+tacho_slice_track_find_open_lane(const TachoSliceTrack *track, TachoStringId name)
+{
+  for (uint32_t depth = MIN(((const Track *)track)->depth, TACHO_MAX_LANES); depth-- > 0;) {
+    TachoLane *lane = tacho_slice_track_lane(track, depth);
+    const uint32_t last = lane->rows.count - 1;
+    if (lane->duration[last] == TACHO_UNFINISHED && (name == TACHO_NO_STRING || lane->name[last] == name))
+      return lane;
+  }
+  return NULL;
 }
 
 TachoSliceRef
 tacho_slice_track_find_open(const TachoSliceTrack *track, TachoStringId name)
 {
-  for (uint32_t depth = MIN(((const Track *)track)->depth, TACHO_MAX_LANES); depth-- > 0;) {
-    const TachoLane *lane = tacho_slice_track_lane(track, depth);
-    const uint32_t last = lane->rows.count - 1;
-    if (lane->duration[last] == TACHO_UNFINISHED && (name == TACHO_NO_STRING || lane->name[last] == name))
-      return last_of(track, depth);
-  }
-  return TACHO_NO_SLICE;
+  return last_in(track, tacho_slice_track_find_open_lane(track, name));
 }
 
 TachoSliceRef
@@ -285,23 +304,27 @@ tacho_slice_track_has_room(TachoSliceTrack *track, int64_t ts, int64_t duration)
          !is_free(tacho_slice_track_lane(track, stack->depth - 1), ts + duration - 1);
 }
 
-TachoSliceRef
-tacho_slice_tracker_pop(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts, TachoStringId name)
+TachoLane *
+tacho_slice_tracker_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name)
 {
   Track *stack = (Track *)track;
   leave_ended(stack, ts);
   if (stack->depth > TACHO_MAX_LANES) {
     stack->depth--;
-    return TACHO_NO_SLICE;
+    return NULL;
   }
-  TachoSliceRef slice = tacho_slice_track_find_open(track, name);
-  if (slice.track == TACHO_NO_TRACK && name != TACHO_NO_STRING)
-    slice = tacho_slice_track_find_open(track, TACHO_NO_STRING);
-  if (slice.track != TACHO_NO_TRACK) {
-    TachoLane *lane = tacho_slice_track_lane(track, slice.lane);
-    lane->duration[slice.row] = ts - lane->rows.ts[slice.row];
-  }
-  return slice;
+  TachoLane *lane = tacho_slice_track_find_open_lane(track, name);
+  if (lane == NULL && name != TACHO_NO_STRING)
+    lane = tacho_slice_track_find_open_lane(track, TACHO_NO_STRING);
+  if (lane != NULL)
+    lane->duration[lane->rows.count - 1] = ts - lane->rows.ts[lane->rows.count - 1];
+  return lane;
+}
+
+TachoSliceRef
+tacho_slice_tracker_pop(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts, TachoStringId name)
+{
+  return last_in(track, tacho_slice_tracker_pop_lane(track, ts, name));
 }
 
 void

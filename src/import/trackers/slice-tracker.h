@@ -29,6 +29,13 @@ TachoSliceRef tacho_slice_tracker_pop(TachoSliceTracker *tracks, TachoSliceTrack
                                       TachoStringId name);
 /* The innermost open slice of that name, or with TACHO_NO_STRING of any. */
 TachoSliceRef tacho_slice_track_find_open(const TachoSliceTrack *track, TachoStringId name);
+/* The same three for the events that come by the million, since GCC stalls on returning a TachoSliceRef. They
+ * give the lane whose last slice it is, or NULL. */
+TachoLane *tacho_slice_tracker_push_lane(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts,
+                                         int64_t duration, TachoStringId name);
+TachoLane *tacho_slice_tracker_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name);
+TachoLane *tacho_slice_track_find_open_lane(const TachoSliceTrack *track, TachoStringId name);
+
 /* The innermost that is open, or ends at `ts` or later. */
 TachoSliceRef tacho_slice_track_find_enclosing(const TachoSliceTrack *track, int64_t ts);
 /* The open slice is over by `ts`, though the trace does not say since when. */
