@@ -90,6 +90,16 @@ test_other_events(void)
 }
 
 static void
+test_raw_markers(void)
+{
+  const TachoTrace *trace =
+      load_text("app-5 [000] " FIRST ": print: ip=0xffff8000081de3bc buf=B|5|draw\n"
+                "app-5 [000]-0x0 " SECOND_TIME ": print: ip= (0xffff8000081de3bc) buf=B|5|fill\n"
+                "app-5 [000]-0x0 " THIRD ": print: ip=tracing_mark_write (0xffff8000081de3bc) buf=E\n");
+  assert_table(trace, "slices", "-123,-1,5,draw,5,0\n999877,2000000,5,fill,5,1\n");
+}
+
+static void
 test_nanoseconds_are_exact(void)
 {
   const TachoTrace *trace = load_text(SWITCH("31536000.000000001", 1, "S", 2));
@@ -304,6 +314,7 @@ main(int argc, char **argv)
   test_init(&argc, &argv);
   g_test_add_func("/text/columns-and-spellings", test_columns_and_spellings);
   g_test_add_func("/text/other-events", test_other_events);
+  g_test_add_func("/text/raw-markers", test_raw_markers);
   g_test_add_func("/text/nanoseconds-are-exact", test_nanoseconds_are_exact);
   g_test_add_func("/text/lines-in-any-order", test_lines_in_any_order);
   g_test_add_func("/text/encodings", test_encodings);

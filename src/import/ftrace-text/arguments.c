@@ -185,10 +185,14 @@ marker_of(const TachoEventType *type, TachoByteSpan text)
   TachoByteSpan writer = tacho_text_take_word(&rest);
   if (strcmp(type->name, "print") != 0 || tacho_span_is_empty(writer) || tacho_text_find(writer, "|") != NULL)
     return text;
-  return (writer.end[-1] == ':' && tacho_text_take(&rest, " ")) ||
-                 (tacho_text_take(&writer, "ip=") && tacho_text_take(&rest, " buf="))
-             ? rest
-             : text;
+  if (writer.end[-1] == ':' && tacho_text_take(&rest, " "))
+    return rest;
+  if (!tacho_text_take(&writer, "ip="))
+    return text;
+  /* Version 3.3 has "ip=NAME (ADDRESS)", even when it knows no name. */
+  if (tacho_text_take(&rest, " ("))
+    tacho_text_take_word(&rest);
+  return tacho_text_take(&rest, " buf=") ? rest : text;
 }
 
 bool
