@@ -160,6 +160,14 @@ keep_result(GObject *source, GAsyncResult *result, gpointer kept)
   *(GAsyncResult **)kept = g_object_ref(result);
 }
 
+static bool
+is_gone(GWeakRef *reference)
+{
+  g_main_context_iteration(NULL, FALSE);
+  g_autoptr(GObject) object = g_weak_ref_get(reference);
+  return object == NULL;
+}
+
 static void
 test_cancel(void)
 {
@@ -179,6 +187,14 @@ test_cancel(void)
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   /* The client would give up by itself after 90 s. */
   g_assert_cmpint(g_get_monotonic_time() - cancelled_at, <, 30 * G_TIME_SPAN_SECOND);
+
+  /* The worker may still wait for the server, and must end before its cache folder goes. */
+  GWeakRef task;
+  g_weak_ref_init(&task, result);
+  g_clear_object(&result);
+  g_socket_close(server, NULL);
+  poll_until(is_gone(&task));
+  g_weak_ref_clear(&task);
 }
 
 int

@@ -200,6 +200,8 @@ tacho_debuginfod_fetch_async(const TachoTrace *const *traces, const char *const 
     g_ptr_array_add(request.traces, tacho_trace_ref((TachoTrace *)*traces));
   g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);
   g_task_set_task_data(task, g_memdup2(&request, sizeof request), g_free);
+  /* elfutils 0.192 does not call is_cancelled() until a server has answered. */
+  g_task_set_return_on_cancel(task, TRUE);
   g_task_run_in_thread(task, fetch_in_thread);
 }
 
