@@ -3,7 +3,8 @@
 #include "support/run-cli.h"
 #include "support/same-traces.h"
 
-#define RECORD "HOME=$PWD perf record --quiet --no-buildid-cache --no-bpf-event "
+/* Some kernels refuse an ordinary user who does not leave out the kernel's part of the stacks. */
+#define RECORD "HOME=$PWD perf record --quiet --no-buildid-cache --no-bpf-event --user-callchains "
 #define REPORT "HOME=$PWD perf report --stdio --quiet --no-children --call-graph none --input recording "
 #define PROGRAM " -- \"$1\" </dev/null"
 #define TO_FILE " --output recording" PROGRAM " >/dev/null"

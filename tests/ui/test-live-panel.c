@@ -75,6 +75,8 @@ test_a_long_wait_stops_the_recording(void)
   gtk_stack_set_visible_child(GTK_STACK(gtk_widget_get_parent(GTK_WIDGET(panel))), GTK_WIDGET(panel));
   wait_until(find_widget(panel, GTK_TYPE_SWITCH) != NULL);
   gtk_drop_down_set_selected(find_widget(panel, GTK_TYPE_DROP_DOWN), 1);
+  /* GTK 4.18 moves the focus off the hidden page only after the next frame. */
+  driver_settle();
   gtk_widget_grab_focus(find_widget(panel, GTK_TYPE_ENTRY));
   send_input("key Tab");
   type_text("30 ms");

@@ -86,7 +86,8 @@ test_a_row_opens_to_its_instances(void)
   driver_settle();
   click(find_widget(find_widget(window, TACHO_TYPE_REPORT_TABLE), GTK_TYPE_IMAGE));
   wait_until(column_begins(window, "name", "<b>frame 22|<b>frame 1|$"));
-  send_input("key Down");
+  /* Not Down: in GTK 4.18 the first press selects the row that has the focus. */
+  send_input("key End");
   wait_until(timeline->selected.kind == TACHO_PLACE_LANE_SLICE && timeline->selected.row == 0);
   send_input("key Escape");
   wait_until(column_begins(window, "pattern", "<b>frame *|$"));

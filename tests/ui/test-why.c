@@ -57,6 +57,9 @@ test_one_key_explains_the_selection(void)
   gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(window)), NULL, on_pasted, &markdown);
   wait_until(markdown != NULL);
   assert_contains(markdown, "\n- 15 ms running\n");
+  /* GTK answers this process by itself, even if the compositor refused the copy. */
+  if (driver_get_wayland_scale() != 0)
+    driver_spawn((const char *const[]){ "sh", "-c", "wl-paste | grep -q 'ms running'", NULL });
 
   send_input("key Escape Escape");
   wait_until(find_path_track(timeline) == NULL && find_label(window, "Findings") != NULL);
