@@ -31,6 +31,16 @@ test_events_are_filtered_and_plotted(void)
   wait_until(find_label(window, "4 rows") != NULL && find_label(window, "temp=<b>") != NULL);
   filter_by(window, "Event", "zone");
   wait_until(find_label(window, "3 rows") != NULL);
+  /* A click outside closes it, also after one of its own lists was open. */
+  click_label(window, "Plot");
+  click_label(window, "Nothing");
+  GtkWidget *split = gtk_widget_get_ancestor(find_label(window, "Nothing"), GTK_TYPE_DROP_DOWN);
+  wait_until(find_widget(split, GTK_TYPE_POPOVER) != NULL);
+  click_label(find_widget(split, GTK_TYPE_POPOVER), "Nothing");
+  wait_until(find_widget(split, GTK_TYPE_POPOVER) == NULL);
+  click_label(window, "CPUs");
+  wait_until(find_label(window, "Add Tracks") == NULL);
+
   click_label(window, "Plot");
   click_label(window, "Add Tracks");
   wait_until(timeline->focus->plot != NULL);

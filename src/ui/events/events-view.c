@@ -9,6 +9,7 @@
 #include "timeline/selection.h"
 #include "ui/events/listing-table.h"
 #include "ui/widgets/debounced-task.h"
+#include "ui/widgets/drop-down.h"
 #include "ui/widgets/toasts.h"
 
 #include <glib/gi18n.h>
@@ -394,4 +395,5 @@ tacho_events_view_init(TachoEventsView *self)
   self->all_fields = g_ptr_array_new();
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_menu_button_set_create_popup_func(self->plot_button, offer_fields, self, NULL);
+  tacho_popover_keep_autohide(gtk_menu_button_get_popover(self->plot_button));
 }

@@ -142,3 +142,23 @@ tacho_drop_down_set_up_search(GtkDropDown *drop_down, GtkAlign align)
   g_signal_connect_swapped(search, "stop-search", G_CALLBACK(gtk_popover_popdown), popover);
   g_signal_connect(search, "activate", G_CALLBACK(on_search_activated), list);
 }
+
+/* An open popover still gets the window's events. */
+static gboolean
+on_popover_event(GtkPopover *popover, GdkEvent *event)
+{
+  const GdkEventType type = gdk_event_get_event_type(event);
+  if ((type != GDK_BUTTON_PRESS && type != GDK_TOUCH_BEGIN) || GDK_IS_POPUP(gdk_event_get_surface(event)))
+    return GDK_EVENT_PROPAGATE;
+  gtk_popover_popdown(popover);
+  return GDK_EVENT_STOP;
+}
+
+void
+tacho_popover_keep_autohide(GtkPopover *popover)
+{
+  g_return_if_fail(GTK_IS_POPOVER(popover));
+  GtkEventController *events = gtk_event_controller_legacy_new();
+  g_signal_connect_swapped(events, "event", G_CALLBACK(on_popover_event), popover);
+  gtk_widget_add_controller(GTK_WIDGET(popover), events);
+}

@@ -14,5 +14,9 @@ GtkListItemFactory *tacho_name_list_factory_new(int least_chars);
  * button. */
 void tacho_drop_down_set_up_search(GtkDropDown *drop_down, GtkAlign align);
 
+/* For a popover with drop-downs. Their lists take its grab away, after which GTK would not close it on a
+ * click outside. */
+void tacho_popover_keep_autohide(GtkPopover *popover);
+
 /* Makes a GtkStringList hold the names. */
 void tacho_names_show(GListModel *model, GPtrArray *names);
