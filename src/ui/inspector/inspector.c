@@ -12,6 +12,7 @@ struct _TachoInspector {
 
   TachoHitList *hit_list;
   TachoExplanationView *explanation;
+  GtkWidget *above_details;
   TachoDetailsView *details;
   TachoFindingsView *findings;
 
@@ -30,6 +31,8 @@ choose_parts(TachoInspector *self)
                                gtk_widget_get_visible(GTK_WIDGET(self->explanation)) ||
                                gtk_widget_get_visible(GTK_WIDGET(self->details));
   gtk_widget_set_visible(GTK_WIDGET(self->findings), !has_subject);
+  gtk_widget_set_visible(self->above_details, gtk_widget_get_visible(GTK_WIDGET(self->explanation)) &&
+                                                  gtk_widget_get_visible(GTK_WIDGET(self->details)));
   g_signal_emit(self, subject_changed_signal, 0, has_subject);
 }
 
@@ -113,6 +116,7 @@ tacho_inspector_class_init(TachoInspectorClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/ui/inspector/inspector.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoInspector, hit_list);
   gtk_widget_class_bind_template_child(widget_class, TachoInspector, details);
+  gtk_widget_class_bind_template_child(widget_class, TachoInspector, above_details);
   gtk_widget_class_bind_template_child(widget_class, TachoInspector, explanation);
   gtk_widget_class_bind_template_child(widget_class, TachoInspector, findings);
   gtk_widget_class_bind_template_callback(widget_class, choose_parts);
