@@ -174,6 +174,8 @@ paint(TachoTrace *trace, TachoSpecBindings *bindings)
     text_cache = tacho_text_cache_new(NULL, 96);
   g_autoptr(TachoTimeline) timeline = tacho_timeline_new(trace);
   if (timeline->rows->len == 0) {
+    /* The window shows such a timeline only if it has a row to focus. */
+    g_assert_false(tacho_trace_has_tracks(trace));
     g_free(tacho_summary_dup_contents(trace));
     return;
   }

@@ -215,6 +215,29 @@ test_traced_perf(void)
   g_assert_cmpuint(flame->tree->nodes[1].total, ==, 179);
 }
 
+/* As plain “perf record” makes them: no scheduling, and no CPUs. */
+static void
+test_nothing_but_samples(void)
+{
+  g_autofree char *path =
+      g_build_filename(g_getenv("TACHO_SHARED"), "profiles", "simpleperf-app-protobuf.trace", NULL);
+  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    g_test_skip("The shared profiles are not beside the project");
+    return;
+  }
+  GtkWindow *window = driver_new_window();
+  open_path(window, path);
+  TachoTimelineView *view = wait_for_timeline(window);
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  g_autofree char *title = tacho_track_dup_title(timeline->trace, timeline->focus);
+  g_assert_cmpstr(title, ==, "Samples");
+  gtk_widget_grab_focus(GTK_WIDGET(view));
+  send_input("key p");
+  wait_until(timeline->pinned->len == 1);
+  click_label(window, "Stacks");
+  wait_for_graph(window);
+}
+
 static void
 test_add_a_folder(void)
 {
@@ -241,6 +264,7 @@ main(int argc, char **argv)
   g_test_add_func("/flame/differences", test_differences);
   g_test_add_func("/flame/without-stacks", test_without_stacks);
   g_test_add_func("/flame/traced-perf", test_traced_perf);
+  g_test_add_func("/flame/nothing-but-samples", test_nothing_but_samples);
   g_test_add_func("/choosers/add-a-folder", test_add_a_folder);
   return driver_run();
 }

@@ -232,9 +232,11 @@ run_stage(uint32_t stage, uint32_t slot, void *data)
   }
   if (stage == STAGE_REPLAY) {
     replay_events(pipeline->replay, pipeline->streams, batch);
-    for (Stream *stream = pipeline->streams; stream < pipeline->streams + pipeline->stream_count; stream++)
+    for (uint32_t i = 0; i < pipeline->stream_count; i++) {
+      Stream *stream = &pipeline->streams[i];
       if (stream->kind == STREAM_PENDING)
         tacho_rows_give_back(stream->rows, &stream->given_back, stream->next);
+    }
     return TACHO_STAGE_GO_ON;
   }
   tacho_event_dispatch_apply(pipeline->dispatch, batch->owned, batch->owned_count);

@@ -86,9 +86,9 @@ tacho_samples_report(TachoTrace *trace)
                             _("Only the first %d counters of a group are read"), TACHO_MAX_GROUP_COUNTERS);
   if (without_cpu > 0)
     tacho_trace_add_problem(trace, "samples_without_cpu", false,
-                            ngettext("%s sample does not tell its CPU, so it is in no track; “perf "
+                            ngettext("%s sample does not tell its CPU, so it counts for none; “perf "
                                      "record --sample-cpu” adds it",
-                                     "%s samples do not tell their CPU, so they are in no track; "
+                                     "%s samples do not tell their CPU, so they count for none; "
                                      "“perf record --sample-cpu” adds it",
                                      without_cpu),
                             tacho_format_count(without_cpu).text);

@@ -1,4 +1,5 @@
 /* The summary of a process: how many of its threads ran. */
+#include "analysis/explain/sentences.h"
 #include "analysis/task-names.h"
 #include "base/format.h"
 #include "timeline/tracks/bars.h"
@@ -140,7 +141,7 @@ dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
   if (!trace->has_sched)
     return g_steal_pointer(&id);
   /* Translators: a process's id, and its CPU time. */
-  return g_strdup_printf(_("%s · ran %s"), id, tacho_format_duration(track->cpu_time).text);
+  return g_strdup_printf(_("%s · ran %s"), id, tacho_format_rough_duration(track->cpu_time).text);
 }
 
 /* As it was recorded, with its path; or NULL. */

@@ -1,4 +1,6 @@
-/* A tick for each moment of a kind: the migrations to a CPU, its kernel events, or the lines of the log. */
+/* A tick for each moment of a kind: the migrations to a CPU, its kernel events or samples, or the lines of
+ * the log. */
+#include "analysis/sched/sched-slice.h"
 #include "base/format.h"
 #include "timeline/timeline.h"
 #include "timeline/tracks/track-classes.h"
@@ -12,22 +14,51 @@ enum {
   OF_MIGRATIONS = 0,
   OF_EVENTS = TACHO_MAX_CPUS,
   OF_LOG = 2 * TACHO_MAX_CPUS,
+  OF_SAMPLES = 3 * TACHO_MAX_CPUS, /* and plus PARTS times their group's number */
+  PARTS = TACHO_MAX_CPUS + 1,
 };
 
 enum {
   REACH = 3 /* pixels, of the pointer */
 };
 
+static const TachoPerfGroup *
+group_of(const TachoTrace *trace, const TachoTrack *track)
+{
+  return g_ptr_array_index(trace->perf_groups, (track->id - OF_SAMPLES) / PARTS);
+}
+
+static const TachoPerfSamples *
+samples_of(const TachoTrace *trace, const TachoTrack *track)
+{
+  return tacho_perf_group_part(group_of(trace, track), (track->id - OF_SAMPLES) % PARTS);
+}
+
 static const TachoRows *
 rows_of(const TachoTrace *trace, const TachoTrack *track)
 {
+  if (track->id >= OF_SAMPLES)
+    return &samples_of(trace, track)->rows;
   if (track->id == OF_LOG)
     return &trace->log.rows;
   const TachoCpu *cpu = tacho_trace_cpu(trace, track->id % TACHO_MAX_CPUS);
   return track->id >= OF_EVENTS ? &cpu->events.rows : &cpu->migrations;
 }
 
-/* Events get ticks only where no scheduling shows that the kernel was recorded. */
+static void
+add_samples(TachoTrackTree *tree, TachoTrack *parent, const TachoTrace *trace)
+{
+  for (uint32_t number = 0; number < trace->perf_groups->len; number++) {
+    const TachoPerfGroup *group = g_ptr_array_index(trace->perf_groups, number);
+    for (uint32_t part = 0; part < tacho_perf_group_count_parts(group); part++) {
+      const TachoPerfSamples *samples = tacho_perf_group_part(group, part);
+      if (samples != NULL && samples->rows.count > 0)
+        tacho_track_tree_add(tree, parent, &tacho_ticks_track_class, OF_SAMPLES + number * PARTS + part);
+    }
+  }
+}
+
+/* Events and samples get ticks only where no scheduling shows that the kernel was recorded. */
 static void
 add_tracks(TachoTrackTree *tree, const TachoTrace *trace)
 {
@@ -40,6 +71,8 @@ add_tracks(TachoTrackTree *tree, const TachoTrace *trace)
     if (!trace->has_sched && !trace->has_frequency && cpu->events.rows.count > 0)
       tacho_track_tree_add(tree, system, &tacho_ticks_track_class, OF_EVENTS + number);
   }
+  if (!trace->has_sched && !trace->has_frequency)
+    add_samples(tree, system, trace);
   if (tacho_trace_has_log(trace))
     tacho_track_tree_add(tree, system, &tacho_ticks_track_class, OF_LOG);
 }
@@ -47,10 +80,22 @@ add_tracks(TachoTrackTree *tree, const TachoTrace *trace)
 static char *
 dup_title(const TachoTrace *trace, const TachoTrack *track)
 {
+  if (track->id >= OF_SAMPLES)
+    return samples_of(trace, track)->cpu != TACHO_NO_CPU
+               ? g_strdup_printf(_("Samples on CPU %u"), samples_of(trace, track)->cpu)
+               : g_strdup(_("Samples"));
   if (track->id == OF_LOG)
     return g_strdup(_("Log"));
   return g_strdup_printf(track->id >= OF_EVENTS ? _("Events on CPU %u") : _("Migrations to CPU %u"),
                          track->id % TACHO_MAX_CPUS);
+}
+
+static char *
+dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
+{
+  return track->id >= OF_SAMPLES && group_of(trace, track)->counters->len > 0
+             ? tacho_track_dup_name(trace, tacho_perf_group_event(group_of(trace, track), 0)->name, "")
+             : NULL;
 }
 
 static bool
@@ -108,8 +153,13 @@ dup_tooltip(const TachoTimeline *timeline, const TachoHover *hover)
   if (hover->row == TACHO_NO_ROW)
     return NULL;
   const int64_t ts = rows_of(trace, hover->track)->ts[hover->row];
+  g_autofree char *thread = NULL;
   const char *text;
-  if (id == OF_LOG) {
+  if (id >= OF_SAMPLES) {
+    const TachoThreadId sampled = samples_of(trace, hover->track)->thread[hover->row];
+    thread = sampled != TACHO_NO_THREAD ? tacho_thread_dup_label(trace, sampled) : NULL;
+    text = thread != NULL ? thread : _("Unknown");
+  } else if (id == OF_LOG) {
     text = tacho_string_pool_get(trace->strings, trace->log.message[hover->row]);
   } else if (id >= OF_EVENTS) {
     const uint16_t layout = tacho_trace_cpu(trace, id - OF_EVENTS)->events.layout[hover->row];
@@ -128,6 +178,7 @@ const TachoTrackClass tacho_ticks_track_class = {
   .name = "ticks",
   .add_tracks = add_tracks,
   .dup_title = dup_title,
+  .dup_subtitle = dup_subtitle,
   .is_ready = is_ready,
   .count_rows_to_build = tacho_track_count_all_switches,
   .build = build,
