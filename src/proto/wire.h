@@ -63,8 +63,8 @@ tacho_wire_varint(TachoByteSpan *wire, uint64_t *value)
   return false;
 }
 
-/* The same where the lengths vary at random, but are mostly at most four bytes. Bytes up to `readable_end` may be
- * looked at. */
+/* The same where the lengths vary at random, but are mostly at most four bytes. Bytes up to `readable_end`
+ * may be looked at. */
 G_ALWAYS_INLINE static inline bool
 tacho_wire_uneven_varint(TachoByteSpan *wire, const uint8_t *readable_end, uint64_t *value)
 {

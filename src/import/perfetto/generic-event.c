@@ -53,7 +53,8 @@ tacho_generic_event_rewrite(TachoEventKinds *kinds, TachoByteSpan generic, GByte
     if (field.value.number == FIELD_TEXT)
       tacho_event_writer_add_text(&writer, field.name, field.value.body);
     else
-      tacho_event_writer_add_number(&writer, field.name, field.value.value, field.value.number == FIELD_SIGNED);
+      tacho_event_writer_add_number(&writer, field.name, field.value.value,
+                                    field.value.number == FIELD_SIGNED);
   }
   return kind;
 }

@@ -9,6 +9,7 @@
 const TachoEventKind *tacho_generic_event_rewrite(TachoEventKinds *kinds, TachoByteSpan generic,
                                                   GByteArray *message);
 
-/* Tacho's recorder writes a hotplug step as a generic event, since Perfetto's cannot name the step's function.
- * Other generic events must change no state: a saved range lists them beside the state that they led to. */
+/* Tacho's recorder writes a hotplug step as a generic event, since Perfetto's cannot name the step's
+ * function. Other generic events must change no state: a saved range lists them beside the state that they
+ * led to. */
 void tacho_generic_event_apply(TachoCpuEvents *events, TachoKernelEvent *event, TachoByteSpan generic);

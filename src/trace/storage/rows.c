@@ -9,7 +9,8 @@ enum {
   FIRST_CAPACITY = 4,
   ROWS_WORTH_GIVING_BACK = 1 << 16,
   ROWS_WORTH_TRIMMING = 1 << 9,
-  ROWS_FAULTED_IN = 1 << 13,
+  ROWS_WORTH_POPULATING = 1 << 13,
+  MOST_ROWS_POPULATED = 1 << 14,
 };
 
 static const TachoColumn time_column = TACHO_COLUMN(TachoRows, ts);
@@ -74,8 +75,8 @@ tacho_rows_grow(TachoRows *rows, size_t extra)
       (needed > rows->capacity && !resize(rows, (uint32_t)MIN(MAX(needed, doubled), TACHO_NO_ROW - 1))))
     return false;
   /* Pages come twice as fast when they are asked for together. Before Linux 5.14 they fault in singly. */
-  if (needed > ROWS_FAULTED_IN) {
-    rows->ready = (uint32_t)MIN(needed + MIN(needed / 8, 2 * ROWS_FAULTED_IN), rows->capacity);
+  if (needed > ROWS_WORTH_POPULATING) {
+    rows->ready = (uint32_t)MIN(needed + MIN(needed / 8, MOST_ROWS_POPULATED), rows->capacity);
     advise(rows, rows->count, rows->ready, MADV_POPULATE_WRITE);
   }
   return true;
