@@ -50,7 +50,8 @@ on_file_checked(GObject *file, GAsyncResult *result, gpointer user_data)
   g_autoptr(GtkWidget) row = user_data;
   g_autoptr(GFileInfo) info = g_file_query_info_finish(G_FILE(file), result, NULL);
   TachoStartPage *self = (TachoStartPage *)gtk_widget_get_ancestor(row, TACHO_TYPE_START_PAGE);
-  if (info == NULL || self == NULL)
+  /* A pipe gives its trace only once. */
+  if (info == NULL || self == NULL || g_file_info_get_file_type(info) == G_FILE_TYPE_SPECIAL)
     return;
 
   g_autofree char *size = g_format_size((guint64)g_file_info_get_size(info));
@@ -80,8 +81,9 @@ add_row(TachoStartPage *self, const char *uri)
   gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "s", uri);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-uri");
   gtk_list_box_append(self->recent_list, row);
-  g_file_query_info_async(file, G_FILE_ATTRIBUTE_STANDARD_SIZE, G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT,
-                          NULL, on_file_checked, g_object_ref(row));
+  g_file_query_info_async(file, G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_STANDARD_TYPE,
+                          G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT, NULL, on_file_checked,
+                          g_object_ref(row));
 }
 
 static int

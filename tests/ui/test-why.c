@@ -3,6 +3,7 @@
 #include "support/trace-writer.h"
 #include "ui/driver.h"
 #include "ui/traces.h"
+#include "ui/widgets/toasts.h"
 
 static const TachoTrack *
 find_path_track(const TachoTimeline *timeline)
@@ -36,6 +37,12 @@ on_pasted(GObject *clipboard, GAsyncResult *result, gpointer text)
 }
 
 static void
+set_true(bool *flag)
+{
+  *flag = true;
+}
+
+static void
 test_one_key_explains_the_selection(void)
 {
   GtkWindow *window = driver_new_window();
@@ -44,6 +51,12 @@ test_one_key_explains_the_selection(void)
   wait_until(find_label(window, "Nothing stands out.*") != NULL);
   send_input("key y");
   wait_until(find_label(window, "First select a slice*") != NULL);
+  /* Repeats do not queue up. */
+  AdwToast *first = tacho_toast(view, "Again", NULL);
+  bool is_dismissed = false;
+  g_signal_connect_swapped(first, "dismissed", G_CALLBACK(set_true), &is_dismissed);
+  adw_toast_dismiss(tacho_toast(view, "Again", NULL));
+  g_assert_true(is_dismissed);
 
   point_at(view, TACHO_TRACK_SCHED, 1, 50 * MS);
   send_input("click 1");

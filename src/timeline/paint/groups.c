@@ -132,9 +132,15 @@ tacho_heat_run_paint_labels(const TachoTimeline *timeline, const TachoTrack *fir
   const int line = timeline->style.line_height;
   const uint32_t step = 1U << g_bit_storage((gulong)((line + TICK) / first->height));
   const TachoTrack *track;
-  for (uint32_t row = first->row; (track = heat_row_at(timeline, row)) != NULL; row += step) {
+  int free_from = 0;
+  for (uint32_t row = first->row; (track = heat_row_at(timeline, row)) != NULL; row++) {
     TachoBox box = tacho_gutter_text_box(canvas);
     const int y = track->y - first->y;
+    /* Round numbers, also where rows are pinned or filtered out. */
+    if (y < free_from ||
+        (track->id % step != 0 && track != first && y < free_from + (int)step * track->height))
+      continue;
+    free_from = y + line;
     g_autofree char *title = tacho_track_dup_title(timeline->trace, track);
     const int top = tacho_to_device(y, canvas->scale);
     tacho_canvas_fill(canvas, canvas->width - tacho_to_device(TICK, canvas->scale), top, canvas->width,

@@ -331,9 +331,14 @@ add_selected(Layout *layout)
   const int left = x_of(layout, span.start), right = MAX(x_of(layout, span.end), left + 1);
   clip_for(layout, track);
   const int around = track->is_heat_row ? OUTLINE + TACHO_TRACK_BORDER : 0;
-  add_outline(layout,
-              (TachoBox){ left - margin, top - around, right - left + 2 * margin, bottom - top + 2 * around },
-              OUTLINE, layout->theme->text);
+  const TachoBox box = { left - margin, top - around, right - left + 2 * margin, bottom - top + 2 * around };
+  /* A busy heat map is nearly of the outline's colour. */
+  if (track->is_heat_row)
+    add_outline(
+        layout,
+        (TachoBox){ box.x - OUTLINE, box.y - OUTLINE, box.width + 2 * OUTLINE, box.height + 2 * OUTLINE },
+        OUTLINE, layout->theme->background);
+  add_outline(layout, box, OUTLINE, layout->theme->text);
   if (place.kind == TACHO_PLACE_LANE_SLICE)
     add_flows(layout, place, (top + bottom) / 2);
   if (place.kind != TACHO_PLACE_CPU_SLICE)

@@ -77,6 +77,17 @@ add_mark(TachoFindingsView *self, const TachoMark *mark)
   gtk_list_box_append(self->notes, GTK_WIDGET(row));
 }
 
+static const char *
+describe_no_findings(const TachoTimeline *timeline_or_null)
+{
+  const TachoTrace *trace = timeline_or_null != NULL ? timeline_or_null->trace : NULL;
+  if (trace != NULL && trace->has_sched)
+    return _("Nothing stands out. Select a slice and press Y to see why it took as long as it did.");
+  return trace != NULL && tacho_trace_has_samples(trace)
+             ? _("Nothing stands out. The tables at the bottom show what the samples hold.")
+             : _("Nothing stands out.");
+}
+
 /* Takes them. NULL while they are worked out. */
 static void
 show_findings(TachoFindingsView *self, GArray *findings)
@@ -94,11 +105,8 @@ show_findings(TachoFindingsView *self, GArray *findings)
   }
   gtk_widget_set_visible(GTK_WIDGET(self->findings), count > 0);
   gtk_widget_set_visible(GTK_WIDGET(self->no_findings), count == 0);
-  gtk_label_set_text(
-      self->no_findings,
-      findings != NULL
-          ? _("Nothing stands out. Select a slice and press Y to see why it took as long as it did.")
-          : _("Working…"));
+  gtk_label_set_text(self->no_findings,
+                     findings != NULL ? describe_no_findings(self->timeline) : _("Working…"));
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define LATEST_TOAST "tacho-latest-toast"
+
 enum {
   SUCCESS_SECONDS = 3
 };
@@ -26,13 +28,33 @@ new_toast(const char *text)
   return toast;
 }
 
+static void
+forget_toast(AdwToast *toast, GObject *overlay)
+{
+  if (g_object_get_data(overlay, LATEST_TOAST) == toast)
+    g_object_set_data(overlay, LATEST_TOAST, NULL);
+}
+
+/* A repeat takes the place of the toast before it, or each would wait for a turn of its own. */
+static void
+show_toast(GtkWidget *widget, AdwToast *toast)
+{
+  AdwToastOverlay *overlay = find_toast_overlay(widget);
+  AdwToast *latest = g_object_get_data(G_OBJECT(overlay), LATEST_TOAST);
+  if (latest != NULL && strcmp(adw_toast_get_title(latest), adw_toast_get_title(toast)) == 0)
+    adw_toast_dismiss(latest);
+  g_object_set_data(G_OBJECT(overlay), LATEST_TOAST, toast);
+  g_signal_connect_object(toast, "dismissed", G_CALLBACK(forget_toast), overlay, 0);
+  adw_toast_overlay_add_toast(overlay, toast);
+}
+
 AdwToast *
 tacho_toast(gpointer widget, const char *text, const char *undo_action_or_null)
 {
   AdwToast *toast = new_toast(text);
   adw_toast_set_action_name(toast, undo_action_or_null);
   adw_toast_set_button_label(toast, undo_action_or_null != NULL ? _("_Undo") : NULL);
-  adw_toast_overlay_add_toast(find_toast_overlay(widget), toast);
+  show_toast(widget, toast);
   return toast;
 }
 
@@ -41,7 +63,7 @@ tacho_toast_outcome(gpointer widget, const char *text, gboolean has_failed)
 {
   AdwToast *toast = new_toast(text);
   adw_toast_set_timeout(toast, has_failed ? 0 : SUCCESS_SECONDS);
-  adw_toast_overlay_add_toast(find_toast_overlay(widget), toast);
+  show_toast(widget, toast);
 }
 
 void
