@@ -7,6 +7,7 @@
 
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>
+#include <math.h>
 
 enum {
   WINDOW_PLACE = 64, /* across and down, as under-sway has it */
@@ -249,7 +250,7 @@ move_to(gpointer widget, double x, double y)
   driver_settle();
   if (driver_get_wayland_scale() != 0) {
     const graphene_point_t point = driver_find_on_screen(widget, x, y);
-    send_input("mousemove %d %d", (int)point.x, (int)point.y);
+    send_input("mousemove %d %d", (int)ceilf(point.x), (int)ceilf(point.y));
     return;
   }
   const graphene_point_t point = find_on_surface(widget, x, y);

@@ -123,9 +123,11 @@ check_screen(GtkWindow *window, const char *pattern)
   g_test_message("The screen with “%s”", pattern);
   wait_until(find_label(window, pattern) != NULL);
   driver_settle();
-  GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(window));
-  g_assert_cmpint(gdk_surface_get_width(surface), <=, WIDTH);
-  g_assert_cmpint(gdk_surface_get_height(surface), <=, HEIGHT);
+  /* Not its surface, which under a compositor has a shadow. */
+  graphene_rect_t bounds;
+  g_assert_true(gtk_widget_compute_bounds(GTK_WIDGET(window), GTK_WIDGET(window), &bounds));
+  g_assert_cmpfloat(bounds.size.width, <=, WIDTH);
+  g_assert_cmpfloat(bounds.size.height, <=, HEIGHT);
   GtkWidget *content = gtk_window_get_child(window);
   cairo_surface_t *image = draw(content);
   g_assert_cmpint(check_widget(content, image), >=, 3);

@@ -10,6 +10,9 @@
 enum {
   /* Of 255. Blends and overlapping letters differ that much; a blurred edge differs far more. */
   TOLERANCE = 8,
+  /* In pixels. Cairo may leave out a text's last, faint column when it replays it. A blur changes thousands.
+   */
+  CLIPPED_FRINGES = 20,
 };
 
 static bool
@@ -64,17 +67,17 @@ count_differences(cairo_surface_t *image, cairo_surface_t *screen, int left, int
 
 /* The image may be a pixel away from the widget's corner, by how the compositor rounds the window's. */
 static void
-assert_on_screen(GtkWidget *widget, cairo_surface_t *image)
+assert_on_screen(GtkWidget *widget, cairo_surface_t *image, int most_differences)
 {
   cairo_surface_t *screen = take_screenshot();
   const graphene_point_t corner = driver_find_on_screen(widget, 0, 0);
   int fewest = G_MAXINT;
-  for (int near = 0; near < 9 && fewest > 0; near++) {
+  for (int near = 0; near < 9 && fewest > most_differences; near++) {
     const int count =
         count_differences(image, screen, (int)corner.x + near % 3 - 1, (int)corner.y + near / 3 - 1);
     fewest = MIN(fewest, count);
   }
-  g_assert_cmpint(fewest, ==, 0);
+  g_assert_cmpint(fewest, <=, most_differences);
 }
 
 static cairo_surface_t *
@@ -88,16 +91,17 @@ new_image_for(GtkWidget *widget)
   return image;
 }
 
-/* Curves have no right answer, so their boxes are cleared, and not compared. */
+/* Curves have no right answer, so their boxes and a rim are cleared, and not compared. */
 static void
 paint_shape(const TachoShape *shape, double scale, cairo_t *cr)
 {
   const TachoBox box = tacho_shape_get_device_box(shape, scale);
   if (box.width <= 0 || box.height <= 0)
     return;
-  cairo_set_operator(cr, shape->kind == TACHO_SHAPE_RECTANGLE ? CAIRO_OPERATOR_OVER : CAIRO_OPERATOR_CLEAR);
+  const int rim = shape->kind != TACHO_SHAPE_RECTANGLE;
+  cairo_set_operator(cr, rim ? CAIRO_OPERATOR_CLEAR : CAIRO_OPERATOR_OVER);
   tacho_cairo_set_color(cr, shape->color, shape->alpha);
-  cairo_rectangle(cr, box.x, box.y, box.width, box.height);
+  cairo_rectangle(cr, box.x - rim, box.y - rim, box.width + 2 * rim, box.height + 2 * rim);
   cairo_fill(cr);
 }
 
@@ -125,7 +129,7 @@ assert_timeline_is_sharp(TachoTimelineView *view)
     paint_shape(&g_array_index(shapes, TachoShape, i), timeline->style.scale, cr);
   cairo_destroy(cr);
   cairo_surface_flush(image);
-  assert_on_screen(GTK_WIDGET(view), image);
+  assert_on_screen(GTK_WIDGET(view), image, 0);
 }
 
 /* Moves it by a pixel each way and keeps its size, so that GTK sees no need to draw it again. */
@@ -217,7 +221,7 @@ test_chart(void)
     tacho_residency_bars_paint(bars, tacho_current_theme(), tacho_report_table_get_selected(table), &canvas);
     tacho_canvas_end(&canvas);
     cairo_destroy(cr);
-    assert_on_screen(chart, image);
+    assert_on_screen(chart, image, CLIPPED_FRINGES);
   }
 }
 
