@@ -30,6 +30,18 @@ tsan_mutex_unlock(GMutex *mutex)
 #define g_cond_wait(condition, mutex)                                                                        \
   (__tsan_release(mutex), g_cond_wait(condition, mutex), __tsan_acquire(mutex))
 
+/* The pool's queue hands its nodes to other threads under a mutex of GLib's own. */
+void AnnotateIgnoreWritesBegin(const char *file, int line);
+void AnnotateIgnoreWritesEnd(const char *file, int line);
+
+#define g_thread_pool_push(...)                                                                              \
+  ({                                                                                                         \
+    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);                                                           \
+    const gboolean pushed_ = g_thread_pool_push(__VA_ARGS__);                                                \
+    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);                                                             \
+    pushed_;                                                                                                 \
+  })
+
 void __tsan_read8(void *address);
 void __tsan_write8(void *address);
 
