@@ -34,8 +34,11 @@ static uint32_t
 take_turns(Loop *loop)
 {
   uint32_t taken = 0;
-  for (uint32_t item; (item = atomic_fetch_add(&loop->next, 1)) < loop->count; taken++)
+  for (uint32_t item = atomic_fetch_add(&loop->next, 1); item < loop->count;
+       item = atomic_fetch_add(&loop->next, 1)) {
     loop->func(item, loop->data);
+    taken++;
+  }
   return taken;
 }
 

@@ -30,17 +30,30 @@ tsan_mutex_unlock(GMutex *mutex)
 #define g_cond_wait(condition, mutex)                                                                        \
   (__tsan_release(mutex), g_cond_wait(condition, mutex), __tsan_acquire(mutex))
 
-/* The pool's queue hands its nodes to other threads under a mutex of GLib's own. */
+/* The pool's queue hands its nodes and jobs to other threads under a mutex of GLib's own. */
 void AnnotateIgnoreWritesBegin(const char *file, int line);
 void AnnotateIgnoreWritesEnd(const char *file, int line);
 
-#define g_thread_pool_push(...)                                                                              \
+#define TSAN_UNSEEN(call)                                                                                    \
   ({                                                                                                         \
     AnnotateIgnoreWritesBegin(__FILE__, __LINE__);                                                           \
-    const gboolean pushed_ = g_thread_pool_push(__VA_ARGS__);                                                \
+    const gboolean outcome_ = (call);                                                                        \
     AnnotateIgnoreWritesEnd(__FILE__, __LINE__);                                                             \
-    pushed_;                                                                                                 \
+    outcome_;                                                                                                \
   })
+
+static inline void
+tsan_run_job(gpointer job, gpointer func)
+{
+  __tsan_acquire(job);
+  ((GFunc)func)(job, NULL);
+}
+
+#define g_thread_pool_new(func, unused_data, ...)                                                            \
+  g_thread_pool_new(tsan_run_job, (gpointer)(func), __VA_ARGS__)
+#define g_thread_pool_push(pool, job, error)                                                                 \
+  TSAN_UNSEEN((__tsan_release(job), g_thread_pool_push(pool, job, error)))
+#define g_thread_pool_set_max_threads(...) TSAN_UNSEEN(g_thread_pool_set_max_threads(__VA_ARGS__))
 
 void __tsan_read8(void *address);
 void __tsan_write8(void *address);
