@@ -27,10 +27,10 @@ typedef struct {
   char *text;     /* that makes it a note, or NULL */
 } TachoMark;
 
-/* Those of the place that was last drawn as selected: finding them reads all of the trace's. */
+/* Those of the place that was last drawn as selected: finding them reads all flows and tracks. */
 typedef struct {
   TachoPlace place;
-  GArray *causes; /* TachoPlace; these two are NULL at first */
+  GArray *causes; /* see overlay.c; these two are NULL at first */
   GArray *effects;
 } TachoKnownFlows;
 
