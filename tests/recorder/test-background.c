@@ -70,6 +70,8 @@ test_signals(void)
 
     g_assert_no_errno(kill(pid, signals[i]));
     assert_complete(pid, path);
+    /* GLib does not truncate it, so a shorter recording would end in the rest of this one. */
+    g_assert_no_errno(unlink(path));
   }
 }
 

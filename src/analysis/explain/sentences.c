@@ -18,7 +18,7 @@ tacho_format_rough_duration(int64_t ns)
   int64_t unit = 1;
   while (ns / unit >= 1000)
     unit *= 10;
-  return tacho_format_duration((ns + unit / 2) / unit * unit);
+  return tacho_format_duration((MIN(ns, INT64_MAX - unit) + unit / 2) / unit * unit);
 }
 
 static char *
