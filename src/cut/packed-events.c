@@ -2,17 +2,8 @@
 
 #include "base/text-scan.h"
 #include "import/kernel/event-types.h"
+#include "proto/generic-fields.h"
 #include "proto/perfetto-layouts.h"
-
-/* Field numbers, each after its message. */
-enum {
-  GENERIC_NAME = 1,
-  GENERIC_FIELD = 2,
-  FIELD_NAME = 1,
-  FIELD_TEXT = 3,
-  FIELD_SIGNED = 4,
-  FIELD_UNSIGNED = 5,
-};
 
 static const char *
 name_of(const TachoCutter *cutter, const TachoCpu *cpu, uint32_t row)
@@ -60,18 +51,22 @@ write_generic(TachoCutter *cutter, const char *name)
 {
   TachoPacketWriter *output = &cutter->output;
   tacho_packet_writer_open(output, TACHO_EVENT_GENERIC);
-  tacho_packet_writer_text(output, GENERIC_NAME, name);
+  tacho_packet_writer_text(output, TACHO_GENERIC_NAME, name);
   for (guint i = 0; i < cutter->fields->len; i++) {
     const TachoField *field = &g_array_index(cutter->fields, TachoField, i);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    tacho_packet_writer_open(output, GENERIC_FIELD);
-    tacho_packet_writer_text(output, FIELD_NAME, field->name);
+    tacho_packet_writer_open(output, TACHO_GENERIC_FIELD);
+    tacho_packet_writer_text(output, TACHO_GENERIC_FIELD_NAME, field->name);
     if (field->type == TACHO_VALUE_TEXT)
-      tacho_packet_writer_bytes(output, FIELD_TEXT, tacho_cut_names_field(cutter->names, field));
+      tacho_packet_writer_bytes(output, TACHO_GENERIC_FIELD_TEXT,
+                                tacho_cut_names_field(cutter->names, field));
     else if (field->type == TACHO_VALUE_REAL)
-      tacho_packet_writer_text(output, FIELD_TEXT, g_ascii_dtostr(digits, sizeof digits, field->real));
+      tacho_packet_writer_text(output, TACHO_GENERIC_FIELD_TEXT,
+                               g_ascii_dtostr(digits, sizeof digits, field->real));
     else
-      tacho_packet_writer_signed(output, field->type == TACHO_VALUE_INTEGER ? FIELD_SIGNED : FIELD_UNSIGNED,
+      tacho_packet_writer_signed(output,
+                                 field->type == TACHO_VALUE_INTEGER ? TACHO_GENERIC_FIELD_SIGNED
+                                                                    : TACHO_GENERIC_FIELD_UNSIGNED,
                                  field->integer);
     tacho_packet_writer_close(output);
   }

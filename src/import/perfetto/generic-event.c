@@ -2,16 +2,7 @@
 
 #include "import/kernel/event-types.h"
 #include "import/kernel/sched-events.h"
-
-/* Field numbers, as in proto/trace.proto. */
-enum {
-  GENERIC_NAME = 1,
-  GENERIC_FIELD = 2,
-  FIELD_NAME = 1,
-  FIELD_TEXT = 3,
-  FIELD_SIGNED = 4,
-  FIELD_UNSIGNED = 5,
-};
+#include "proto/generic-fields.h"
 
 typedef struct {
   TachoByteSpan name;
@@ -22,7 +13,7 @@ static TachoByteSpan
 read_name(TachoByteSpan generic)
 {
   TachoWireField name = { .number = 0 };
-  tacho_wire_find(generic, GENERIC_NAME, &name);
+  tacho_wire_find(generic, TACHO_GENERIC_NAME, &name);
   return name.body;
 }
 
@@ -32,10 +23,10 @@ next_field(TachoByteSpan *generic, Field *field)
 {
   for (TachoWireField outer, part; tacho_wire_next(generic, &outer);) {
     *field = (Field){ { NULL, NULL } };
-    while (outer.number == GENERIC_FIELD && tacho_wire_next(&outer.body, &part)) {
-      if (part.number == FIELD_NAME)
+    while (outer.number == TACHO_GENERIC_FIELD && tacho_wire_next(&outer.body, &part)) {
+      if (part.number == TACHO_GENERIC_FIELD_NAME)
         field->name = part.body;
-      else if (part.number >= FIELD_TEXT && part.number <= FIELD_UNSIGNED)
+      else if (part.number >= TACHO_GENERIC_FIELD_TEXT && part.number <= TACHO_GENERIC_FIELD_UNSIGNED)
         field->value = part;
     }
     if (field->name.at != NULL && field->value.number != 0)
@@ -50,11 +41,11 @@ tacho_generic_event_rewrite(TachoEventKinds *kinds, TachoByteSpan generic, GByte
   TachoEventKind *kind = tacho_event_kinds_by_name(kinds, read_name(generic));
   TachoEventWriter writer = tacho_event_writer_begin(kinds, kind, message);
   for (Field field; kind != NULL && next_field(&generic, &field);) {
-    if (field.value.number == FIELD_TEXT)
+    if (field.value.number == TACHO_GENERIC_FIELD_TEXT)
       tacho_event_writer_add_text(&writer, field.name, field.value.body);
     else
       tacho_event_writer_add_number(&writer, field.name, field.value.value,
-                                    field.value.number == FIELD_SIGNED);
+                                    field.value.number == TACHO_GENERIC_FIELD_SIGNED);
   }
   return kind;
 }
@@ -64,7 +55,7 @@ find_number(TachoByteSpan generic, const char *name, uint64_t *number)
 {
   for (Field field; next_field(&generic, &field);) {
     *number = field.value.value;
-    if (field.value.number != FIELD_TEXT && tacho_span_equals(field.name, name))
+    if (field.value.number != TACHO_GENERIC_FIELD_TEXT && tacho_span_equals(field.name, name))
       return true;
   }
   return false;

@@ -1,14 +1,9 @@
 #include "recorder/sched/event-encoder.h"
 
-/* FtraceEvent's field for a GenericFtraceEvent, then that message's fields, then those of its Field. */
+#include "proto/generic-fields.h"
+
 enum {
-  EVENT_GENERIC = 327,
-  GENERIC_NAME = 1,
-  GENERIC_FIELD = 2,
-  FIELD_NAME = 1,
-  FIELD_TEXT = 3,
-  FIELD_SIGNED = 4,
-  FIELD_UNSIGNED = 5,
+  EVENT_GENERIC = 327 /* FtraceEvent's field for a GenericFtraceEvent */
 };
 
 typedef struct {
@@ -21,8 +16,8 @@ typedef struct {
 static size_t
 begin_generic_field(const Encoder *encoder, const TachoNamedField *named)
 {
-  const size_t start = tacho_wire_begin_message(encoder->wire, GENERIC_FIELD);
-  tacho_wire_put_bytes(encoder->wire, FIELD_NAME, named->name, strlen(named->name));
+  const size_t start = tacho_wire_begin_message(encoder->wire, TACHO_GENERIC_FIELD);
+  tacho_wire_put_bytes(encoder->wire, TACHO_GENERIC_FIELD_NAME, named->name, strlen(named->name));
   return start;
 }
 
@@ -34,7 +29,7 @@ put_text(const Encoder *encoder, const TachoNamedField *named, const char *text,
     return;
   }
   const size_t start = begin_generic_field(encoder, named);
-  tacho_wire_put_bytes(encoder->wire, FIELD_TEXT, text, length);
+  tacho_wire_put_bytes(encoder->wire, TACHO_GENERIC_FIELD_TEXT, text, length);
   tacho_wire_end_sized(encoder->wire, start);
 }
 
@@ -47,7 +42,9 @@ put_number(const Encoder *encoder, const TachoNamedField *named, uint64_t value)
   }
   const size_t start = begin_generic_field(encoder, named);
   tacho_wire_put_number(encoder->wire,
-                        named->field.kind == TACHO_FIELD_SIGNED ? FIELD_SIGNED : FIELD_UNSIGNED, value);
+                        named->field.kind == TACHO_FIELD_SIGNED ? TACHO_GENERIC_FIELD_SIGNED
+                                                                : TACHO_GENERIC_FIELD_UNSIGNED,
+                        value);
   tacho_wire_end_sized(encoder->wire, start);
 }
 
@@ -106,7 +103,7 @@ tacho_encode_event(const TachoTracepoint *tracepoint, TachoPayload payload, uint
   const bool is_generic = tracepoint->number == 0;
   const Encoder encoder = { tracepoint, addresses, bundle, tacho_bundle_writer_begin_encoded(bundle) };
   if (is_generic)
-    tacho_wire_put_bytes(encoder.wire, GENERIC_NAME, tracepoint->name, strlen(tracepoint->name));
+    tacho_wire_put_bytes(encoder.wire, TACHO_GENERIC_NAME, tracepoint->name, strlen(tracepoint->name));
   for (size_t i = 0; i < tracepoint->n_fields; i++)
     if (is_generic || tracepoint->fields[i].number != 0)
       put_field(&encoder, &tracepoint->fields[i], payload);
