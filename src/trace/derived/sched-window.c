@@ -1,6 +1,9 @@
 #include "trace/derived/sched-window.h"
 
 #define NO_STEP ((TachoStep){ .thread = TACHO_NO_THREAD })
+/* As a thread's earliest step ahead. */
+#define NOT_SEEN INT64_MAX
+#define NEVER (INT64_MAX - 1)
 
 enum {
   SHORTEST_REACH_NS = 1000 * 1000
@@ -52,8 +55,10 @@ tacho_sched_window_new(const TachoTrace *trace, int64_t end, uint32_t capacity)
                                 .cursors = g_new(Cursor, threads),
                                 .latest = g_new(int64_t, threads),
                                 .earliest = g_new(int64_t, threads) };
-  for (TachoThreadId thread = 0; thread < threads; thread++)
+  for (TachoThreadId thread = 0; thread < threads; thread++) {
     window->latest[thread] = INT64_MIN;
+    window->earliest[thread] = NOT_SEEN;
+  }
   return window;
 }
 
@@ -102,14 +107,17 @@ move_to(TachoSchedWindow *window, int64_t time)
     window->looked_back_to = time;
   else
     tacho_trace_note_step_times(window->trace, window->start, time, TACHO_KEEP_LATEST, window->latest);
-  for (TachoThreadId thread = 0; thread < window->trace->threads->len; thread++) {
+  for (TachoThreadId thread = 0; thread < window->trace->threads->len; thread++)
     window->cursors[thread] = (Cursor){ TACHO_NO_ROW, TACHO_NO_ROW, TACHO_NO_ROW };
-    window->earliest[thread] = INT64_MAX;
-  }
   g_array_set_size(window->links, 0);
   window->start = time;
   window->end = window->limit;
   tacho_trace_walk(window->trace, time, NULL, hold_step, window, NULL);
+
+  /* A step that is still ahead is kept, or a long wait would be searched to its end at every move. */
+  for (TachoThreadId thread = 0; thread < window->trace->threads->len; thread++)
+    if (window->earliest[thread] < window->end)
+      window->earliest[thread] = NOT_SEEN;
   window->looked_ahead_to = window->end;
 }
 
@@ -161,12 +169,15 @@ static TachoStep
 look_ahead(TachoSchedWindow *window, TachoThreadId thread)
 {
   const TachoTrace *trace = window->trace;
-  while (window->earliest[thread] == INT64_MAX && window->looked_ahead_to <= trace->end) {
+  while (window->earliest[thread] == NOT_SEEN && window->looked_ahead_to <= trace->end) {
     const int64_t start = window->looked_ahead_to;
     window->looked_ahead_to += MIN(MAX(start - window->end, SHORTEST_REACH_NS), trace->end - start + 1);
     tacho_trace_note_step_times(trace, start, window->looked_ahead_to, TACHO_KEEP_EARLIEST, window->earliest);
   }
-  return window->earliest[thread] != INT64_MAX
+  if (window->earliest[thread] == NOT_SEEN)
+    for (TachoThreadId other = 0; other < trace->threads->len; other++)
+      window->earliest[other] = MIN(window->earliest[other], NEVER);
+  return window->earliest[thread] != NEVER
              ? read_step(trace, thread, window->earliest[thread], TACHO_KEEP_EARLIEST)
              : NO_STEP;
 }
