@@ -14,6 +14,7 @@ analysis_dep = declare_dependency(
     'android/frames.c',
     'android/locks.c',
     'android/startups.c',
+    'android/thread-finder.c',
     'counters/counter-values.c',
     'describe/details.c',
     'describe/search.c',

@@ -1,6 +1,7 @@
 /* Start-ups, frames, binder calls and locks. */
 #include "analysis/android/frame-parts.h"
 #include "analysis/android/frames.h"
+#include "analysis/android/thread-finder.h"
 #include "analysis/explain/explanation.h"
 #include "support/answers.h"
 #include "support/ask.h"
@@ -174,6 +175,63 @@ test_a_frame_leads_to_its_parts_and_back(void)
                 "0\n");
 }
 
+static TachoThreadId
+find_by_looking_at_all(const TachoTrace *trace, TachoProcessId process, int64_t time, int64_t tid,
+                       const char *name)
+{
+  TachoThreadId found = TACHO_NO_THREAD;
+  int count = 0;
+  for (TachoThreadId id = TACHO_IDLE_THREAD + 1; id < trace->threads->len; id++) {
+    const TachoThread *thread = tacho_trace_thread(trace, id);
+    const bool has_name =
+        name == NULL || (strcmp(name, "main") == 0
+                             ? tacho_trace_is_main_thread(trace, id)
+                             : strncmp(tacho_string_pool_get(trace->strings, thread->name), name, 15) == 0);
+    if (thread->process == process && (tid == 0 || thread->tid == tid) && has_name && thread->start <= time &&
+        (thread->end == 0 || thread->end >= time)) {
+      found = id;
+      count++;
+    }
+  }
+  return count == 1 ? found : TACHO_NO_THREAD;
+}
+
+static void
+test_the_one_living_thread_is_found(void)
+{
+  enum {
+    EVENTS = 400,
+    ZOMBIE = 0x20
+  };
+  static const char *const names[] = {
+    "main", "pool", "pool-2", "HeapTaskDaemon-", "HeapTaskDaemon-12", NULL
+  };
+  g_autoptr(GByteArray) bytes = trace_new();
+  put_thread(bytes, 0, 7, "app", 7, "app");
+  for (int64_t at = MS; at < EVENTS * MS; at += MS) {
+    const int32_t tid = g_test_rand_int_range(8, 16);
+    if (g_test_rand_bit())
+      put_new_task(bytes, at, 7, tid, names[g_test_rand_int_range(0, 4)], g_test_rand_int_range(0, 5) > 0);
+    else
+      put_switch(bytes, 0, at, tid, ZOMBIE, 0);
+  }
+  g_autoptr(TachoTrace) trace = trace_load(bytes);
+  TachoThreadFinder *finder = tacho_thread_finder_new(trace);
+  int by_tid = 0, by_name = 0;
+  for (int i = 0; i < 20000; i++) {
+    const TachoProcessId process =
+        tacho_trace_thread(trace, g_test_rand_int_range(1, (gint32)trace->threads->len))->process;
+    const int64_t time = T0 + g_test_rand_int_range(0, EVENTS) * MS + g_test_rand_int_range(-1, 2);
+    const char *name = names[g_test_rand_int_range(0, G_N_ELEMENTS(names))];
+    const int64_t tid = name != NULL && g_test_rand_bit() ? 0 : g_test_rand_int_range(7, 17);
+    const TachoThreadId found = tacho_thread_finder_find(finder, process, time, tid, name);
+    g_assert_cmpuint(found, ==, find_by_looking_at_all(trace, process, time, tid, name));
+    *(tid != 0 ? &by_tid : &by_name) += found != TACHO_NO_THREAD;
+  }
+  g_assert_cmpint(MIN(by_tid, by_name), >, 100);
+  tacho_thread_finder_free(finder);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -185,6 +243,7 @@ main(int argc, char **argv)
                   test_android_10_needs_the_launch_to_finish);
   g_test_add_func("/android/the-apps-slices-tell-the-type", test_the_apps_slices_tell_the_type);
   g_test_add_func("/android/a-locks-owner-is-found-by-any-number", test_a_locks_owner_is_found_by_any_number);
+  g_test_add_func("/android/the-one-living-thread-is-found", test_the_one_living_thread_is_found);
   g_test_add_func("/android/a-call-has-its-method-and-its-servers-path",
                   test_a_call_has_its_method_and_its_servers_path);
   g_test_add_func("/android/a-frame-leads-to-its-parts-and-back", test_a_frame_leads_to_its_parts_and_back);

@@ -1,6 +1,7 @@
 #include "analysis/android/locks.h"
 
 #include "analysis/analyses.h"
+#include "analysis/android/thread-finder.h"
 #include "analysis/slices/duration-totals.h"
 #include "analysis/slices/thread-slices.h"
 #include "analysis/table/cells.h"
@@ -15,15 +16,11 @@ enum {
   BY_LOCK,
 };
 
-enum {
-  LONGEST_KERNEL_NAME = 15
-};
-
 typedef struct {
   const TachoTrace *trace;
   GRegex *monitor;
   GRegex *runtime;
-  GPtrArray *threads; /* by process: a GArray of its threads, or NULL; last those of no known process */
+  TachoThreadFinder *threads;
 } Reader;
 
 static bool
@@ -38,17 +35,10 @@ tacho_is_lock_wait(const char *slice_name)
   return is_runtime_wait(slice_name) || g_str_has_prefix(slice_name, MONITOR_PREFIX);
 }
 
-static void
-free_threads(gpointer threads)
-{
-  if (threads != NULL)
-    g_array_unref(threads);
-}
-
 static Reader
 reader_new(const TachoTrace *trace)
 {
-  Reader reader = {
+  return (Reader){
     .trace = trace,
     /* atrace cuts long names, so all that follows the owner may be missing. */
     .monitor = g_regex_new("^" MONITOR_PREFIX "(?<owner>.*?) \\((?<id>\\d+)\\)(?: at (?<holding>.*?))?"
@@ -56,16 +46,8 @@ reader_new(const TachoTrace *trace)
                            G_REGEX_OPTIMIZE, 0, NULL),
     .runtime = g_regex_new("^" RUNTIME_PREFIX "(?<lock>.*?)(?: \\(owner tid: (?<id>-?\\d+)\\))?$",
                            G_REGEX_OPTIMIZE, 0, NULL),
-    .threads = g_ptr_array_new_with_free_func(free_threads),
+    .threads = tacho_thread_finder_new(trace),
   };
-  g_ptr_array_set_size(reader.threads, (gint)trace->processes->len + 1);
-  for (TachoThreadId thread = 0; thread < trace->threads->len; thread++) {
-    const TachoProcessId process = MIN(tacho_trace_thread(trace, thread)->process, trace->processes->len);
-    if (reader.threads->pdata[process] == NULL)
-      reader.threads->pdata[process] = g_array_new(FALSE, FALSE, sizeof thread);
-    g_array_append_val(reader.threads->pdata[process], thread);
-  }
-  return reader;
 }
 
 static void
@@ -73,7 +55,7 @@ reader_clear(Reader *reader)
 {
   g_regex_unref(reader->monitor);
   g_regex_unref(reader->runtime);
-  g_ptr_array_unref(reader->threads);
+  tacho_thread_finder_free(reader->threads);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
@@ -95,35 +77,6 @@ read_number(const GMatchInfo *match, const char *name, int64_t otherwise)
                                                                                           : otherwise;
 }
 
-static bool
-is_called(const TachoTrace *trace, TachoThreadId thread, const char *name)
-{
-  const char *own = tacho_trace_string(trace, tacho_trace_thread(trace, thread)->name);
-  if (strcmp(name, "main") == 0)
-    return tacho_trace_is_main_thread(trace, thread);
-  return own != NULL && strncmp(own, name, LONGEST_KERNEL_NAME) == 0;
-}
-
-/* The one thread of that process that then had this tid, unless it is 0, and this name, unless it is NULL. */
-static TachoThreadId
-find_thread(const Reader *reader, TachoProcessId process, int64_t time, int64_t tid, const char *name)
-{
-  const TachoTrace *trace = reader->trace;
-  const GArray *threads = reader->threads->pdata[MIN(process, trace->processes->len)];
-  TachoThreadId found = TACHO_NO_THREAD;
-  for (guint i = 0; threads != NULL && i < threads->len; i++) {
-    const TachoThreadId id = g_array_index(threads, TachoThreadId, i);
-    const TachoThread *thread = tacho_trace_thread(trace, id);
-    if ((tid != 0 && thread->tid != tid) || thread->start > time ||
-        (thread->end != 0 && thread->end < time) || (name != NULL && !is_called(trace, id, name)))
-      continue;
-    if (found != TACHO_NO_THREAD)
-      return TACHO_NO_THREAD;
-    found = id;
-  }
-  return found;
-}
-
 static TachoProcessId
 process_of(const TachoTrace *trace, TachoPlace slice)
 {
@@ -137,10 +90,11 @@ find_owner(const Reader *reader, TachoPlace wait, int64_t tid, const char *name_
   const TachoProcessId process = process_of(reader->trace, wait);
   const int64_t time = tacho_slice_start(reader->trace, wait);
   const TachoThreadId own = tid != 0 && process != TACHO_NO_PROCESS
-                                ? find_thread(reader, process, time, tid, NULL)
+                                ? tacho_thread_finder_find(reader->threads, process, time, tid, NULL)
                                 : TACHO_NO_THREAD;
-  return own != TACHO_NO_THREAD || tid == 0 ? own
-                                            : find_thread(reader, TACHO_NO_PROCESS, time, tid, name_or_null);
+  return own != TACHO_NO_THREAD || tid == 0
+             ? own
+             : tacho_thread_finder_find(reader->threads, TACHO_NO_PROCESS, time, tid, name_or_null);
 }
 
 static TachoLockWait
@@ -193,8 +147,8 @@ read_monitor_wait(const Reader *reader, TachoPlace slice)
     g_free(within.lock);
   }
   if (wait.owner == TACHO_NO_THREAD && wait.owner_tid == 0 && owner_name != NULL)
-    wait.owner =
-        find_thread(reader, process_of(trace, slice), tacho_slice_start(trace, slice), 0, owner_name);
+    wait.owner = tacho_thread_finder_find(reader->threads, process_of(trace, slice),
+                                          tacho_slice_start(trace, slice), 0, owner_name);
   wait.owner_name = g_steal_pointer(&owner_name);
   if (wait.owner != TACHO_NO_THREAD)
     wait.owner_tid = tacho_trace_thread(trace, wait.owner)->tid;
