@@ -5,6 +5,11 @@
 
 #include <malloc.h>
 
+/* The time alone misses a file that was replaced by a copy which kept it. */
+#define VERSION_ATTRIBUTES                                                                                   \
+  G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_ID_FILE             \
+                                 "," G_FILE_ATTRIBUTE_ETAG_VALUE
+
 typedef struct {
   TachoTrace *trace;
   char *version;
@@ -22,6 +27,7 @@ struct _TachoDocument {
 
   GCancellable *work;      /* NULL when none is in flight */
   _Atomic double progress; /* written by the importing thread */
+  bool is_refresh_due;     /* asked for during the load */
 
   Import *import;               /* while it waits for the stored view */
   TachoStoredView *stored_view; /* NULL while it is being read */
@@ -36,6 +42,20 @@ G_DEFINE_FINAL_TYPE(TachoDocument, tacho_document, G_TYPE_OBJECT)
 
 static guint state_changed_signal;
 static guint bindings_changed_signal;
+static guint file_lost_signal;
+
+/* NULL for anything but a regular file. */
+static char *
+dup_version(GFileInfo *info_or_null)
+{
+  if (info_or_null == NULL || g_file_info_get_file_type(info_or_null) != G_FILE_TYPE_REGULAR)
+    return NULL;
+  const char *id = g_file_info_get_attribute_string(info_or_null, G_FILE_ATTRIBUTE_ID_FILE);
+  const char *etag = g_file_info_get_attribute_string(info_or_null, G_FILE_ATTRIBUTE_ETAG_VALUE);
+  return g_strdup_printf("%" G_GUINT64_FORMAT " %s %s",
+                         g_file_info_get_attribute_uint64(info_or_null, G_FILE_ATTRIBUTE_STANDARD_SIZE),
+                         id != NULL ? id : "", etag != NULL ? etag : "");
+}
 
 static void
 free_import(Import *import)
@@ -103,6 +123,14 @@ has_failed(TachoDocument *self, const GError *error)
   return true;
 }
 
+/* Not for a pipe, which has just given all that it had. */
+static void
+refresh_if_due(TachoDocument *self)
+{
+  if (self->is_refresh_due && self->trace != NULL && self->version != NULL)
+    tacho_document_refresh(self);
+}
+
 static void
 on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -115,6 +143,7 @@ on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
   self->load = load;
   self->bindings = tacho_spec_bindings_new(self->trace, NULL, NULL);
   set_state(self, TACHO_DOCUMENT_READY);
+  refresh_if_due(self);
 }
 
 static void
@@ -142,6 +171,7 @@ show_once_all_is_read(TachoDocument *self)
   if (!tacho_trace_has_tracks(self->trace)) {
     end_work(self);
     set_state(self, TACHO_DOCUMENT_NOTHING_TO_DRAW);
+    refresh_if_due(self);
     return;
   }
   tacho_trace_build_indexes_async(self->trace, self->work, on_indexed, g_object_ref(self));
@@ -183,7 +213,7 @@ import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *canc
   TachoDocument *self = data;
   /* First, so that a change during the import counts as one. */
   g_autoptr(GFileInfo) info =
-      g_file_query_info(self->file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
+      g_file_query_info(self->file, VERSION_ATTRIBUTES, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
   GError *error = NULL;
   TachoTrace *trace = tacho_import(self->file, store_progress, self, cancellable, &error);
   if (trace == NULL) {
@@ -191,7 +221,7 @@ import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *canc
     return;
   }
   Import *import = g_new(Import, 1);
-  *import = (Import){ trace, info != NULL ? g_strdup(g_file_info_get_etag(info)) : NULL };
+  *import = (Import){ trace, dup_version(info) };
   g_task_return_pointer(task, import, (GDestroyNotify)free_import);
 }
 
@@ -200,6 +230,7 @@ static void
 start_loading(TachoDocument *self)
 {
   g_clear_error(&self->error);
+  self->is_refresh_due = false;
   store_progress(0, self);
   drop_trace(self, TACHO_DOCUMENT_LOADING);
   if (self->work == NULL)
@@ -219,8 +250,13 @@ on_file_checked(GObject *file, GAsyncResult *result, gpointer user_data)
   g_autoptr(GFileInfo) info = g_file_query_info_finish(G_FILE(file), result, &error);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  /* A trace that is open stays so when its file is gone. */
-  if (info == NULL || g_strcmp0(g_file_info_get_etag(info), self->version) == 0)
+  if (info == NULL) {
+    end_work(self);
+    g_signal_emit(self, file_lost_signal, 0, error);
+    return;
+  }
+  g_autofree char *version = dup_version(info);
+  if (version != NULL && g_strcmp0(version, self->version) == 0)
     end_work(self);
   else
     start_loading(self);
@@ -230,14 +266,15 @@ void
 tacho_document_refresh(TachoDocument *self)
 {
   g_return_if_fail(TACHO_IS_DOCUMENT(self));
-  if (self->work != NULL)
+  self->is_refresh_due = self->work != NULL;
+  if (self->is_refresh_due)
     return;
   self->work = g_cancellable_new();
   if (self->trace == NULL)
     start_loading(self);
   else
-    g_file_query_info_async(self->file, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE,
-                            G_PRIORITY_DEFAULT, self->work, on_file_checked, g_object_ref(self));
+    g_file_query_info_async(self->file, VERSION_ATTRIBUTES, G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT,
+                            self->work, on_file_checked, g_object_ref(self));
 }
 
 void
@@ -371,6 +408,8 @@ tacho_document_class_init(TachoDocumentClass *klass)
                                       NULL, G_TYPE_NONE, 0);
   bindings_changed_signal = g_signal_new("bindings-changed", TACHO_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL,
                                          NULL, NULL, G_TYPE_NONE, 0);
+  file_lost_signal = g_signal_new("file-lost", TACHO_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 1, G_TYPE_ERROR);
 }
 
 static void

@@ -1,7 +1,8 @@
 /* An open trace file: loads it off the main thread, and keeps its metrics in step with the session's specs.
  *
  * Signal "state-changed": if there is no trace now, whoever shows the old one lets go of it.
- * Signal "bindings-changed": other specs are in use. */
+ * Signal "bindings-changed": other specs are in use.
+ * Signal "file-lost" (GError): a refresh could not reach the file. The trace stays. */
 #pragma once
 
 #include "document/view-store.h"
@@ -24,7 +25,7 @@ G_DECLARE_FINAL_TYPE(TachoDocument, tacho_document, TACHO, DOCUMENT, GObject)
 /* Starts to load. `warnings`, if any, are from the recording that made the file, and join the trace's own. */
 TachoDocument *tacho_document_new(TachoSetupSession *session, GFile *file, const char *const *warnings);
 
-/* Loads the file again if it has changed, or could not be loaded before. */
+/* Loads the file again if it has changed, or could not be loaded before. A load under way ends first. */
 void tacho_document_refresh(TachoDocument *self);
 
 /* Cancels its work, which holds a reference and so cannot wait for disposal, and lets go of the trace. */

@@ -147,6 +147,77 @@ test_second_start_opens_tabs_here(void)
   wait_for_timeline(window);
 }
 
+static TachoDocument *
+current_document(GtkWindow *window)
+{
+  return tacho_trace_page_get_document(find_widget(window, TACHO_TYPE_TRACE_PAGE));
+}
+
+/* 0 while there is no trace. */
+static int64_t
+find_trace_end(GtkWindow *window)
+{
+  const TachoTrace *trace = tacho_document_get_trace(current_document(window));
+  return trace != NULL ? trace->end : 0;
+}
+
+static void
+test_a_deleted_file_keeps_its_trace(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  const char *path = scratch_write("gone", bytes->data, bytes->len);
+  open_path(window, path);
+  wait_for_timeline(window);
+  g_assert_cmpint(unlink(path), ==, 0);
+  open_path(window, path);
+  wait_until(find_label(window, "“gone” was deleted or moved*") != NULL);
+  g_assert_cmpint(find_trace_end(window), ==, T0 + 100 * MS);
+}
+
+/* The other file has the same time, as after “cp -p”. */
+static void
+replace_with_longer_trace(const char *path, int64_t end)
+{
+  g_autoptr(GByteArray) bytes = two_threads();
+  put_slice(bytes, 0, 100 * MS, end - 100 * MS, 8);
+  const char *other = scratch_write("other", bytes->data, bytes->len);
+  struct stat old;
+  g_assert_cmpint(stat(path, &old), ==, 0);
+  g_assert_cmpint(utimensat(AT_FDCWD, other, (struct timespec[]){ old.st_atim, old.st_mtim }, 0), ==, 0);
+  g_assert_cmpint(rename(other, path), ==, 0);
+}
+
+static void
+replace_while_indexing(TachoDocument *document, GtkWindow *window)
+{
+  if (tacho_document_get_state(document) != TACHO_DOCUMENT_INDEXING)
+    return;
+  const char *path = g_file_peek_path(tacho_document_get_file(document));
+  g_signal_handlers_disconnect_by_func(document, replace_while_indexing, window);
+  replace_with_longer_trace(path, 300 * MS);
+  open_path(window, path);
+}
+
+static void
+test_a_replaced_file_is_loaded_again(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  const char *path = scratch_write("replaced", bytes->data, bytes->len);
+  open_path(window, path);
+  wait_for_timeline(window);
+  replace_with_longer_trace(path, 200 * MS);
+  open_path(window, path);
+  wait_until(find_trace_end(window) == T0 + 200 * MS);
+
+  wait_for_timeline(window);
+  g_signal_connect(current_document(window), "state-changed", G_CALLBACK(replace_while_indexing), window);
+  replace_with_longer_trace(path, 250 * MS);
+  open_path(window, path);
+  wait_until(find_trace_end(window) == T0 + 300 * MS);
+}
+
 /* With this process as the Tacho that already runs. */
 static void
 test_pipes_get_a_window_of_their_own(void)
@@ -380,6 +451,8 @@ main(int argc, char **argv)
   g_test_add_func("/window/dragging", test_dragging);
   g_test_add_func("/window/wheel-scrolls-many-cpus", test_wheel_scrolls_many_cpus);
   g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
+  g_test_add_func("/window/a-deleted-file-keeps-its-trace", test_a_deleted_file_keeps_its_trace);
+  g_test_add_func("/window/a-replaced-file-is-loaded-again", test_a_replaced_file_is_loaded_again);
   g_test_add_func("/window/pipes-get-a-window-of-their-own", test_pipes_get_a_window_of_their_own);
   g_test_add_func("/choosers/every-format", test_the_chooser_offers_every_format);
   g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);

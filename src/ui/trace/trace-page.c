@@ -11,6 +11,7 @@
 #include "ui/trace/view-keeper.h"
 #include "ui/widgets/focus.h"
 #include "ui/widgets/object-property.h"
+#include "ui/widgets/toasts.h"
 
 #include <glib/gi18n.h>
 
@@ -192,6 +193,18 @@ on_document_bindings(TachoTracePage *self)
     tacho_inspector_search_findings(self->inspector, tacho_document_get_bindings(self->document));
 }
 
+static void
+on_file_lost(TachoTracePage *self, const GError *cause)
+{
+  g_autofree char *name = tacho_file_dup_name(tacho_document_get_file(self->document));
+  g_autoptr(GError) error = NULL;
+  tacho_file_reword_error(&error, cause);
+  g_autofree char *text = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)
+                              ? g_strdup_printf(_("“%s” was deleted or moved. Its trace stays open."), name)
+                              : g_strdup_printf(_("Could not open “%s” again: %s"), name, error->message);
+  tacho_toast(self, text, NULL);
+}
+
 GtkWidget *
 tacho_trace_page_new(TachoSetupSession *session, GListModel *documents, TachoDocument *document)
 {
@@ -205,6 +218,7 @@ tacho_trace_page_new(TachoSetupSession *session, GListModel *documents, TachoDoc
   g_signal_connect_object(document, "state-changed", G_CALLBACK(on_document_state), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "bindings-changed", G_CALLBACK(on_document_bindings), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "file-lost", G_CALLBACK(on_file_lost), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
 }
 
