@@ -96,11 +96,11 @@ dup_identity(GFile *file)
 }
 
 gboolean
-tacho_file_would_overwrite(GFile *output, GFile *input)
+tacho_file_is_same(GFile *one, GFile *other)
 {
-  g_autofree char *written = dup_identity(output);
-  g_autofree char *read = written != NULL ? dup_identity(input) : NULL;
-  return read != NULL && strcmp(written, read) == 0;
+  g_autofree char *first = dup_identity(one);
+  g_autofree char *second = first != NULL ? dup_identity(other) : NULL;
+  return second != NULL && strcmp(first, second) == 0;
 }
 
 char *

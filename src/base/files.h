@@ -31,8 +31,8 @@ char *tacho_file_set_aside(GFile *file, GError **error);
  * Refuses files over 32 MiB. */
 char *tacho_file_load_text(GFile *file, GCancellable *cancellable, GError **error);
 
-/* Whether both are the same regular file, under any names. A pipe or a device holds nothing to lose. */
-gboolean tacho_file_would_overwrite(GFile *output, GFile *input);
+/* Whether both are the same regular file, under any names. Never true of a pipe or a device. */
+gboolean tacho_file_is_same(GFile *one, GFile *other);
 
 /* Sets `*error`, if it is wanted, to a copy of `cause` in words that do not repeat the path. */
 void tacho_file_reword_error(GError **error, const GError *cause);

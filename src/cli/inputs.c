@@ -14,7 +14,7 @@ is_same(const char *path, const char *other_path)
 {
   g_autoptr(GFile) file = g_file_new_for_path(path);
   g_autoptr(GFile) other = g_file_new_for_path(other_path);
-  return tacho_file_would_overwrite(file, other);
+  return tacho_file_is_same(file, other);
 }
 
 static bool

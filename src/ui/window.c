@@ -124,21 +124,38 @@ add_trace_tab(TachoWindow *self, GFile *file, const char *const *warnings)
   adw_tab_page_set_tooltip(add_tab(self, page, name), tooltip);
 }
 
+static AdwTabPage *
+find_tab(TachoWindow *self, GFile *file, gboolean (*matches)(GFile *, GFile *))
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
+    AdwTabPage *tab = adw_tab_view_get_nth_page(self->tabs, i);
+    if (document_of(tab) != NULL && matches(tacho_document_get_file(document_of(tab)), file))
+      return tab;
+  }
+  return NULL;
+}
+
+/* Asking a server would hold up the window. */
+static gboolean
+is_same_local_file(GFile *one, GFile *other)
+{
+  return g_file_is_native(one) && g_file_is_native(other) && tacho_file_is_same(one, other);
+}
+
 void
 tacho_window_open(TachoWindow *self, GFile *file)
 {
   g_return_if_fail(TACHO_IS_WINDOW(self));
   g_return_if_fail(G_IS_FILE(file));
-  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
-    AdwTabPage *tab = adw_tab_view_get_nth_page(self->tabs, i);
-    TachoDocument *document = document_of(tab);
-    if (document != NULL && g_file_equal(tacho_document_get_file(document), file)) {
-      adw_tab_view_set_selected_page(self->tabs, tab);
-      tacho_document_refresh(document);
-      return;
-    }
+  AdwTabPage *tab = find_tab(self, file, g_file_equal);
+  if (tab == NULL)
+    tab = find_tab(self, file, is_same_local_file);
+  if (tab == NULL) {
+    add_trace_tab(self, file, NULL);
+    return;
   }
-  add_trace_tab(self, file, NULL);
+  adw_tab_view_set_selected_page(self->tabs, tab);
+  tacho_document_refresh(document_of(tab));
 }
 
 /* In the order of their tabs. */

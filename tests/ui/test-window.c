@@ -218,6 +218,21 @@ test_a_replaced_file_is_loaded_again(void)
   wait_until(find_trace_end(window) == T0 + 300 * MS);
 }
 
+static void
+test_a_link_goes_to_the_tab_of_its_file(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  const char *path = scratch_write("original", bytes->data, bytes->len), *link = scratch_path("link");
+  g_assert_cmpint(symlink(path, link), ==, 0);
+  open_path(window, path);
+  open_path(window, scratch_write("copy", bytes->data, bytes->len));
+  open_path(window, link);
+  wait_for_timeline(window);
+  g_assert_cmpint(adw_tab_view_get_n_pages(find_widget(window, ADW_TYPE_TAB_VIEW)), ==, 2);
+  g_assert_cmpstr(gtk_window_get_title(window), ==, "original");
+}
+
 /* With this process as the Tacho that already runs. */
 static void
 test_pipes_get_a_window_of_their_own(void)
@@ -453,6 +468,7 @@ main(int argc, char **argv)
   g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
   g_test_add_func("/window/a-deleted-file-keeps-its-trace", test_a_deleted_file_keeps_its_trace);
   g_test_add_func("/window/a-replaced-file-is-loaded-again", test_a_replaced_file_is_loaded_again);
+  g_test_add_func("/window/a-link-goes-to-the-tab-of-its-file", test_a_link_goes_to_the_tab_of_its_file);
   g_test_add_func("/window/pipes-get-a-window-of-their-own", test_pipes_get_a_window_of_their_own);
   g_test_add_func("/choosers/every-format", test_the_chooser_offers_every_format);
   g_test_add_func("/window/bad-files-say-why", test_bad_files_say_why);

@@ -22,7 +22,7 @@ check_in_thread(GTask *check, gpointer destination, gpointer task_data, GCancell
 {
   const GPtrArray *traces = task_data;
   for (guint i = 0; i < traces->len; i++) {
-    if (tacho_file_would_overwrite(destination, g_ptr_array_index(traces, i))) {
+    if (tacho_file_is_same(destination, g_ptr_array_index(traces, i))) {
       g_task_return_new_error(check, G_IO_ERROR, G_IO_ERROR_BUSY, _("It is a trace that is open here"));
       return;
     }
