@@ -78,6 +78,7 @@ add_row(TachoStartPage *self, const char *uri)
   g_autofree char *subtitle = g_markup_escape_text(folder, -1);
   GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
                                 "subtitle-lines", 1, "activatable", TRUE, "visible", FALSE, NULL);
+  tacho_widget_leave_room_for_ellipses(row);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "s", uri);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-uri");
   gtk_list_box_append(self->recent_list, row);
@@ -169,5 +170,6 @@ static void
 tacho_start_page_init(TachoStartPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_widget_leave_room_for_ellipses(self->last_run_row);
   offer_last_run(self);
 }

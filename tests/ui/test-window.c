@@ -147,6 +147,24 @@ test_second_start_opens_tabs_here(void)
   wait_for_timeline(window);
 }
 
+/* The warning that this guards against is fatal here. */
+static void
+test_a_name_narrower_than_an_ellipsis(void)
+{
+  g_autoptr(GByteArray) bytes = two_threads();
+  g_autoptr(GFile) file = g_file_new_for_path(scratch_write("i", bytes->data, bytes->len));
+  g_autofree char *uri = g_file_get_uri(file);
+  tacho_remember_trace(file);
+  g_settings_set_strv(tacho_settings(), "open-traces", (const char *[]){ uri, NULL });
+  GtkWindow *window = driver_new_window();
+  wait_until(find_label(window, "Recent Traces") != NULL);
+  GtkWidget *recent =
+      gtk_widget_get_ancestor(find_label(window, "Recent Traces"), ADW_TYPE_PREFERENCES_GROUP);
+  wait_until(find_label(recent, "i") != NULL);
+  driver_settle();
+  g_assert_cmpstr(find_value(window, "Reopen Last Time’s 1 Tab"), ==, "i");
+}
+
 static TachoDocument *
 current_document(GtkWindow *window)
 {
@@ -466,6 +484,7 @@ main(int argc, char **argv)
   g_test_add_func("/window/dragging", test_dragging);
   g_test_add_func("/window/wheel-scrolls-many-cpus", test_wheel_scrolls_many_cpus);
   g_test_add_func("/window/second-start-opens-tabs-here", test_second_start_opens_tabs_here);
+  g_test_add_func("/window/a-name-narrower-than-an-ellipsis", test_a_name_narrower_than_an_ellipsis);
   g_test_add_func("/window/a-deleted-file-keeps-its-trace", test_a_deleted_file_keeps_its_trace);
   g_test_add_func("/window/a-replaced-file-is-loaded-again", test_a_replaced_file_is_loaded_again);
   g_test_add_func("/window/a-link-goes-to-the-tab-of-its-file", test_a_link_goes_to_the_tab_of_its_file);

@@ -412,6 +412,8 @@ static void
 tacho_setup_form_init(TachoSetupForm *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  tacho_widget_leave_room_for_ellipses(self->text_config_row);
+  tacho_widget_leave_room_for_ellipses(self->events_row);
   g_autoptr(GtkStringList) presets = gtk_string_list_new(NULL);
   for (TachoPreset preset = 0; preset < TACHO_PRESET_CUSTOM; preset++)
     gtk_string_list_append(presets, title_of(preset));

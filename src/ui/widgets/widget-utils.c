@@ -56,6 +56,16 @@ tacho_list_box_clear(GtkListBox *list)
 }
 
 void
+tacho_widget_leave_room_for_ellipses(gpointer widget)
+{
+  if (GTK_IS_LABEL(widget) && gtk_label_get_ellipsize(widget) != PANGO_ELLIPSIZE_NONE)
+    gtk_label_set_width_chars(widget, 3);
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+       child = gtk_widget_get_next_sibling(child))
+    tacho_widget_leave_room_for_ellipses(child);
+}
+
+void
 tacho_label_forbid_hyphens(GtkLabel *label)
 {
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();

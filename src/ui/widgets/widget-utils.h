@@ -15,6 +15,10 @@ void tacho_control_mark_error(gpointer control, const char *message_or_null);
 /* A hyphen at the end of a line would read as part of a name. */
 void tacho_label_forbid_hyphens(GtkLabel *label);
 
+/* For a row with limited lines that shows a name. GTK warns of such a label if its text is narrower than "…".
+ */
+void tacho_widget_leave_room_for_ellipses(gpointer widget);
+
 /* A search entry keeps Escape from the page around it. This has it run that page's action. */
 void tacho_search_entry_escape_to(gpointer entry, const char *static_action);
 
