@@ -27,7 +27,7 @@
     </key>
     <key name="top-down-share" type="d">
       <range min="0" max="1"/>
-      <default>0.49</default>
+      <default>0.6</default>
       <summary>The same for the top-down view</summary>
     </key>
     <key name="events-share" type="d">

@@ -1,6 +1,7 @@
 /* Metrics and the top-down view in the real window. */
 #include "analysis/counts.h"
 #include "ui/analysis/top-down-details.h"
+#include "ui/analysis/top-down-tree.h"
 #include "ui/driver.h"
 #include "ui/traces.h"
 
@@ -98,6 +99,22 @@ test_a_small_window_has_a_menu_of_tables(void)
 }
 
 static void
+test_ten_rows_fit_a_small_screen(void)
+{
+  GtkWindow *window = driver_new_window();
+  gtk_window_set_default_size(window, 1280, 720);
+  wait_until(gtk_widget_get_height(GTK_WIDGET(window)) <= 720);
+  open_counts(window);
+  add_spec();
+  click_label(window, "Top-Down");
+  wait_until(find_label(window, "Not recorded") != NULL);
+  driver_settle();
+  GtkWidget *tree = find_widget(window, TACHO_TYPE_TOP_DOWN_TREE);
+  GtkWidget *row = gtk_widget_get_first_child(find_widget(tree, GTK_TYPE_LIST_VIEW));
+  g_assert_cmpint(gtk_widget_get_height(tree) / gtk_widget_get_allocated_height(row), >=, 10);
+}
+
+static void
 test_the_user_picks_a_spec(void)
 {
   GtkWindow *window = driver_new_window();
@@ -118,6 +135,7 @@ main(int argc, char **argv)
   g_test_add_func("/choosers/the-banner-loads-a-missing-spec", test_the_banner_loads_a_missing_spec);
   g_test_add_func("/top-down/from-a-thread-to-the-next-recording", test_from_a_thread_to_the_next_recording);
   g_test_add_func("/top-down/a-small-window-has-a-menu-of-tables", test_a_small_window_has_a_menu_of_tables);
+  g_test_add_func("/top-down/ten-rows-fit-a-small-screen", test_ten_rows_fit_a_small_screen);
   g_test_add_func("/top-down/the-user-picks-a-spec", test_the_user_picks_a_spec);
   return driver_run();
 }
