@@ -166,7 +166,8 @@ main(int argc, char **argv)
   if (argc == 2 && strcmp(argv[1], "--events") == 0)
     return print_events();
   bool in_background = argc == 2 && strcmp(argv[1], "--background") == 0;
-  if ((argc != 1 && !in_background) || isatty(STDOUT_FILENO)) {
+  bool in_foreground = argc == 1 || (argc == 2 && strcmp(argv[1], "--record") == 0);
+  if ((!in_foreground && !in_background) || isatty(STDOUT_FILENO)) {
     fputs("tacho-recorder takes requests on standard input and writes a trace to standard output.\n"
           "To record, use: tacho-cli record -o FILE\n",
           stderr);

@@ -194,7 +194,7 @@ test_terminal_agent(Fixture *f, gconstpointer data)
   g_free(rig_write_program(f->folder, "pkexec",
                            "#!/bin/sh\nread -r pid options <agent\n"
                            "[ \"$options\" = \"--process=$PPID --fallback --notify-fd=1\" ] && kill -0 $pid "
-                           "&& exit 126\nexit 127\n",
+                           "&& [ \"$2\" = --record ] && exit 126\nexit 127\n",
                            -1));
   g_subprocess_launcher_set_child_setup(f->launcher, become_ordinary, NULL, NULL);
   if (record(f, "-o out.pftrace -- workload threads") == 0) {

@@ -325,8 +325,9 @@ run_through_pkexec(Run *run, const char *recorder)
   set_state(run, TACHO_RECORDING_STATE_AUTHORISING);
   g_autoptr(TachoTerminalAgent) agent =
       run->job->request->use_terminal ? tacho_terminal_agent_new(run->job->cancel) : NULL;
-  const char *in_terminal[] = { pkexec, recorder, NULL };
-  const char *in_window[] = { pkexec, "--disable-internal-agent", recorder, NULL };
+  /* The option picks the polkit action, and so the prompt. */
+  const char *in_terminal[] = { pkexec, recorder, "--record", NULL };
+  const char *in_window[] = { pkexec, "--disable-internal-agent", recorder, "--record", NULL };
   run_recorder(run, run->job->request->use_terminal ? in_terminal : in_window);
 }
 
