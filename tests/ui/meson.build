@@ -1,6 +1,5 @@
 window_env = recording_env
 window_env.set('TACHO', tacho.full_path())
-window_env.set('TACHO_SHARED', meson.project_source_root() / '..' / 'shared')
 
 # GTK's file chooser leaks, in places that have no symbol to suppress it by.
 chooser_env = window_env

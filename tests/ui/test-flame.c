@@ -198,15 +198,9 @@ test_without_stacks(void)
 static void
 test_traced_perf(void)
 {
-  g_autofree char *path =
-      g_build_filename(g_getenv("TACHO_SHARED"), "traces", "emulator-perf-cpu-clock.pftrace", NULL);
-  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-    g_test_skip("The shared traces are not beside the project");
-    return;
-  }
   GtkWindow *window = driver_new_window();
-  open_path(window, path);
-  wait_for_timeline(window);
+  if (open_shared(window, "traces/emulator-perf-cpu-clock.pftrace") == NULL)
+    return;
   click_label(window, "Stacks");
   wait_until(find_label(window, "742 samples · 58 samples have no call stack") != NULL);
   click_label(window, "Inverted");
@@ -219,15 +213,10 @@ test_traced_perf(void)
 static void
 test_nothing_but_samples(void)
 {
-  g_autofree char *path =
-      g_build_filename(g_getenv("TACHO_SHARED"), "profiles", "simpleperf-app-protobuf.trace", NULL);
-  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-    g_test_skip("The shared profiles are not beside the project");
-    return;
-  }
   GtkWindow *window = driver_new_window();
-  open_path(window, path);
-  TachoTimelineView *view = wait_for_timeline(window);
+  TachoTimelineView *view = open_shared(window, "profiles/simpleperf-app-protobuf.trace");
+  if (view == NULL)
+    return;
   const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   g_autofree char *title = tacho_track_dup_title(timeline->trace, timeline->focus);
   g_assert_cmpstr(title, ==, "Samples");

@@ -19,18 +19,6 @@ new_window_of_size(int width, int height)
   return driver_new_window();
 }
 
-static TachoTimeline *
-open_shared(GtkWindow *window, const char *name)
-{
-  const char *path = shared_path(name);
-  if (path == NULL)
-    return NULL;
-  open_path(window, path);
-  TachoTimeline *timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
-  wait_until(timeline->width > 0);
-  return timeline;
-}
-
 static void
 select_slice(TachoTimelineView *view)
 {
@@ -70,8 +58,11 @@ test_the_timeline_keeps_half_of_a_small_window(void)
 static void
 test_every_one_of_176_cpus_is_on_the_first_screen(void)
 {
-  const TachoTimeline *timeline = open_shared(new_window_of_size(1280, 720), "cases/176-cpus.pftrace");
-  for (uint32_t cpu = 0; timeline != NULL && cpu < 176; cpu++) {
+  TachoTimelineView *view = open_shared(new_window_of_size(1280, 720), "cases/176-cpus.pftrace");
+  if (view == NULL)
+    return;
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  for (uint32_t cpu = 0; cpu < 176; cpu++) {
     const TachoBox box =
         tacho_timeline_track_box(timeline, tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, cpu));
     g_assert_cmpint(box.height, >=, 2);

@@ -366,15 +366,11 @@ test_a_state_is_found_once_it_is_built(void)
 static void
 test_why_the_app_was_slow(void)
 {
-  g_autofree char *path =
-      g_build_filename(g_getenv("TACHO_SHARED"), "traces", "pixel4-api31-atrace.pftrace", NULL);
-  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-    g_test_skip("The shared traces are not beside the project");
-    return;
-  }
   GtkWindow *window = driver_new_window();
-  open_path(window, path);
-  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
+  TachoTimelineView *view = open_shared(window, "traces/pixel4-api31-atrace.pftrace");
+  if (view == NULL)
+    return;
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   send_input("key ctrl+f");
   type_text("macrobenchmark.target");
   send_input("key Return");

@@ -15,12 +15,11 @@ find_path_track(const TachoTimeline *timeline)
 static void
 test_clicks_lead_to_the_server_of_the_longest_call(void)
 {
-  const char *path = shared_path("traces/armv7-go-api35-startup.pftrace");
-  if (path == NULL)
-    return;
   GtkWindow *window = driver_new_window();
-  open_path(window, path);
-  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
+  TachoTimelineView *view = open_shared(window, "traces/armv7-go-api35-startup.pftrace");
+  if (view == NULL)
+    return;
+  const TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   click_label(window, "Cold start of * took 1.53?s");
   click_label(window, "18.3?ms in a binder call to system_server (finishAttachApplication), which *");
   wait_until(g_strcmp0(find_value(window, "Thread"), "binder:1286_17 [4333]") == 0);

@@ -22,6 +22,18 @@ open_path(GtkWindow *window, const char *path)
   tacho_window_open(TACHO_WINDOW(window), file);
 }
 
+TachoTimelineView *
+open_shared(GtkWindow *window, const char *name)
+{
+  const char *path = shared_path(name);
+  if (path == NULL)
+    return NULL;
+  open_path(window, path);
+  TachoTimelineView *view = wait_for_timeline(window);
+  wait_until(tacho_timeline_view_get_timeline(view)->width > 0);
+  return view;
+}
+
 void
 point_at(TachoTimelineView *view, const TachoTrackClass *kind, uint32_t cpu, int64_t at)
 {

@@ -7,6 +7,8 @@
 void open_path(GtkWindow *window, const char *path);
 /* Of the current tab, once all of it is ready. */
 TachoTimelineView *wait_for_timeline(GtkWindow *window);
+/* The same for a file of the shared folder. If it is not there, skips the test and is NULL. */
+TachoTimelineView *open_shared(GtkWindow *window, const char *name);
 
 /* Moves the pointer to the middle of a track's height, `at` after T0. */
 void point_at(TachoTimelineView *view, const TachoTrackClass *kind, uint32_t cpu, int64_t at);
