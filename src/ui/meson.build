@@ -96,6 +96,7 @@ ui_dep = declare_dependency(
     'widgets/object-property.c',
     'widgets/pixel-grid.c',
     'widgets/row-list.c',
+    'widgets/scroll-properties.c',
     'widgets/settings.c',
     'widgets/sidebar-bin.c',
     'widgets/steady-bin.c',

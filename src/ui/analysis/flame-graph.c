@@ -3,6 +3,7 @@
 #include "timeline/charts/flame-painter.h"
 #include "ui/compat/style.h"
 #include "ui/widgets/pixel-grid.h"
+#include "ui/widgets/scroll-properties.h"
 
 #include <adwaita.h>
 
@@ -13,7 +14,7 @@ struct _TachoFlameGraph {
   const TachoTrace *trace;
   TachoWeight weight;
 
-  GtkAdjustment *adjustments[2]; /* by orientation */
+  TachoScrollProperties scrolling;
   TachoTextCache *text_cache;
   guint font_serial;
   bool has_pointer;
@@ -24,13 +25,6 @@ struct _TachoFlameGraph {
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(TachoFlameGraph, tacho_flame_graph, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
-
-enum {
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
-};
 
 enum {
   TIP_CHARS = 70
@@ -53,7 +47,7 @@ row_height(TachoFlameGraph *self)
 static int
 get_scroll(TachoFlameGraph *self)
 {
-  GtkAdjustment *adjustment = self->adjustments[GTK_ORIENTATION_VERTICAL];
+  GtkAdjustment *adjustment = self->scrolling.adjustments[GTK_ORIENTATION_VERTICAL];
   return adjustment != NULL ? (int)gtk_adjustment_get_value(adjustment) : 0;
 }
 
@@ -62,9 +56,9 @@ scroll_to(TachoFlameGraph *self, int scroll)
 {
   const int page = gtk_widget_get_height(GTK_WIDGET(self)), row = row_height(self);
   const double content = self->flame.tree != NULL ? (double)self->flame.tree->rows * row : 0;
-  if (self->adjustments[GTK_ORIENTATION_VERTICAL] != NULL)
-    gtk_adjustment_configure(self->adjustments[GTK_ORIENTATION_VERTICAL], scroll, 0, MAX(content, page), row,
-                             0.9 * page, page);
+  if (self->scrolling.adjustments[GTK_ORIENTATION_VERTICAL] != NULL)
+    gtk_adjustment_configure(self->scrolling.adjustments[GTK_ORIENTATION_VERTICAL], scroll, 0,
+                             MAX(content, page), row, 0.9 * page, page);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -285,39 +279,23 @@ tacho_flame_graph_state_flags_changed(GtkWidget *widget, GtkStateFlags before)
 }
 
 static void
-set_adjustment(TachoFlameGraph *self, GtkOrientation orientation, GtkAdjustment *adjustment)
-{
-  if (self->adjustments[orientation] != NULL)
-    g_signal_handlers_disconnect_by_data(self->adjustments[orientation], self);
-  g_clear_object(&self->adjustments[orientation]);
-  if (adjustment == NULL)
-    return;
-  self->adjustments[orientation] = g_object_ref_sink(adjustment);
-  g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(on_scrolled), self);
-}
-
-static void
 tacho_flame_graph_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  if (id <= PROP_VADJUSTMENT)
-    set_adjustment(TACHO_FLAME_GRAPH(object), id - PROP_HADJUSTMENT, g_value_get_object(value));
+  tacho_scroll_properties_set(&TACHO_FLAME_GRAPH(object)->scrolling, id, value, G_CALLBACK(on_scrolled),
+                              object);
 }
 
 static void
 tacho_flame_graph_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  if (id <= PROP_VADJUSTMENT)
-    g_value_set_object(value, TACHO_FLAME_GRAPH(object)->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+  tacho_scroll_properties_get(&TACHO_FLAME_GRAPH(object)->scrolling, id, value);
 }
 
 static void
 tacho_flame_graph_finalize(GObject *object)
 {
   TachoFlameGraph *self = TACHO_FLAME_GRAPH(object);
-  set_adjustment(self, GTK_ORIENTATION_HORIZONTAL, NULL);
-  set_adjustment(self, GTK_ORIENTATION_VERTICAL, NULL);
+  tacho_scroll_properties_clear(&self->scrolling, self);
   g_object_unref(self->tip);
   tacho_flame_clear(&self->flame);
   g_clear_pointer(&self->text_cache, tacho_text_cache_free);
@@ -359,10 +337,7 @@ tacho_flame_graph_class_init(TachoFlameGraphClass *klass)
   widget_class->size_allocate = tacho_flame_graph_size_allocate;
   widget_class->query_tooltip = tacho_flame_graph_query_tooltip;
   widget_class->state_flags_changed = tacho_flame_graph_state_flags_changed;
-  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  tacho_scroll_properties_override(object_class);
   moved_signal =
       g_signal_new("moved", TACHO_TYPE_FLAME_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

@@ -17,6 +17,7 @@
 #include "ui/timeline/track-actions.h"
 #include "ui/timeline/track-loader.h"
 #include "ui/widgets/pixel-grid.h"
+#include "ui/widgets/scroll-properties.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -36,8 +37,7 @@ struct _TachoTimelineView {
   GtkPopover *menu;
   TachoNoteEditor *note_editor;
 
-  GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one is used */
-  GtkScrollablePolicy policies[2];
+  TachoScrollProperties scrolling;
 
   TachoTimeline *timeline;
   TachoTrackLoader *loader;
@@ -59,13 +59,6 @@ struct _TachoTimelineView {
   bool is_dragging_range;
   uint32_t chosen_serial;
   TachoSpeechInputs spoken;
-};
-
-enum {
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
 };
 
 static void scrollable_init(GtkScrollableInterface *iface);
@@ -108,8 +101,8 @@ update_adjustment(TachoTimelineView *self)
 {
   const TachoTimeline *timeline = self->timeline;
   const int page = tacho_timeline_tracks_box(timeline).height;
-  if (self->adjustments[GTK_ORIENTATION_VERTICAL] != NULL)
-    gtk_adjustment_configure(self->adjustments[GTK_ORIENTATION_VERTICAL], timeline->scroll, 0,
+  if (self->scrolling.adjustments[GTK_ORIENTATION_VERTICAL] != NULL)
+    gtk_adjustment_configure(self->scrolling.adjustments[GTK_ORIENTATION_VERTICAL], timeline->scroll, 0,
                              MAX(tacho_timeline_content_height(timeline), page),
                              2 * timeline->style.line_height, 0.9 * page, page);
 }
@@ -535,36 +528,16 @@ host_init(TachoTimelineHostInterface *iface)
 }
 
 static void
-set_adjustment(TachoTimelineView *self, GtkOrientation orientation, GtkAdjustment *adjustment)
-{
-  if (self->adjustments[orientation] != NULL)
-    g_signal_handlers_disconnect_by_data(self->adjustments[orientation], self);
-  g_clear_object(&self->adjustments[orientation]);
-  if (adjustment == NULL)
-    return;
-  self->adjustments[orientation] = g_object_ref_sink(adjustment);
-  if (orientation == GTK_ORIENTATION_VERTICAL)
-    g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(on_scrolled), self);
-}
-
-static void
 tacho_timeline_view_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  TachoTimelineView *self = TACHO_TIMELINE_VIEW(object);
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    set_adjustment(self, id == PROP_VADJUSTMENT, g_value_get_object(value));
-  else
-    self->policies[id == PROP_VSCROLL_POLICY] = g_value_get_enum(value);
+  tacho_scroll_properties_set(&TACHO_TIMELINE_VIEW(object)->scrolling, id, value, G_CALLBACK(on_scrolled),
+                              object);
 }
 
 static void
 tacho_timeline_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  TachoTimelineView *self = TACHO_TIMELINE_VIEW(object);
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    g_value_set_object(value, self->adjustments[id == PROP_VADJUSTMENT]);
-  else
-    g_value_set_enum(value, self->policies[id == PROP_VSCROLL_POLICY]);
+  tacho_scroll_properties_get(&TACHO_TIMELINE_VIEW(object)->scrolling, id, value);
 }
 
 static void
@@ -578,8 +551,7 @@ static void
 tacho_timeline_view_dispose(GObject *object)
 {
   TachoTimelineView *self = TACHO_TIMELINE_VIEW(object);
-  set_adjustment(self, GTK_ORIENTATION_HORIZONTAL, NULL);
-  set_adjustment(self, GTK_ORIENTATION_VERTICAL, NULL);
+  tacho_scroll_properties_clear(&self->scrolling, self);
   drop_timeline(self);
   gtk_widget_dispose_template(GTK_WIDGET(self), TACHO_TYPE_TIMELINE_VIEW);
   G_OBJECT_CLASS(tacho_timeline_view_parent_class)->dispose(object);
@@ -597,10 +569,7 @@ tacho_timeline_view_class_init(TachoTimelineViewClass *klass)
   widget_class->snapshot = tacho_timeline_view_snapshot;
   widget_class->unmap = tacho_timeline_view_unmap;
 
-  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  tacho_scroll_properties_override(object_class);
   changed_signal = g_signal_new("changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 0);
   selection_changed_signal = g_signal_new("selection-changed", TACHO_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0,
