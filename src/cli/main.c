@@ -1,7 +1,8 @@
-#include "config.h"
-
 #include "analysis/analyses.h"
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/output.h"
+#include "config.h"
 
 #include <glib/gi18n.h>
 #include <langinfo.h>

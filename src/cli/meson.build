@@ -1,9 +1,11 @@
 cli_sources = files(
-  'cli.c',
   'inputs.c',
+  'load.c',
   'main.c',
   'messages.c',
+  'output.c',
   'options/cpus.c',
+  'options/parse.c',
   'options/range.c',
   'options/setup-options.c',
   'options/specs.c',

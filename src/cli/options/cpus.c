@@ -1,6 +1,7 @@
 #include "cli/options/cpus.h"
 
 #include "base/cpu-list.h"
+#include "cli/messages.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The option --cpu. */
 #pragma once
 
-#include "cli/cli.h"
+#include "analysis/scope.h"
 
 #define TACHO_CLI_CPU_OPTION(lists)                                                                          \
   {                                                                                                          \

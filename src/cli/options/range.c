@@ -1,6 +1,8 @@
 #include "cli/options/range.h"
 
 #include "base/format.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The options --from and --to. */
 #pragma once
 
-#include "cli/cli.h"
+#include "analysis/scope.h"
 
 /* Which options give it. */
 typedef enum {

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/time-units.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "setup/atrace-categories.h"
 #include "setup/config.h"
 #include "setup/event-choices.h"

@@ -1,7 +1,7 @@
 /* The options with which `config` and `record` say what to record, and the registry that they use. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/messages.h"
 #include "setup/setup.h"
 #include "spec/spec-store.h"
 

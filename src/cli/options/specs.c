@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
 #include "cli/options/setup-options.h"
 
 #include <glib/gi18n.h>

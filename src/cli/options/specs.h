@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/metrics/spec-bindings.h"
-#include "cli/cli.h"
+#include "analysis/scope.h"
+#include "cli/messages.h"
 
 typedef struct {
   GStrv paths;

@@ -2,7 +2,7 @@
 
 #include "analysis/thread-match.h"
 #include "base/format.h"
-#include "cli/cli.h"
+#include "cli/messages.h"
 
 #include <glib/gi18n.h>
 

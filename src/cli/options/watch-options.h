@@ -1,7 +1,7 @@
 /* The options with which `watch` and `record` say what to watch. */
 #pragma once
 
-#include "cli/cli.h"
+#include "analysis/table/table-writer.h"
 #include "target/live/watch.h"
 
 typedef struct {

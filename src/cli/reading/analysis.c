@@ -1,11 +1,14 @@
 /* The command of an analysis that has none of its own making. */
-#include "cli/cli.h"
-
 #include "base/format.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/messages.h"
 #include "cli/options/cpus.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/specs.h"
 #include "cli/options/threads.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

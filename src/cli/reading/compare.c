@@ -1,11 +1,14 @@
 /* tacho-cli compare */
-#include "cli/cli.h"
-
 #include "analysis/compare-runs.h"
 #include "base/format.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/specs.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,12 @@
-#include "cli/cli.h"
-
+#include "cut/cut.h"
 #include "analysis/thread-match.h"
 #include "base/format.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
-#include "cut/cut.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,11 @@
 /* tacho-cli events */
 #include "analysis/events/event-lists.h"
 #include "analysis/events/field-filter.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/messages.h"
 #include "cli/options/cpus.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/threads.h"
 

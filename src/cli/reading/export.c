@@ -1,9 +1,12 @@
-#include "cli/cli.h"
-
 #include "analysis/table/export.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/specs.h"
+#include "cli/output.h"
 #include "sql/database.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,8 @@
-#include "cli/cli.h"
-
 #include "analysis/describe/summary.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/options/parse.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,13 @@
 /* tacho-cli metrics */
-#include "cli/options/specs.h"
-
 #include "analysis/metrics/metrics-report.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
+#include "cli/options/specs.h"
 #include "cli/options/threads.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

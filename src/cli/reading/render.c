@@ -1,8 +1,10 @@
-#include "cli/cli.h"
-
 #include "analysis/describe/summary.h"
 #include "base/format.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "timeline/arrangement.h"
 #include "timeline/paint/image-export.h"

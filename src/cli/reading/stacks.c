@@ -1,14 +1,17 @@
 /* tacho-cli stacks */
-#include "cli/cli.h"
-
 #include "analysis/profile/call-diff.h"
 #include "analysis/profile/debuginfod.h"
 #include "analysis/profile/elf-symbols.h"
 #include "analysis/profile/remarks.h"
 #include "analysis/profile/top-functions.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/threads.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,14 @@
 /* tacho-cli watch */
-#include "cli/options/watch-options.h"
-
 #include "analysis/watch/watch-report.h"
 #include "base/format.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
 #include "cli/options/range.h"
 #include "cli/options/threads.h"
+#include "cli/options/watch-options.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,12 @@
-#include "cli/options/setup-options.h"
-
+#include "setup/config.h"
 #include "base/files.h"
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
+#include "cli/options/setup-options.h"
+#include "cli/output.h"
 #include "setup/adb-command.h"
 #include "setup/check.h"
-#include "setup/config.h"
 #include "setup/event-choices.h"
 #include "setup/pmu/stack-tabs.h"
 

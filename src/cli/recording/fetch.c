@@ -1,8 +1,11 @@
 /* tacho-cli fetch */
-#include "cli/recording/recording-run.h"
-
 #include "base/format.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
+#include "cli/output.h"
+#include "cli/recording/recording-run.h"
 #include "target/recording/pending.h"
 #include "target/transports.h"
 

@@ -1,6 +1,7 @@
 #include "cli/recording/live-run.h"
 
 #include "base/format.h"
+#include "cli/messages.h"
 #include "cli/recording/recording-run.h"
 #include "target/live/session.h"
 

@@ -1,6 +1,7 @@
 /* Runs a recording with watches, and prints their reports as they come. */
 #pragma once
 
+#include "cli/messages.h"
 #include "cli/options/watch-options.h"
 #include "target/recording.h"
 

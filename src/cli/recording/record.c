@@ -1,8 +1,10 @@
 /* tacho-cli record */
-#include "cli/options/setup-options.h"
-
 #include "base/time-units.h"
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
+#include "cli/options/setup-options.h"
 #include "cli/recording/live-run.h"
 #include "cli/recording/recording-run.h"
 #include "target/adb/adb.h"

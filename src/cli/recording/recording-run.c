@@ -1,5 +1,6 @@
 #include "cli/recording/recording-run.h"
 #include "base/format.h"
+#include "cli/messages.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>

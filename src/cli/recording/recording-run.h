@@ -1,7 +1,7 @@
 /* Runs a recording in a terminal: progress, Ctrl+C, and what to say in the end. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/messages.h"
 #include "target/recording.h"
 
 /* Whether what goes there would be mixed with standard output. */

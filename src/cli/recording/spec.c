@@ -1,6 +1,9 @@
-#include "cli/options/setup-options.h"
-
+#include "cli/commands.h"
 #include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
+#include "cli/options/setup-options.h"
+#include "cli/output.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,8 @@
 /* tacho-cli targets */
-#include "cli/cli.h"
-
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/options/parse.h"
+#include "cli/output.h"
 #include "target/adb/adb.h"
 #include "target/description.h"
 #include "target/probe.h"

@@ -1,14 +1,10 @@
-#include "cli/cli.h"
+#include "cli/options/parse.h"
 
-#include "base/format.h"
 #include "base/quantity.h"
 #include "cli/inputs.h"
-#include "import/import.h"
+#include "cli/messages.h"
 
-#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
-#include <unistd.h>
 
 GOptionEntry *
 tacho_cli_join_options(const GOptionEntry *own, const GOptionEntry *shared, guint shared_count)
@@ -163,79 +159,4 @@ tacho_cli_parse_format(const char *text, TachoTableFormat *format)
   }
   tacho_cli_misused(_("--format: “%s” is not one of table, csv and json"), text);
   return false;
-}
-
-static void
-show_progress(double fraction, gpointer user_data)
-{
-  if (fraction >= 0) {
-    fputc('\r', stderr);
-    fprintf(stderr, _("Loading… %d%%"), (int)(fraction * 100));
-  }
-}
-
-TachoTrace *
-tacho_cli_load(const char *path)
-{
-  /* The last trace goes with the process, which is far quicker than freeing its lanes one by one. */
-  static TachoTrace *latest;
-  g_clear_pointer(&latest, tacho_trace_unref);
-
-  const bool on_terminal = isatty(STDERR_FILENO);
-  g_autoptr(GFile) file = g_file_new_for_path(tacho_cli_trace_path(path));
-  g_autoptr(GError) error = NULL;
-  g_autoptr(TachoTrace) trace = tacho_import(file, on_terminal ? show_progress : NULL, NULL, NULL, &error);
-  const bool loaded = trace != NULL && tacho_trace_build_indexes(trace, NULL, &error);
-  if (on_terminal)
-    fputs("\r\033[K", stderr);
-  if (!loaded) {
-    tacho_cli_fail("%s: %s", path, error->message);
-    return NULL;
-  }
-
-  for (guint i = 0; i < trace->problems->len; i++) {
-    const TachoProblem *problem = &g_array_index(trace->problems, TachoProblem, i);
-    if (problem->is_warning)
-      tacho_cli_warn("%s: %s", path, problem->message);
-  }
-  latest = tacho_trace_ref(trace);
-  return g_steal_pointer(&trace);
-}
-
-static TachoExit
-exit_after_writing(const GError *error)
-{
-  return error == NULL ? TACHO_EXIT_DONE : tacho_cli_fail(_("Standard output: %s"), error->message);
-}
-
-TachoExit
-tacho_cli_write(const void *data, size_t size)
-{
-  g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
-  g_autoptr(GError) error = NULL;
-  g_output_stream_write_all(out, data, size, NULL, NULL, &error);
-  return exit_after_writing(error);
-}
-
-TachoExit
-tacho_cli_print(const char *text)
-{
-  return tacho_cli_write(text, strlen(text));
-}
-
-TachoExit
-tacho_cli_print_table(const TachoTable *table, TachoTableFormat format)
-{
-  g_autoptr(GOutputStream) out = g_unix_output_stream_new(STDOUT_FILENO, FALSE);
-  g_autoptr(GError) error = NULL;
-  tacho_table_write(table, format, isatty(STDOUT_FILENO), out, NULL, &error);
-  return exit_after_writing(error);
-}
-
-TachoExit
-tacho_cli_print_report(const TachoReport *report, TachoTableFormat format)
-{
-  if (report->remark != NULL)
-    tacho_cli_warn("%s", report->remark);
-  return tacho_cli_print_table(report->table, format);
 }

@@ -1,28 +1,7 @@
-/* What the commands of tacho-cli share. */
+/* Reads a command's arguments, and the values of its options. */
 #pragma once
 
-#include "analysis/analysis.h"
 #include "analysis/table/table-writer.h"
-#include "cli/messages.h"
-#include "trace/trace.h"
-
-/* A command gets its own name and the arguments after it. */
-TachoExit tacho_cli_analysis(const TachoAnalysis *analysis, int argc, char **argv);
-TachoExit tacho_cli_compare(int argc, char **argv);
-TachoExit tacho_cli_config(int argc, char **argv);
-TachoExit tacho_cli_cut(int argc, char **argv);
-TachoExit tacho_cli_events(int argc, char **argv);
-TachoExit tacho_cli_export(int argc, char **argv);
-TachoExit tacho_cli_fetch(int argc, char **argv);
-TachoExit tacho_cli_info(int argc, char **argv);
-TachoExit tacho_cli_metrics(int argc, char **argv);
-TachoExit tacho_cli_query(int argc, char **argv);
-TachoExit tacho_cli_record(int argc, char **argv);
-TachoExit tacho_cli_render(int argc, char **argv);
-TachoExit tacho_cli_spec(int argc, char **argv);
-TachoExit tacho_cli_stacks(int argc, char **argv);
-TachoExit tacho_cli_targets(int argc, char **argv);
-TachoExit tacho_cli_watch(int argc, char **argv);
 
 /* A new list of a command's own entries, up to their terminator, and then the shared ones. */
 GOptionEntry *tacho_cli_join_options(const GOptionEntry *own, const GOptionEntry *shared, guint shared_count);
@@ -51,12 +30,3 @@ bool tacho_cli_parse_word(const char *option, const char *text, const char *cons
 
 /* Leaves `*format` as it is when `text` is NULL. */
 bool tacho_cli_parse_format(const char *text, TachoTableFormat *format);
-
-/* Imports and indexes, with progress on a terminal, and prints the trace's warnings. */
-TachoTrace *tacho_cli_load(const char *path);
-
-TachoExit tacho_cli_write(const void *data, size_t size);
-TachoExit tacho_cli_print(const char *text);
-TachoExit tacho_cli_print_table(const TachoTable *table, TachoTableFormat format);
-/* Its remark is a warning. */
-TachoExit tacho_cli_print_report(const TachoReport *report, TachoTableFormat format);
