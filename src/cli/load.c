@@ -1,7 +1,6 @@
 #include "cli/load.h"
 
 #include "cli/inputs.h"
-#include "cli/messages.h"
 #include "import/import.h"
 
 #include <glib/gi18n.h>
@@ -43,4 +42,13 @@ tacho_cli_load(const char *path)
   }
   latest = tacho_trace_ref(trace);
   return g_steal_pointer(&trace);
+}
+
+TachoExit
+tacho_cli_load_scope(const char *path, TachoCliRange *range, TachoTrace **trace, TachoScope *scope)
+{
+  *trace = tacho_cli_load(path);
+  if (*trace == NULL)
+    return TACHO_EXIT_FAILED;
+  return tacho_cli_range_to_scope(range, path, *trace, scope) ? TACHO_EXIT_DONE : TACHO_EXIT_USAGE;
 }

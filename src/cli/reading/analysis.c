@@ -112,12 +112,12 @@ tacho_cli_analysis(const TachoAnalysis *analysis, int argc, char **argv)
       variant->takes & TACHO_TAKES_SPECS ? tacho_cli_specs_load(&options.specs) : TACHO_EXIT_DONE;
   if (status != TACHO_EXIT_DONE)
     return status;
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
+  g_autoptr(TachoTrace) trace = NULL;
   TachoScope scope;
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_to_scope(&options.range, path, trace, &scope) ||
-      (options.cpus != NULL && !tacho_cli_choose_cpus(options.cpus, &scope)))
+  const TachoExit loaded = tacho_cli_load_scope(path, &options.range, &trace, &scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
+  if (options.cpus != NULL && !tacho_cli_choose_cpus(options.cpus, &scope))
     return TACHO_EXIT_USAGE;
   if (choices.period > 0 && (scope.end - scope.start) / choices.period > MAX_PERIODS)
     return tacho_cli_misused(

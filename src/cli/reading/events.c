@@ -118,12 +118,12 @@ tacho_cli_events(int argc, char **argv)
       _("Print the kernel’s events in time order, with their fields."), entries, argc, argv);
   if (path == NULL || !tacho_cli_range_resolve(&range, NULL) || !tacho_cli_parse_format(format_name, &format))
     return TACHO_EXIT_USAGE;
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
+  g_autoptr(TachoTrace) trace = NULL;
   TachoListFilter filter = { .names = names, .fields = fields };
-  if (!tacho_cli_range_to_scope(&range, path, trace, &filter.scope) ||
-      (cpus != NULL && !tacho_cli_choose_cpus(cpus, &filter.scope)))
+  const TachoExit loaded = tacho_cli_load_scope(path, &range, &trace, &filter.scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
+  if (cpus != NULL && !tacho_cli_choose_cpus(cpus, &filter.scope))
     return TACHO_EXIT_USAGE;
   g_autofree bool *threads = thread_texts != NULL ? tacho_cli_find_threads(trace, thread_texts) : NULL;
   if (thread_texts != NULL && threads == NULL)

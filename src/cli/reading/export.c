@@ -20,12 +20,11 @@ export_database(const char *path, const char *output, TachoCliRange *range, Tach
   const TachoExit status = tacho_cli_specs_load(specs);
   if (status != TACHO_EXIT_DONE)
     return status;
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
+  g_autoptr(TachoTrace) trace = NULL;
   TachoScope scope;
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_to_scope(range, path, trace, &scope))
-    return TACHO_EXIT_USAGE;
+  const TachoExit loaded = tacho_cli_load_scope(path, range, &trace, &scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
   g_autoptr(TachoSpecBindings) bindings = tacho_cli_specs_new_bindings(specs, trace);
   g_autoptr(GFile) file = g_file_new_for_path(output);
   g_autoptr(GError) error = NULL;
@@ -72,12 +71,11 @@ tacho_cli_export(int argc, char **argv)
   if (export == NULL)
     return tacho_cli_misused(_("--table: “%s” is not one of %s"), table_name, names);
 
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
+  g_autoptr(TachoTrace) trace = NULL;
   TachoScope scope;
-  if (!tacho_cli_range_to_scope(&range, path, trace, &scope))
-    return TACHO_EXIT_USAGE;
+  const TachoExit loaded = tacho_cli_load_scope(path, &range, &trace, &scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
   g_autoptr(TachoTable) table = export(trace, range.from, range.to);
   return tacho_cli_print_table(table, format);
 }

@@ -50,12 +50,11 @@ tacho_cli_metrics(int argc, char **argv)
   if (status != TACHO_EXIT_DONE)
     return status;
 
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
+  g_autoptr(TachoTrace) trace = NULL;
   TachoScope scope;
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_to_scope(&range, path, trace, &scope))
-    return TACHO_EXIT_USAGE;
+  const TachoExit loaded = tacho_cli_load_scope(path, &range, &trace, &scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
   g_autofree bool *threads = thread_texts != NULL ? tacho_cli_find_threads(trace, thread_texts) : NULL;
   if (thread_texts != NULL && threads == NULL)
     return TACHO_EXIT_FAILED;

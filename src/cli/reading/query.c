@@ -163,12 +163,11 @@ report_error(const Job *job, const char *path, TachoQuerySpot spot, const GError
 static TachoExit
 ask(Job *job, const char *path)
 {
-  g_autoptr(TachoTrace) trace = tacho_cli_load(path);
+  g_autoptr(TachoTrace) trace = NULL;
   TachoScope scope;
-  if (trace == NULL)
-    return TACHO_EXIT_FAILED;
-  if (!tacho_cli_range_to_scope(&job->range, path, trace, &scope))
-    return TACHO_EXIT_USAGE;
+  const TachoExit loaded = tacho_cli_load_scope(path, &job->range, &trace, &scope);
+  if (loaded != TACHO_EXIT_DONE)
+    return loaded;
   g_autoptr(TachoSpecBindings) bindings = tacho_cli_specs_new_bindings(&job->specs, trace);
   g_autoptr(TachoSqlSession) session = tacho_sql_session_new(trace);
   g_autofree char *label = g_filename_display_name(path);
