@@ -30,6 +30,11 @@ foreach name : ['flame', 'window', 'pane', 'save-range', 'tables', 'top-down']
 endforeach
 
 foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 'screens', 'sharpness', 'memory', 'why']
+  env = window_env
+  if name == 'memory'
+    # mallinfo2() counts what waits in each thread's cache as in use, and those caches fill slowly.
+    env.set('GLIBC_TUNABLES', 'glibc.malloc.tcache_count=0')
+  endif
   test(
     name,
     find_program('under-xvfb'),
@@ -40,7 +45,7 @@ foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 's
       'traces.c',
       dependencies: [counts_dep, ui_dep, dependency('gtk4-x11')],
     ),
-    env: window_env,
+    env: env,
     protocol: 'tap',
     suite: 'ui',
     priority: 1,

@@ -66,14 +66,13 @@ test_closed_traces_leave_nothing(void)
   GtkWindow *window = driver_new_window();
   g_autoptr(GByteArray) bytes = two_threads();
   const char *path = trace_save(bytes);
-  int64_t heap[4];
-  for (size_t quarter = 0; quarter < G_N_ELEMENTS(heap); quarter++) {
-    for (int i = 0; i < TRACES / 4; i++)
-      open_use_and_close(window, path);
-    heap[quarter] = count_heap_bytes();
+  int64_t halfway = 0;
+  for (int i = 0; i < TRACES; i++) {
+    if (i == TRACES / 2)
+      halfway = count_heap_bytes();
+    open_use_and_close(window, path);
   }
-  /* A leak shows in both of the last quarters. Under Wayland the heap may also take a single step. */
-  const int64_t growth = MIN(heap[2] - heap[1], heap[3] - heap[2]) / (TRACES / 4);
+  const int64_t growth = (count_heap_bytes() - halfway) / (TRACES / 2);
   g_test_message("The heap grew by %" G_GINT64_FORMAT " bytes a trace", growth);
   g_assert_cmpint(growth, <, MOST_GROWTH_PER_TRACE);
 }
