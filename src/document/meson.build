@@ -5,6 +5,7 @@ document_dep = declare_dependency(
     'tacho-document',
     'document.c',
     'run-files.c',
+    'same-file.c',
     'view-store.c',
     c_args: strict_c_args,
     dependencies: document_deps,

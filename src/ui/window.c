@@ -1,5 +1,6 @@
 #include "ui/window.h"
 
+#include "document/same-file.h"
 #include "target/setup-session.h"
 #include "ui/compat/file-dialogs.h"
 #include "ui/cut/save-range.h"
@@ -125,21 +126,37 @@ add_trace_tab(TachoWindow *self, GFile *file, const char *const *warnings)
 }
 
 static AdwTabPage *
-find_tab(TachoWindow *self, GFile *file, gboolean (*matches)(GFile *, GFile *))
+find_tab(TachoWindow *self, GFile *file)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
     AdwTabPage *tab = adw_tab_view_get_nth_page(self->tabs, i);
-    if (document_of(tab) != NULL && matches(tacho_document_get_file(document_of(tab)), file))
+    if (document_of(tab) != NULL && g_file_equal(tacho_document_get_file(document_of(tab)), file))
       return tab;
   }
   return NULL;
 }
 
-/* Asking a server would hold up the window. */
-static gboolean
-is_same_local_file(GFile *one, GFile *other)
+static void
+return_to_tab(TachoWindow *self, AdwTabPage *tab)
 {
-  return g_file_is_native(one) && g_file_is_native(other) && tacho_file_is_same(one, other);
+  adw_tab_view_set_selected_page(self->tabs, tab);
+  tacho_document_refresh(document_of(tab));
+}
+
+static void
+on_other_name_sought(GObject *file, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree GWeakRef *window = user_data;
+  g_autoptr(TachoWindow) self = g_weak_ref_get(window);
+  g_autoptr(GFile) other_name = tacho_documents_find_file_finish(result);
+  g_weak_ref_clear(window);
+  if (other_name == NULL || self == NULL)
+    return;
+  AdwTabPage *first = find_tab(self, other_name), *second = find_tab(self, G_FILE(file));
+  if (first == NULL || second == NULL)
+    return;
+  return_to_tab(self, first);
+  adw_tab_view_close_page(self->tabs, second);
 }
 
 void
@@ -147,15 +164,16 @@ tacho_window_open(TachoWindow *self, GFile *file)
 {
   g_return_if_fail(TACHO_IS_WINDOW(self));
   g_return_if_fail(G_IS_FILE(file));
-  AdwTabPage *tab = find_tab(self, file, g_file_equal);
-  if (tab == NULL)
-    tab = find_tab(self, file, is_same_local_file);
-  if (tab == NULL) {
-    add_trace_tab(self, file, NULL);
+  AdwTabPage *tab = find_tab(self, file);
+  if (tab != NULL) {
+    return_to_tab(self, tab);
     return;
   }
-  adw_tab_view_set_selected_page(self->tabs, tab);
-  tacho_document_refresh(document_of(tab));
+  /* The new tab does not wait for this, since another tab's disk may hang. */
+  GWeakRef *window = g_new(GWeakRef, 1);
+  g_weak_ref_init(window, self);
+  tacho_documents_find_file_async(G_LIST_MODEL(self->documents), file, on_other_name_sought, window);
+  add_trace_tab(self, file, NULL);
 }
 
 /* In the order of their tabs. */

@@ -246,8 +246,8 @@ test_a_link_goes_to_the_tab_of_its_file(void)
   open_path(window, path);
   open_path(window, scratch_write("copy", bytes->data, bytes->len));
   open_path(window, link);
+  wait_until(adw_tab_view_get_n_pages(find_widget(window, ADW_TYPE_TAB_VIEW)) == 2);
   wait_for_timeline(window);
-  g_assert_cmpint(adw_tab_view_get_n_pages(find_widget(window, ADW_TYPE_TAB_VIEW)), ==, 2);
   g_assert_cmpstr(gtk_window_get_title(window), ==, "original");
 }
 

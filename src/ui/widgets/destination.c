@@ -1,46 +1,22 @@
 #include "ui/widgets/destination.h"
 
-#include "document/document.h"
+#include "document/same-file.h"
 #include "ui/compat/file-dialogs.h"
 #include "ui/widgets/toasts.h"
 
 #include <glib/gi18n.h>
 
-static GPtrArray *
-list_files(GListModel *documents)
-{
-  GPtrArray *files = g_ptr_array_new_with_free_func(g_object_unref);
-  for (guint i = 0; i < g_list_model_get_n_items(documents); i++) {
-    g_autoptr(TachoDocument) document = g_list_model_get_item(documents, i);
-    g_ptr_array_add(files, g_object_ref(tacho_document_get_file(document)));
-  }
-  return files;
-}
-
-static void
-check_in_thread(GTask *check, gpointer destination, gpointer task_data, GCancellable *cancellable)
-{
-  const GPtrArray *traces = task_data;
-  for (guint i = 0; i < traces->len; i++) {
-    if (tacho_file_is_same(destination, g_ptr_array_index(traces, i))) {
-      g_task_return_new_error(check, G_IO_ERROR, G_IO_ERROR_BUSY, _("It is a trace that is open here"));
-      return;
-    }
-  }
-  g_task_return_boolean(check, TRUE);
-}
-
 static void
 on_checked(GObject *destination, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr(GTask) task = user_data;
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GFile) open_trace = tacho_documents_find_file_finish(result);
   g_autofree char *name = tacho_file_dup_name(G_FILE(destination));
-  if (g_task_propagate_boolean(G_TASK(result), &error))
+  if (open_trace == NULL)
     g_task_return_pointer(task, g_object_ref(destination), g_object_unref);
   else
-    g_task_return_new_error(task, error->domain, error->code, _("Could not save “%s”: %s"), name,
-                            error->message);
+    g_task_return_new_error(task, G_IO_ERROR, G_IO_ERROR_BUSY, _("Could not save “%s”: %s"), name,
+                            _("It is a trace that is open here"));
   g_application_release(g_application_get_default());
 }
 
@@ -54,11 +30,9 @@ on_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
     g_task_return_pointer(task, NULL, NULL);
     return;
   }
-  GPtrArray *traces = list_files(g_task_get_task_data(task));
-  g_autoptr(GTask) check = g_task_new(destination, NULL, on_checked, g_steal_pointer(&task));
-  g_task_set_task_data(check, traces, (GDestroyNotify)g_ptr_array_unref);
+  GListModel *documents = g_task_get_task_data(task);
   g_application_hold(g_application_get_default());
-  g_task_run_in_thread(check, check_in_thread);
+  tacho_documents_find_file_async(documents, destination, on_checked, g_steal_pointer(&task));
 }
 
 void
