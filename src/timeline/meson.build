@@ -50,6 +50,7 @@ timeline_dep = declare_dependency(
     'tracks/kinds/sched-track.c',
     'tracks/kinds/slices-track.c',
     'tracks/kinds/startups-track.c',
+    'tracks/kinds/state-band.c',
     'tracks/kinds/thread-track.c',
     'tracks/kinds/ticks-track.c',
     'tracks/track-classes.c',

@@ -106,6 +106,7 @@ test_many_cpus_are_heat_maps(void)
   g_assert_cmphex(color_of_tile(timeline, sched, 70 * MS), ==, theme->background);
   g_assert_cmphex(color_of_tile(timeline, frequency, 20 * MS), ==, tacho_heat_color(theme, 0.5));
   scene_assert_tooltip(timeline, TACHO_TRACK_SCHED, 1, 20 * MS, "CPU 1\nworker-101 [101]\n40 ms");
+  scene_assert_tooltip(timeline, TACHO_TRACK_SCHED, 1, 75 * MS, "CPU 1\nIdle");
 
   tacho_timeline_set_pinned(timeline, sched, true);
   g_assert_cmpint(sched->height, >, timeline->style.line_height);

@@ -532,6 +532,32 @@ test_levels_paint_the_same(void)
 }
 
 static void
+test_a_threads_levels_paint_the_same(void)
+{
+  g_autoptr(GByteArray) bytes = trace_new();
+  for (int64_t at = 0, count = 0; count < 8000; count++) {
+    const int64_t unit = INT64_C(1) << g_test_rand_int_range(4, count % 500 == 0 ? 26 : 14);
+    put_waking(bytes, 0, at, 0, 7);
+    put_switch(bytes, 0, at += unit, 0, RUNNABLE, 7);
+    put_switch(bytes, 0, at += g_test_rand_int_range(1, 4) * unit, 7, g_test_rand_int_range(0, 3), 0);
+    at += g_test_rand_int_range(1, 9) * unit;
+  }
+  g_autoptr(TachoTimeline) timeline = scene_new(bytes);
+  TachoTrack *track = tacho_timeline_find_track(timeline, TACHO_TRACK_THREAD, 1);
+  tacho_timeline_unhide(timeline, track);
+  tacho_timeline_build_tracks(timeline, NULL);
+  g_assert_nonnull(track->levels);
+  g_autoptr(GPtrArray) levels = g_steal_pointer(&track->levels);
+  for (int i = 0; i < 40; i++) {
+    tacho_viewport_zoom(&timeline->view, i % 10 == 9 ? 1e-3 : 1.3, g_test_rand_int_range(0, SCENE_WIDTH));
+    cairo_surface_t *plain = scene_paint(timeline, TACHO_TRACK_THREAD, 1);
+    track->levels = levels;
+    g_assert_true(images_equal(plain, scene_paint(timeline, TACHO_TRACK_THREAD, 1)));
+    track->levels = NULL;
+  }
+}
+
+static void
 test_heat_is_the_busy_share(void)
 {
   g_autoptr(GByteArray) bytes = trace_random(1, 20000);
@@ -581,6 +607,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/tiles-fit-together-at-fractional-scales",
                   test_tiles_fit_together_at_fractional_scales);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
+  g_test_add_func("/tracks/a-threads-levels-paint-the-same", test_a_threads_levels_paint_the_same);
   g_test_add_func("/tracks/tag-hides-whole-labels", test_tag_hides_whole_labels);
   return g_test_run();
 }

@@ -236,14 +236,28 @@ describe_slice(const TachoTrace *trace, TachoSchedSliceRef ref)
                          : g_strjoin("\n", thread, duration, NULL);
 }
 
+/* In a trace of one command, the idle task stands for everything else. */
+static bool
+is_idle_at(const TachoTrace *trace, const TachoSched *sched, int64_t time)
+{
+  TachoRun run = tacho_sched_runs_from(sched, time);
+  return !trace->command_only && tacho_sched_next_run(sched, time + 1, &run) &&
+         sched->switches.thread[run.row] == TACHO_IDLE_THREAD;
+}
+
 static char *
 dup_tooltip(const TachoTimeline *timeline, const TachoHover *hover)
 {
   if (hover->place.kind == TACHO_PLACE_CPU_SLICE)
     return describe_slice(timeline->trace,
                           (TachoSchedSliceRef){ .cpu = hover->place.id, .row = hover->place.row });
-  char *gap = tacho_gap_marks_dup_tooltip(&hover->track->cpu->sched.gaps, hover->time);
-  return gap != NULL ? gap : tacho_gap_marks_dup_tooltip(&hover->track->cpu->offline, hover->time);
+  const TachoCpu *cpu = hover->track->cpu;
+  char *gap = tacho_gap_marks_dup_tooltip(&cpu->sched.gaps, hover->time);
+  if (gap == NULL)
+    gap = tacho_gap_marks_dup_tooltip(&cpu->offline, hover->time);
+  if (gap != NULL || !hover->track->is_heat_row)
+    return gap;
+  return is_idle_at(timeline->trace, &cpu->sched, hover->time) ? g_strdup(_("Idle")) : NULL;
 }
 
 /* The slice there, else the nearest one in that direction, else the nearest in the other. */
