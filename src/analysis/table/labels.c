@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-static char *
-dup_name(const TachoTrace *trace, TachoStringId name, const char *otherwise)
+char *
+tacho_name_dup_label(const TachoTrace *trace, TachoStringId name, const char *otherwise)
 {
   return tacho_printable(name != TACHO_NO_STRING ? tacho_trace_string(trace, name) : otherwise);
 }
@@ -32,10 +32,11 @@ tacho_slice_track_dup_title(const TachoTrace *trace, const TachoSliceTrack *trac
   if (title != NULL)
     return track->cpu != TACHO_NO_CPU ? dup_of_cpu(_(title), track->cpu) : g_strdup(_(title));
   const TachoLane *first = track->lanes->len > 0 ? tacho_slice_track_lane(track, 0) : NULL;
-  return dup_name(trace,
-                  track->name != TACHO_NO_STRING || first == NULL || first->rows.count == 0 ? track->name
-                                                                                            : first->name[0],
-                  _("Slices"));
+  return tacho_name_dup_label(trace,
+                              track->name != TACHO_NO_STRING || first == NULL || first->rows.count == 0
+                                  ? track->name
+                                  : first->name[0],
+                              _("Slices"));
 }
 
 char *
@@ -43,7 +44,7 @@ tacho_lane_slice_dup_name(const TachoTrace *trace, TachoPlace slice)
 {
   const TachoSliceTrack *track = tacho_trace_slice_track(trace, slice.id);
   g_autofree char *name =
-      dup_name(trace, tacho_place_lane(trace, slice)->name[slice.row], _("Unnamed slice"));
+      tacho_name_dup_label(trace, tacho_place_lane(trace, slice)->name[slice.row], _("Unnamed slice"));
   const TachoFrame *frame = tacho_place_frame(trace, slice);
   const TachoFrameVerdict verdict = frame != NULL ? tacho_frame_verdict(frame) : TACHO_VERDICT_UNKNOWN;
   if (track->kind == TACHO_SLICES_KILLS)
@@ -154,7 +155,7 @@ char *
 tacho_counter_dup_title(const TachoTrace *trace, const TachoCounter *counter)
 {
   static const char rail_start[] = "power.", rail_end[] = "_mw";
-  g_autofree char *name = dup_name(trace, counter->name, _("Counter"));
+  g_autofree char *name = tacho_name_dup_label(trace, counter->name, _("Counter"));
   if (counter->unit == TACHO_UNIT_MILLIWATTS && g_str_has_suffix(name, rail_end))
     return g_strndup(name + strlen(rail_start), strlen(name) - strlen(rail_start) - strlen(rail_end));
   if (counter->cpu != TACHO_NO_CPU)

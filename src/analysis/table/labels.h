@@ -4,6 +4,8 @@
 #include "base/format.h"
 #include "trace/place.h"
 
+/* The name may be TACHO_NO_STRING. */
+char *tacho_name_dup_label(const TachoTrace *trace, TachoStringId name, const char *otherwise);
 char *tacho_slice_track_dup_title(const TachoTrace *trace, const TachoSliceTrack *track);
 char *tacho_lane_slice_dup_name(const TachoTrace *trace, TachoPlace slice);
 char *tacho_lane_slice_dup_duration(const TachoTrace *trace, TachoPlace slice);

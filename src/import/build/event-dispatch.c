@@ -205,7 +205,7 @@ end_on_track(TachoEventDispatch *dispatch, int64_t ts, const TachoPendingEvent *
   TachoSliceTrack *track = described_track(dispatch, item);
   dispatch->latest_slice = TACHO_NO_SLICE;
   if (tacho_slice_track_nests(track))
-    dispatch->latest_slice = tacho_slice_tracker_pop(dispatch->slices, track, ts, item->name);
+    dispatch->latest_slice = tacho_slice_track_pop(track, ts, item->name);
   else
     tacho_slice_tracker_end(dispatch->slices, (TachoSliceKey){ SAVED_SCOPE, item->detail }, ts);
   tacho_slice_tracker_add_end_extra(dispatch->slices, dispatch->latest_slice, item->extra);
@@ -312,8 +312,7 @@ add_slice_of_origin(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
         slices, tacho_slice_tracker_push(slices, track, event->ts, item.value, item.name), item.extra);
   else if (tacho_slice_track_find_open(track, item.name).track != TACHO_NO_TRACK ||
            item.name == TACHO_NO_STRING)
-    tacho_slice_tracker_add_end_extra(slices, tacho_slice_tracker_pop(slices, track, event->ts, item.name),
-                                      item.extra);
+    tacho_slice_tracker_add_end_extra(slices, tacho_slice_track_pop(track, event->ts, item.name), item.extra);
 }
 
 static void
@@ -339,7 +338,7 @@ apply(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
                                   item->kind == TACHO_PENDING_BEGIN ? TACHO_UNFINISHED : 0, item->name);
     break;
   case TACHO_PENDING_END:
-    tacho_slice_tracker_pop_lane(marker_track(dispatch, ts, item), ts, TACHO_NO_STRING);
+    tacho_slice_track_pop_lane(marker_track(dispatch, ts, item), ts, TACHO_NO_STRING);
     break;
   case TACHO_PENDING_ASYNC_BEGIN:
   case TACHO_PENDING_ASYNC_END:

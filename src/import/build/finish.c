@@ -125,7 +125,7 @@ report_cut_names(TachoTrace *trace)
 typedef struct {
   TachoTrace *trace;
   bool is_saved_range;
-  bool has_slices;
+  bool had_memory;
 } Sealing;
 
 static void
@@ -134,7 +134,7 @@ seal_part(uint32_t part, void *data)
   Sealing *sealing = data;
   TachoTrace *trace = sealing->trace;
   if (part == 0)
-    sealing->has_slices =
+    sealing->had_memory =
         (sealing->is_saved_range || tacho_unfinished_slices_cut(trace)) && tacho_slice_layout_merge(trace);
   else
     tacho_trace_seal(trace);
@@ -145,7 +145,7 @@ seal(TachoTrace *trace, bool is_saved_range)
 {
   Sealing sealing = { trace, is_saved_range };
   tacho_parallel_for(2, seal_part, &sealing);
-  return sealing.has_slices;
+  return sealing.had_memory;
 }
 
 TachoTrace *

@@ -90,7 +90,7 @@ static TachoSliceRef
 end(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, TachoStringId name)
 {
   return tacho_slice_track_find_open(track, name).track != TACHO_NO_TRACK
-             ? tacho_slice_tracker_pop(binder->slices, track, ts, name)
+             ? tacho_slice_track_pop(track, ts, name)
              : TACHO_NO_SLICE;
 }
 

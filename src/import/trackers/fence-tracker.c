@@ -59,7 +59,7 @@ signal_oldest(TachoFenceTracker *fences, Timeline *timeline, int64_t ts, uint32_
   if (oldest == NULL || number < oldest->number)
     return;
   g_free(g_queue_pop_head(&timeline->waiting));
-  tacho_slice_tracker_pop(fences->slices, timeline->track, ts, TACHO_NO_STRING);
+  tacho_slice_track_pop(timeline->track, ts, TACHO_NO_STRING);
   begin_oldest(fences, timeline, ts);
 }
 
@@ -83,7 +83,7 @@ tacho_fence_tracker_add(TachoFenceTracker *fences, int64_t ts, const TachoPendin
     return;
   if (item->origin == TACHO_FENCE_EMIT && !timeline->has_emits) {
     timeline->has_emits = true;
-    tacho_slice_tracker_pop(fences->slices, timeline->track, ts, TACHO_NO_STRING);
+    tacho_slice_track_pop(timeline->track, ts, TACHO_NO_STRING);
     g_queue_clear_full(&timeline->waiting, g_free);
   }
   g_queue_push_tail(&timeline->waiting, g_memdup2(&fence, sizeof fence));

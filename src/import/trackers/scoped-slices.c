@@ -84,7 +84,7 @@ tacho_scoped_slices_add(TachoScopedSlices *scoped, int64_t ts, const TachoPendin
 
   const int64_t duration = item->kind == TACHO_PENDING_SCOPED_BEGIN ? TACHO_UNFINISHED : 0;
   const TachoSliceRef slice = item->kind == TACHO_PENDING_SCOPED_END
-                                  ? tacho_slice_tracker_pop(scoped->tracks, track, ts, item->name)
+                                  ? tacho_slice_track_pop(track, ts, item->name)
                                   : tacho_slice_tracker_push(scoped->tracks, track, ts, duration, item->name);
 
   const bool is_in_use = tacho_slice_track_find_open(track, TACHO_NO_STRING).track != TACHO_NO_TRACK;

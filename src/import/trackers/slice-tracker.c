@@ -305,7 +305,7 @@ tacho_slice_track_has_room(TachoSliceTrack *track, int64_t ts, int64_t duration)
 }
 
 TachoLane *
-tacho_slice_tracker_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name)
+tacho_slice_track_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name)
 {
   Track *stack = (Track *)track;
   leave_ended(stack, ts);
@@ -322,9 +322,9 @@ tacho_slice_tracker_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId n
 }
 
 TachoSliceRef
-tacho_slice_tracker_pop(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts, TachoStringId name)
+tacho_slice_track_pop(TachoSliceTrack *track, int64_t ts, TachoStringId name)
 {
-  return last_in(track, tacho_slice_tracker_pop_lane(track, ts, name));
+  return last_in(track, tacho_slice_track_pop_lane(track, ts, name));
 }
 
 void

@@ -25,15 +25,14 @@ TachoSliceTrack *tacho_slice_tracker_of_origin(TachoSliceTracker *tracks, TachoS
  * name, or else the innermost. Those that return a slice may return TACHO_NO_SLICE. */
 TachoSliceRef tacho_slice_tracker_push(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts,
                                        int64_t duration, TachoStringId name);
-TachoSliceRef tacho_slice_tracker_pop(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts,
-                                      TachoStringId name);
+TachoSliceRef tacho_slice_track_pop(TachoSliceTrack *track, int64_t ts, TachoStringId name);
 /* The innermost open slice of that name, or with TACHO_NO_STRING of any. */
 TachoSliceRef tacho_slice_track_find_open(const TachoSliceTrack *track, TachoStringId name);
 /* The same three for the events that come by the million, since GCC stalls on returning a TachoSliceRef. They
  * give the lane whose last slice it is, or NULL. */
 TachoLane *tacho_slice_tracker_push_lane(TachoSliceTracker *tracks, TachoSliceTrack *track, int64_t ts,
                                          int64_t duration, TachoStringId name);
-TachoLane *tacho_slice_tracker_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name);
+TachoLane *tacho_slice_track_pop_lane(TachoSliceTrack *track, int64_t ts, TachoStringId name);
 TachoLane *tacho_slice_track_find_open_lane(const TachoSliceTrack *track, TachoStringId name);
 
 /* The innermost that is open, or ends at `ts` or later. */

@@ -119,12 +119,6 @@ tacho_track_dup_description(const TachoTrace *trace, const TachoTrack *track)
   return g_strjoin("\n", title, more, NULL);
 }
 
-char *
-tacho_track_dup_name(const TachoTrace *trace, TachoStringId name, const char *otherwise)
-{
-  return tacho_printable(name != TACHO_NO_STRING ? tacho_trace_string(trace, name) : otherwise);
-}
-
 uint64_t
 tacho_track_count_all_switches(const TachoTrace *trace, const GArray *ids)
 {

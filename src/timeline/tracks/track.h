@@ -216,8 +216,7 @@ char *tacho_track_dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
 /* Says what kind of track it is too, for a screen reader. */
 char *tacho_track_dup_description(const TachoTrace *trace, const TachoTrack *track);
 
-/* For classes. The name may be TACHO_NO_STRING. */
-char *tacho_track_dup_name(const TachoTrace *trace, TachoStringId name, const char *otherwise);
+/* For classes. */
 uint64_t tacho_track_count_all_switches(const TachoTrace *trace, const GArray *ids);
 uint32_t tacho_cpu_track_get_cpu(const TachoTrack *track);
 char *tacho_cpu_track_dup_title(const TachoTrace *trace, const TachoTrack *track);

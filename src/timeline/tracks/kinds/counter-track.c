@@ -140,7 +140,7 @@ dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
   const TachoCounter *counter = track->counter;
   const TachoStringId text =
       counter->unit_name != TACHO_NO_STRING ? counter->unit_name : counter->lineage.path;
-  return text != TACHO_NO_STRING ? tacho_track_dup_name(trace, text, NULL) : NULL;
+  return text != TACHO_NO_STRING ? tacho_name_dup_label(trace, text, NULL) : NULL;
 }
 
 static bool
@@ -201,7 +201,7 @@ dup_tooltip(const TachoTimeline *timeline, const TachoHover *hover)
   const uint32_t row = hover->row;
   GString *text = g_string_new(tacho_format_value(value, counter->unit).text);
   if (counter->unit == TACHO_UNIT_NONE && counter->unit_name != TACHO_NO_STRING) {
-    g_autofree char *unit = tacho_track_dup_name(timeline->trace, counter->unit_name, NULL);
+    g_autofree char *unit = tacho_name_dup_label(timeline->trace, counter->unit_name, NULL);
     g_string_append_printf(text, " %s", unit);
   }
   double change = row > 0 ? value - counter->value[row - 1] : NAN;

@@ -1,5 +1,6 @@
 /* The summary of a process: how many of its threads ran. */
 #include "analysis/explain/sentences.h"
+#include "analysis/table/labels.h"
 #include "analysis/task-names.h"
 #include "base/format.h"
 #include "timeline/tracks/bars.h"
@@ -150,7 +151,7 @@ dup_recorded_name(const TachoTrace *trace, const TachoTrack *track)
 {
   const TachoStringId name =
       track->id < trace->processes->len ? tacho_trace_process(trace, track->id)->name : TACHO_NO_STRING;
-  return name != TACHO_NO_STRING ? tacho_track_dup_name(trace, name, NULL) : NULL;
+  return name != TACHO_NO_STRING ? tacho_name_dup_label(trace, name, NULL) : NULL;
 }
 
 static char *

@@ -240,7 +240,7 @@ dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
   const TachoSliceTrack *slices = track->slices;
   if (slices->thread != TACHO_NO_THREAD)
     return tacho_thread_dup_label(trace, slices->thread);
-  return slices->lineage.path != TACHO_NO_STRING ? tacho_track_dup_name(trace, slices->lineage.path, NULL)
+  return slices->lineage.path != TACHO_NO_STRING ? tacho_name_dup_label(trace, slices->lineage.path, NULL)
                                                  : NULL;
 }
 

@@ -1,6 +1,7 @@
 /* A tick for each moment of a kind: the migrations to a CPU, its kernel events or samples, or the lines of
  * the log. */
 #include "analysis/sched/sched-slice.h"
+#include "analysis/table/labels.h"
 #include "base/format.h"
 #include "timeline/timeline.h"
 #include "timeline/tracks/track-classes.h"
@@ -94,7 +95,7 @@ static char *
 dup_subtitle(const TachoTrace *trace, const TachoTrack *track)
 {
   return track->id >= OF_SAMPLES && group_of(trace, track)->counters->len > 0
-             ? tacho_track_dup_name(trace, tacho_perf_group_event(group_of(trace, track), 0)->name, "")
+             ? tacho_name_dup_label(trace, tacho_perf_group_event(group_of(trace, track), 0)->name, "")
              : NULL;
 }
 
