@@ -75,6 +75,18 @@ new_timeline(TachoTrace *trace, TachoTrack *root)
   return timeline;
 }
 
+static void
+index_slice_tracks(TachoTimeline *timeline)
+{
+  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
+  timeline->by_slice_track = g_new0(TachoTrack *, timeline->trace->slice_tracks->len);
+  for (guint i = 0; i < tracks->len; i++) {
+    TachoTrack *track = g_ptr_array_index(tracks, i);
+    if (track->slices != NULL)
+      timeline->by_slice_track[track->slices->id] = track;
+  }
+}
+
 TachoTimeline *
 tacho_timeline_new(TachoTrace *trace)
 {
@@ -82,6 +94,7 @@ tacho_timeline_new(TachoTrace *trace)
   g_autoptr(TachoSpecBindings) bindings = tacho_spec_bindings_new(trace, NULL, NULL);
   TachoTimeline *timeline = new_timeline(trace, tacho_track_tree_new(trace, &next_serial));
   timeline->next_serial = next_serial;
+  index_slice_tracks(timeline);
   tacho_timeline_set_bindings(timeline, bindings);
   return timeline;
 }
@@ -163,6 +176,7 @@ tacho_timeline_copy(const TachoTimeline *timeline)
   TachoTimeline *copy = new_timeline(timeline->trace, copy_track(timeline->root, copies));
   for (guint i = 0; i < tracks->len; i++)
     copy_track(g_ptr_array_index(tracks, i), copies);
+  index_slice_tracks(copy);
   for (guint i = 0; i < timeline->pinned->len; i++)
     g_ptr_array_add(copy->pinned, g_hash_table_lookup(copies, g_ptr_array_index(timeline->pinned, i)));
   copy->bindings = tacho_spec_bindings_ref(timeline->bindings);
@@ -199,6 +213,7 @@ tacho_timeline_free(TachoTimeline *timeline)
   g_clear_pointer(&timeline->known_flows->causes, g_array_unref);
   g_clear_pointer(&timeline->known_flows->effects, g_array_unref);
   g_free(timeline->known_flows);
+  g_free(timeline->by_slice_track);
   g_free(timeline->chosen);
   g_free(timeline->chosen_counters);
   g_free(timeline->load);
@@ -266,5 +281,7 @@ tacho_timeline_track_of(const TachoTimeline *timeline, TachoPlace place)
 {
   if (place.kind == TACHO_PLACE_NONE || place.kind == TACHO_PLACE_TIME)
     return NULL;
+  if (place.kind == TACHO_PLACE_LANE_SLICE)
+    return timeline->by_slice_track[place.id];
   return find(timeline, holds, &place);
 }

@@ -27,18 +27,19 @@ typedef struct {
   char *text;     /* that makes it a note, or NULL */
 } TachoMark;
 
-/* Those of the place that was last drawn as selected: finding them reads all flows and tracks. */
+/* Those of the place that was last drawn as selected: finding them reads all flows. */
 typedef struct {
   TachoPlace place;
-  GArray *causes; /* see overlay.c; these two are NULL at first */
+  GArray *causes; /* TachoPlace; these two are NULL at first */
   GArray *effects;
 } TachoKnownFlows;
 
 struct TachoTimeline {
   TachoTrace *trace;
   TachoTrack *root;
-  GPtrArray *pinned; /* these two borrow their tracks */
-  GPtrArray *rows;   /* the pinned ones, then all that are neither filtered out nor in a collapsed group */
+  TachoTrack **by_slice_track; /* by its id; NULL for one without slices */
+  GPtrArray *pinned;           /* these two borrow their tracks */
+  GPtrArray *rows; /* the pinned ones, then all that are neither filtered out nor in a collapsed group */
   uint32_t pinned_rows;
   uint32_t rows_serial;
   TachoTrack *stuck; /* the process that stays in view while its tracks scroll under it, or NULL */

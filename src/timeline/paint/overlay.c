@@ -251,21 +251,16 @@ add_wait_arrow(Layout *layout, const TachoSchedSlice *slice, int slice_x, int sl
             tacho_format_duration(slice->start - slice->ready_at), color);
 }
 
-typedef struct {
-  TachoPlace place;
-  const TachoTrack *track;
-} FlowEnd;
-
 /* The middle of the slice's band; or, if that is hidden, of the nearest row that holds it. */
 static int
-y_of_slice(const TachoTimeline *timeline, FlowEnd end, int otherwise)
+y_of_slice(const TachoTimeline *timeline, TachoPlace slice, int otherwise)
 {
-  const TachoTrack *own = end.track, *track = own;
+  const TachoTrack *own = tacho_timeline_track_of(timeline, slice), *track = own;
   while (track != NULL && track->row == TACHO_NO_ROW)
     track = track->parent;
   if (track == NULL)
     return otherwise;
-  const uint32_t band = track->has_states + end.place.lane;
+  const uint32_t band = track->has_states + slice.lane;
   const int y = tacho_timeline_track_box(timeline, track).y;
   if (track != own || band >= tacho_track_count_bands(track))
     return y + track->height / 2;
@@ -274,13 +269,13 @@ y_of_slice(const TachoTimeline *timeline, FlowEnd end, int otherwise)
 
 /* Down or up from within the cause, and then along to the start of the effect. */
 static void
-add_flow_arrow(Layout *layout, FlowEnd from, FlowEnd to, int selected_y)
+add_flow_arrow(Layout *layout, TachoPlace from, TachoPlace to, int selected_y)
 {
   const TachoTimeline *timeline = layout->timeline;
   const TachoColor color = layout->theme->text;
   TachoSpan cause, effect;
-  tacho_place_get_span(timeline->trace, from.place, &cause.start, &cause.end);
-  tacho_place_get_span(timeline->trace, to.place, &effect.start, &effect.end);
+  tacho_place_get_span(timeline->trace, from, &cause.start, &cause.end);
+  tacho_place_get_span(timeline->trace, to, &effect.start, &effect.end);
   const int to_x = x_of(layout, effect.start), to_y = y_of_slice(timeline, to, selected_y);
   const int x = CLAMP(to_x - 2 * ARROWHEAD, x_of(layout, cause.start), x_of(layout, cause.end)),
             y = y_of_slice(timeline, from, selected_y);
@@ -293,18 +288,6 @@ add_flow_arrow(Layout *layout, FlowEnd from, FlowEnd to, int selected_y)
   add_dot(layout, x, y, color);
 }
 
-static GArray *
-list_far_ends(const TachoTimeline *timeline, TachoPlace place, TachoFlowDirection direction)
-{
-  g_autoptr(GArray) places = tacho_place_list_flows(timeline->trace, place, direction, MOST_ARROWS);
-  GArray *ends = g_array_new(FALSE, FALSE, sizeof(FlowEnd));
-  for (guint i = 0; i < places->len; i++) {
-    const TachoPlace far = g_array_index(places, TachoPlace, i);
-    g_array_append_vals(ends, &(FlowEnd){ far, tacho_timeline_track_of(timeline, far) }, 1);
-  }
-  return ends;
-}
-
 static const TachoKnownFlows *
 find_flows(const TachoTimeline *timeline, TachoPlace place)
 {
@@ -313,21 +296,22 @@ find_flows(const TachoTimeline *timeline, TachoPlace place)
     return known;
   g_clear_pointer(&known->causes, g_array_unref);
   g_clear_pointer(&known->effects, g_array_unref);
-  *known = (TachoKnownFlows){ place, list_far_ends(timeline, place, TACHO_FLOWS_IN),
-                              list_far_ends(timeline, place, TACHO_FLOWS_OUT) };
+  *known =
+      (TachoKnownFlows){ place, tacho_place_list_flows(timeline->trace, place, TACHO_FLOWS_IN, MOST_ARROWS),
+                         tacho_place_list_flows(timeline->trace, place, TACHO_FLOWS_OUT, MOST_ARROWS) };
   return known;
 }
 
 static void
-add_flows(Layout *layout, FlowEnd selected, int y)
+add_flows(Layout *layout, TachoPlace selected, int y)
 {
-  const TachoKnownFlows *flows = find_flows(layout->timeline, selected.place);
+  const TachoKnownFlows *flows = find_flows(layout->timeline, selected);
   const GArray *causes = flows->causes, *effects = flows->effects;
   layout->clip = tacho_timeline_tracks_box(layout->timeline);
   for (guint i = 0; i < causes->len; i++)
-    add_flow_arrow(layout, g_array_index(causes, FlowEnd, i), selected, y);
+    add_flow_arrow(layout, g_array_index(causes, TachoPlace, i), selected, y);
   for (guint i = 0; i < effects->len; i++)
-    add_flow_arrow(layout, selected, g_array_index(effects, FlowEnd, i), y);
+    add_flow_arrow(layout, selected, g_array_index(effects, TachoPlace, i), y);
 }
 
 static void
@@ -356,7 +340,7 @@ add_selected(Layout *layout)
         OUTLINE, layout->theme->background);
   add_outline(layout, box, OUTLINE, layout->theme->text);
   if (place.kind == TACHO_PLACE_LANE_SLICE)
-    add_flows(layout, (FlowEnd){ place, track }, (top + bottom) / 2);
+    add_flows(layout, place, (top + bottom) / 2);
   if (place.kind != TACHO_PLACE_CPU_SLICE)
     return;
   const TachoSchedSlice slice =
