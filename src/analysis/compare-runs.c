@@ -148,10 +148,23 @@ add_value(TachoRuns *runs, TachoSide side, Kind kind, const Group *group, const 
   row->last_run = run;
 }
 
+/* What a file has lost at its end is no gap in the trace, which merely ends early. */
+static bool
+reaches_cut(const TachoScope *scope)
+{
+  const GArray *problems = scope->trace->problems;
+  for (guint i = 0; i < problems->len; i++)
+    if (strcmp(g_array_index(problems, TachoProblem, i).key, "cut_off") == 0)
+      return scope->end >= scope->trace->end;
+  return false;
+}
+
 bool
 tacho_runs_add(TachoRuns *runs, TachoSide side, const TachoScope *scope, const TachoSpecBindings *bindings,
                GCancellable *cancellable)
 {
+  if (reaches_cut(scope))
+    return false;
   if (scope->trace->has_sched &&
       tacho_coverage_measure(scope, TACHO_COVERAGE_OF_SCHEDULING).most_missing_of_basis >=
           MOST_MISSING_PERCENT)

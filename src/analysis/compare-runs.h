@@ -17,8 +17,8 @@ void tacho_runs_free(TachoRuns *runs);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoRuns, tacho_runs_free)
 
-/* False when cancelled, or when the trace lacks too much of its scheduling to be compared; it is then left
- * out. */
+/* False when cancelled, or when the trace lacks its end or too much of its scheduling to be compared; it is
+ * then left out. */
 bool tacho_runs_add(TachoRuns *runs, TachoSide side, const TachoScope *scope,
                     const TachoSpecBindings *bindings, GCancellable *cancellable);
 uint32_t tacho_runs_count(const TachoRuns *runs, TachoSide side);

@@ -60,6 +60,21 @@ test_command(void)
   assert_contains(run.out, "lower");
 }
 
+static void
+test_cut_off_run(void)
+{
+  g_autoptr(GByteArray) bytes = one_run(30 * MS, 0);
+  g_byte_array_append(bytes, (const uint8_t *)"\x0a\x7f\x40", 3);
+  const char *cut = scratch_write("cut.pftrace", bytes->data, bytes->len);
+  CliRun run = run_cli("compare", "--before", USUAL, "--after", SLOWER, cut, "--fail-above", "5");
+  g_assert_cmpint(run.status, ==, 3);
+  assert_contains(run.err, "cut.pftrace: This run is left out");
+
+  run = run_cli("compare", "--before", USUAL, "--after", SLOWER, cut, "--to", "20ms");
+  g_assert_cmpint(run.status, ==, 0);
+  g_assert_null(strstr(run.err, "left out"));
+}
+
 static const char *
 save_named_run(int ms, const char *process)
 {
@@ -185,6 +200,7 @@ main(int argc, char **argv)
 {
   test_init(&argc, &argv);
   g_test_add_func("/runs/command", test_command);
+  g_test_add_func("/runs/cut-off-run", test_cut_off_run);
   g_test_add_func("/runs/process", test_process);
   g_test_add_func("/runs/with-and-without-command-line", test_with_and_without_command_line);
   g_test_add_func("/runs/new-process", test_new_process);
