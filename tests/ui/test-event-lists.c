@@ -115,6 +115,26 @@ test_the_log_is_filtered_by_its_text(void)
   wait_until(find_label(window, "1 row") != NULL && find_label(window, "Gfx") != NULL);
 }
 
+static void
+test_a_message_keeps_its_lines(void)
+{
+  GtkWindow *window = driver_new_window();
+  g_autoptr(GByteArray) bytes = two_threads();
+  put_fields(bytes, 0, "6{1{1:1 2:86400000000123} 1{1:6 2:86400000000123}}");
+  put_fields(bytes, 0, "39{1{5:86400001000123 6:'App' 7:6 8:'It threw\r\n\tat main\x1b\n'}}");
+  open_path(window, trace_save(bytes));
+  wait_for_timeline(window);
+  click_label(window, "Log");
+  click_label(window, "It threw ↵  at main\\x1b");
+  send_input("key ctrl+c");
+  wait_until(find_label(window, "Copied the row") != NULL);
+  g_auto(GValue) copied = G_VALUE_INIT;
+  g_assert_true(
+      gdk_content_provider_get_value(gdk_clipboard_get_content(gtk_widget_get_clipboard(GTK_WIDGET(window))),
+                                     g_value_init(&copied, G_TYPE_STRING), NULL));
+  g_assert_cmpstr(g_value_get_string(&copied), ==, "0.001000000 s\tE\t—\tApp\tIt threw\n at main\\x1b");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -125,5 +145,6 @@ main(int argc, char **argv)
   g_test_add_func("/events/brackets-follow-a-flow-to-its-arguments",
                   test_brackets_follow_a_flow_to_its_arguments);
   g_test_add_func("/events/the-log-is-filtered-by-its-text", test_the_log_is_filtered_by_its_text);
+  g_test_add_func("/events/a-message-keeps-its-lines", test_a_message_keeps_its_lines);
   return driver_run();
 }

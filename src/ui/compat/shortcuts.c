@@ -56,7 +56,7 @@ static const struct {
   { N_("Show or hide the tables"), "F9" },
   { N_("Fill the window with the tables"), "F11" },
   { N_("Resize the tables"), "F8", N_("Then Up or Down") },
-  { N_("Copy the table"), "<Control>c" },
+  { N_("Copy the table"), "<Control>c", N_("In Events and Log, the selected row") },
   { N_("Run the query"), "<Control>Return" },
   { N_("Complete a table or column"), "<Control>space" },
 

@@ -5,12 +5,14 @@
 #include "base/format.h"
 #include "ui/analysis/report-cell.h"
 #include "ui/widgets/row-list.h"
+#include "ui/widgets/toasts.h"
 
 #include <glib/gi18n.h>
 
 enum {
   PAGE_ROWS = 512,
   TIME_PADDING = 24, /* the cell's, and some to spare */
+  MOST_TOOLTIP_LINES = 30,
 };
 
 typedef enum {
@@ -67,6 +69,22 @@ dup_thread(const TachoTrace *trace, TachoThreadId thread)
   return thread != TACHO_NO_THREAD ? tacho_thread_dup_label(trace, thread) : g_strdup("—");
 }
 
+/* A message can be a whole stack trace. Past `most_lines`, its lines run on with a sign between them. */
+static char *
+dup_message(const TachoTrace *trace, uint32_t row, guint most_lines)
+{
+  g_autofree char *message = g_strdup(tacho_string_pool_get(trace->strings, trace->log.message[row]));
+  g_auto(GStrv) lines = g_strsplit(g_strdelimit(g_strchomp(message), "\t", ' '), "\n", -1);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; lines[i] != NULL; i++) {
+    g_autofree char *line = tacho_printable(g_strchomp(lines[i]));
+    if (i > 0)
+      g_string_append(text, i < most_lines ? "\n" : " ↵ ");
+    g_string_append(text, line);
+  }
+  return g_string_free(text, FALSE);
+}
+
 static char *
 dup_line_text(const TachoTrace *trace, uint32_t row, Column column)
 {
@@ -76,8 +94,9 @@ dup_line_text(const TachoTrace *trace, uint32_t row, Column column)
     return g_strndup(&letters[log->priority[row] < strlen(letters) ? log->priority[row] : 0], 1);
   if (column == COLUMN_THREAD)
     return dup_thread(trace, log->thread[row]);
-  return tacho_printable(
-      tacho_string_pool_get(trace->strings, column == COLUMN_NAME ? log->tag[row] : log->message[row]));
+  if (column == COLUMN_NAME)
+    return tacho_printable(tacho_string_pool_get(trace->strings, log->tag[row]));
+  return dup_message(trace, row, 1);
 }
 
 static char *
@@ -113,12 +132,16 @@ dup_text(TachoListingTable *self, const TachoListEntry *entry, Column column)
 }
 
 static void
-fill_cell(gpointer item, gpointer column, gpointer self)
+fill_cell(gpointer item, gpointer column, gpointer table)
 {
+  TachoListingTable *self = table;
+  TachoReportCell *cell = TACHO_REPORT_CELL(gtk_list_item_get_child(item));
   const TachoListEntry *entry = entry_at(self, gtk_list_item_get_position(item));
-  if (entry != NULL)
-    tacho_report_cell_show(TACHO_REPORT_CELL(gtk_list_item_get_child(item)),
-                           dup_text(self, entry, GPOINTER_TO_UINT(column)), NAN);
+  if (entry == NULL)
+    return;
+  tacho_report_cell_show(cell, dup_text(self, entry, GPOINTER_TO_UINT(column)), NAN);
+  if (self->is_of_log && GPOINTER_TO_UINT(column) == COLUMN_TEXT)
+    tacho_report_cell_set_tooltip(cell, dup_message(self->listing->trace, entry->row, MOST_TOOLTIP_LINES));
 }
 
 static void
@@ -255,6 +278,25 @@ on_selected(TachoListingTable *self)
     g_signal_emit(self, row_selected_signal, 0);
 }
 
+static gboolean
+on_copy_key(GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  TachoListingTable *self = TACHO_LISTING_TABLE(widget);
+  const guint selected = gtk_single_selection_get_selected(self->selection);
+  const TachoListEntry *entry = selected != GTK_INVALID_LIST_POSITION ? entry_at(self, selected) : NULL;
+  if (entry == NULL)
+    return FALSE;
+  g_auto(GStrv) cells = g_new0(char *, COLUMN_COUNT + 1);
+  for (Column column = 0; column < COLUMN_COUNT; column++)
+    cells[column] = self->is_of_log && column == COLUMN_TEXT
+                        ? dup_message(self->listing->trace, entry->row, G_MAXUINT)
+                        : dup_text(self, entry, column);
+  g_autofree char *text = g_strjoinv("\t", cells);
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+  tacho_toast_outcome(self, _("Copied the row"), FALSE);
+  return TRUE;
+}
+
 static void
 tacho_listing_table_finalize(GObject *object)
 {
@@ -271,6 +313,7 @@ tacho_listing_table_class_init(TachoListingTableClass *klass)
   G_OBJECT_CLASS(klass)->finalize = tacho_listing_table_finalize;
   row_selected_signal = g_signal_new("row-selected", TACHO_TYPE_LISTING_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
                                      NULL, NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, on_copy_key, NULL);
   g_type_ensure(TACHO_TYPE_ROW_LIST);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tacho/Tacho/ui/events/listing-table.ui");
   gtk_widget_class_bind_template_child(widget_class, TachoListingTable, stack);
