@@ -6,7 +6,7 @@ chooser_env = window_env
 chooser_env.set('LSAN_OPTIONS', 'detect_leaks=0')
 chooser_env.set('TACHO_TEST_CHOOSERS', '1')
 
-foreach name : ['flame', 'window', 'pane', 'save-range', 'tables', 'top-down']
+foreach name : ['added-files', 'flame', 'window', 'pane', 'save-range', 'tables', 'top-down']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',

@@ -43,6 +43,7 @@ struct _TachoFlameView {
   char *summary;  /* of the answer that it shows, or NULL */
   char *function; /* whose lines are wanted, or NULL for all */
   char *module;
+  bool has_new_symbols; /* since the last answer; they may have renamed the function */
 
   TachoSymbolSource *source;
   TachoSymbols *before_symbols; /* of the baseline, if that is another trace */
@@ -54,6 +55,7 @@ struct _TachoFlameView {
 G_DEFINE_FINAL_TYPE(TachoFlameView, tacho_flame_view, ADW_TYPE_BIN)
 
 static void ask(gpointer view);
+static void show_all_lines(TachoFlameView *self);
 
 static const TachoTrace *
 get_trace(TachoFlameView *self)
@@ -188,7 +190,12 @@ on_answered(GObject *source, GAsyncResult *result, gpointer user_data)
   tacho_debounced_task_end(&self->debounced);
   if (answer->before_symbols != NULL)
     self->before_symbols = g_steal_pointer(&answer->before_symbols);
-  if (answer->total == 0) {
+  const bool has_lost_function = self->has_new_symbols && self->function != NULL && answer->report != NULL &&
+                                 tacho_report_count_rows(answer->report) == 0;
+  self->has_new_symbols = false;
+  if (has_lost_function) {
+    show_all_lines(self);
+  } else if (answer->total == 0) {
     g_autofree char *text = g_strjoin(
         "\n", answer->samples > 0 ? _("This counter did not rise in the samples here") : _("No samples here"),
         answer->remarks, NULL);
@@ -409,11 +416,17 @@ on_lines_key(GtkWidget *widget, GVariant *arguments, gpointer user_data)
 }
 
 static void
-on_all_lines(TachoFlameView *self)
+show_all_lines(TachoFlameView *self)
 {
   set_function(self, (TachoFunction){ 0 });
-  gtk_widget_grab_focus(GTK_WIDGET(self->as_lines));
   follow_form(self);
+}
+
+static void
+on_all_lines(TachoFlameView *self)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(self->as_lines));
+  show_all_lines(self);
 }
 
 static void
@@ -436,6 +449,7 @@ on_cancel(TachoFlameView *self)
 static void
 on_symbols_changed(TachoFlameView *self)
 {
+  self->has_new_symbols = true;
   g_clear_pointer(&self->before_symbols, tacho_symbols_unref);
   ask(self);
 }

@@ -1,7 +1,9 @@
 #include "ui/analysis/runs-options.h"
 
+#include "document/document.h"
 #include "document/run-files.h"
 #include "ui/compat/file-dialogs.h"
+#include "ui/widgets/object-property.h"
 
 #include <glib/gi18n.h>
 
@@ -13,6 +15,7 @@ struct _TachoRunsOptions {
   GtkButton *after;
   GtkEditable *process;
 
+  GListModel *documents;
   const TachoTimeline *timeline;
   GListModel *files[2]; /* by TachoSide; NULL until chosen */
   TachoSide choosing;
@@ -94,12 +97,29 @@ on_chosen(GObject *window, GAsyncResult *result, gpointer user_data)
   read_runs(self);
 }
 
+/* A run of this side, or of the other, or the open trace. */
+static GFile *
+ref_nearest_file(TachoRunsOptions *self)
+{
+  GListModel *files = self->files[self->files[self->choosing] != NULL ? self->choosing : !self->choosing];
+  if (files != NULL)
+    return g_list_model_get_item(files, 0);
+  for (guint i = 0; i < g_list_model_get_n_items(self->documents); i++) {
+    g_autoptr(TachoDocument) document = g_list_model_get_item(self->documents, i);
+    if (tacho_document_get_timeline(document) == self->timeline)
+      return g_object_ref(tacho_document_get_file(document));
+  }
+  return NULL;
+}
+
 static void
 on_choose(TachoRunsOptions *self, GtkButton *button)
 {
   self->choosing = button == self->before ? TACHO_SIDE_BEFORE : TACHO_SIDE_AFTER;
-  tacho_choose_async(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), TACHO_CHOOSE_TRACES, on_chosen,
-                     g_object_ref(self));
+  g_autoptr(GFile) nearest = ref_nearest_file(self);
+  tacho_choose_beside_async(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
+                            button == self->before ? TACHO_CHOOSE_RUNS_BEFORE : TACHO_CHOOSE_RUNS_AFTER,
+                            nearest, on_chosen, g_object_ref(self));
 }
 
 void
@@ -159,6 +179,7 @@ static void
 tacho_runs_options_class_init(TachoRunsOptionsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  tacho_class_install_object(klass, "documents", G_TYPE_LIST_MODEL, offsetof(TachoRunsOptions, documents));
   G_OBJECT_CLASS(klass)->dispose = tacho_runs_options_dispose;
   changed_signal = g_signal_new("changed", TACHO_TYPE_RUNS_OPTIONS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 0);

@@ -16,6 +16,7 @@ typedef struct {
   const char *title;
   const char *name;    /* to save under, or NULL */
   GListModel *filters; /* or NULL */
+  GFile *folder;       /* to begin in, or NULL */
 } Request;
 
 /* Takes the files. */
@@ -73,6 +74,8 @@ show_chooser(const Request *request, GtkWindow *parent, GTask *task)
   g_autoptr(GtkFileDialog) dialog = gtk_file_dialog_new();
   gtk_file_dialog_set_title(dialog, request->title);
   gtk_file_dialog_set_initial_name(dialog, request->name);
+  if (request->folder != NULL)
+    gtk_file_dialog_set_initial_folder(dialog, request->folder);
   gtk_file_dialog_set_filters(dialog, request->filters);
   g_task_set_task_data(task, GINT_TO_POINTER(request->purpose), NULL);
   starts[request->purpose](dialog, parent, NULL, on_chosen, task);
@@ -101,6 +104,8 @@ show_chooser(const Request *request, GtkWindow *parent, GTask *task)
   gtk_file_chooser_set_select_multiple(chooser, request->purpose == OPEN_SEVERAL);
   if (request->name != NULL)
     gtk_file_chooser_set_current_name(chooser, request->name);
+  if (request->folder != NULL)
+    gtk_file_chooser_set_current_folder(chooser, request->folder, NULL);
   for (guint i = 0; request->filters != NULL && i < g_list_model_get_n_items(request->filters); i++) {
     g_autoptr(GtkFileFilter) filter = g_list_model_get_item(request->filters, i);
     gtk_file_chooser_add_filter(chooser, filter);
@@ -122,8 +127,15 @@ add_filter(GListStore *filters, const char *name, const char *const *patterns)
   g_list_store_append(filters, filter);
 }
 
+/* Traces go by many names, and are told by their content. The first covers .ctrace, .atrace, .systrace and
+ * the kernel's own "trace". */
+#define TRACE_PATTERNS                                                                                       \
+  "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto", "*.txt", "*.html", "*.dat", "*.data", "perf.data*",  \
+      "*.json", "*.zip", "*.gz", "*.zst", "*.xz", "*.bz2", "*.lz4", "*.tar", "*.tgz"
+
 void
-tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback, gpointer user_data)
+tacho_choose_beside_async(GtkWindow *parent, TachoChoice choice, GFile *file_or_null,
+                          GAsyncReadyCallback callback, gpointer user_data)
 {
   static const struct {
     Purpose purpose;
@@ -131,14 +143,15 @@ tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback ca
     const char *kind;
     const char *patterns[20];
   } choices[] = {
-    /* Traces go by many names, and are told by their content. The first covers .ctrace, .atrace, .systrace
-     * and the kernel's own "trace". */
-    [TACHO_CHOOSE_TRACES] = { OPEN_SEVERAL,
-                              N_("Open Trace"),
-                              N_("Traces"),
-                              { "*trace*", "*perfetto*", "*.pb", "*.pb.*", "*.proto", "*.txt", "*.html",
-                                "*.dat", "*.data", "perf.data*", "*.json", "*.zip", "*.gz", "*.zst", "*.xz",
-                                "*.bz2", "*.lz4", "*.tar", "*.tgz" } },
+    [TACHO_CHOOSE_TRACES] = { OPEN_SEVERAL, N_("Open Trace"), N_("Traces"), { TRACE_PATTERNS } },
+    [TACHO_CHOOSE_RUNS_BEFORE] = { OPEN_SEVERAL,
+                                   N_("Choose the Runs Before"),
+                                   N_("Traces"),
+                                   { TRACE_PATTERNS } },
+    [TACHO_CHOOSE_RUNS_AFTER] = { OPEN_SEVERAL,
+                                  N_("Choose the Runs After"),
+                                  N_("Traces"),
+                                  { TRACE_PATTERNS } },
     [TACHO_CHOOSE_SPECS] = { OPEN_SEVERAL,
                              N_("Add Specifications"),
                              N_("JSON Files"),
@@ -158,8 +171,16 @@ tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback ca
     add_filter(filters, _(choices[choice].kind), choices[choice].patterns);
     add_filter(filters, _("All Files"), (const char *const[]){ "*", NULL });
   }
-  const Request request = { choices[choice].purpose, _(choices[choice].title), NULL, G_LIST_MODEL(filters) };
+  g_autoptr(GFile) folder = file_or_null != NULL ? g_file_get_parent(file_or_null) : NULL;
+  const Request request = { choices[choice].purpose, _(choices[choice].title), NULL, G_LIST_MODEL(filters),
+                            folder };
   show_chooser(&request, parent, g_task_new(parent, NULL, callback, user_data));
+}
+
+void
+tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback, gpointer user_data)
+{
+  tacho_choose_beside_async(parent, choice, NULL, callback, user_data);
 }
 
 void

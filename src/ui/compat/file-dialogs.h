@@ -9,6 +9,8 @@
 
 typedef enum {
   TACHO_CHOOSE_TRACES,
+  TACHO_CHOOSE_RUNS_BEFORE,
+  TACHO_CHOOSE_RUNS_AFTER,
   TACHO_CHOOSE_SPECS,
   TACHO_CHOOSE_SPEC_FOLDER,
   TACHO_CHOOSE_SYMBOL_FOLDER,
@@ -19,6 +21,9 @@ typedef enum {
 
 void tacho_choose_async(GtkWindow *parent, TachoChoice choice, GAsyncReadyCallback callback,
                         gpointer user_data);
+/* The same, beginning in the folder of that file. */
+void tacho_choose_beside_async(GtkWindow *parent, TachoChoice choice, GFile *file_or_null,
+                               GAsyncReadyCallback callback, gpointer user_data);
 /* Checks nothing; see destination.h. */
 void tacho_choose_to_save_async(GtkWindow *parent, const char *title, const char *name,
                                 GAsyncReadyCallback callback, gpointer user_data);
