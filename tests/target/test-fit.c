@@ -101,8 +101,8 @@ test_this_machine(void)
   fit = fit_with(setup, this_machine_with(PC), false, 1500 * US);
   g_assert_cmpuint(config_of(fit, 0)->duration_ms, ==, 2);
   g_assert_cmpstr(warnings_of(fit), ==,
-                  "Will not be recorded: Power, Frames, atrace (needs Android)\n"
-                  "Will not be recorded: Track events (needs Perfetto on the target)\n");
+                  "Not recorded: Power, Frames, atrace (needs Android)\n"
+                  "Not recorded: Track events (needs Perfetto on the target)\n");
   g_assert_true(setup->probes[TACHO_PROBE_POWER]);
 
   for (TachoProbe probe = 0; probe < TACHO_PROBE_COUNT; probe++)

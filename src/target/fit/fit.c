@@ -74,7 +74,7 @@ fit_probes(TachoFit *fit, TachoSetup *setup, const TachoTargetInfo *info)
     g_autofree char *list = join_names(titles);
     if (titles->len > 0)
       /* Translators: a list of probes, and a reason such as “needs Android”. */
-      WARN(fit, _("Will not be recorded: %s (%s)"), list, reasons[first]);
+      WARN(fit, _("Not recorded: %s (%s)"), list, reasons[first]);
   }
   if (setup->probes[TACHO_PROBE_FREQUENCY] && !info->has_frequency)
     tacho_findings_add(fit->findings, TACHO_FINDING_NOTE, NULL, TACHO_CONTROL_NONE,
