@@ -1,36 +1,23 @@
 #include "cut/args.h"
 
-/* Field numbers, each after its message. */
-enum {
-  EVENT_ANNOTATION = 4,
-  ANNOTATION_BOOLEAN = 2,
-  ANNOTATION_UNSIGNED = 3,
-  ANNOTATION_INTEGER = 4,
-  ANNOTATION_REAL = 5,
-  ANNOTATION_TEXT = 6,
-  ANNOTATION_POINTER = 7,
-  ANNOTATION_JSON = 9,
-  ANNOTATION_NAME = 10,
-  ANNOTATION_MEMBER = 11,
-  ANNOTATION_ITEM = 12,
-};
+#include "proto/track-fields.h"
 
 #define DEBUG_PREFIX "debug."
 
 static void
 write_value(TachoCutter *cutter, const TachoField *field)
 {
-  static const uint32_t numbers[] = { [TACHO_VALUE_INTEGER] = ANNOTATION_INTEGER,
-                                      [TACHO_VALUE_UNSIGNED] = ANNOTATION_UNSIGNED,
-                                      [TACHO_VALUE_POINTER] = ANNOTATION_POINTER,
-                                      [TACHO_VALUE_BOOLEAN] = ANNOTATION_BOOLEAN };
+  static const uint32_t numbers[] = { [TACHO_VALUE_INTEGER] = TACHO_ANNOTATION_INTEGER,
+                                      [TACHO_VALUE_UNSIGNED] = TACHO_ANNOTATION_UNSIGNED,
+                                      [TACHO_VALUE_POINTER] = TACHO_ANNOTATION_POINTER,
+                                      [TACHO_VALUE_BOOLEAN] = TACHO_ANNOTATION_BOOLEAN };
   TachoPacketWriter *output = &cutter->output;
   if (field->type == TACHO_VALUE_TEXT)
-    tacho_packet_writer_bytes(output, ANNOTATION_TEXT, tacho_cut_names_field(cutter->names, field));
+    tacho_packet_writer_bytes(output, TACHO_ANNOTATION_TEXT, tacho_cut_names_field(cutter->names, field));
   else if (field->type == TACHO_VALUE_REAL)
-    tacho_packet_writer_real(output, ANNOTATION_REAL, field->real);
+    tacho_packet_writer_real(output, TACHO_ANNOTATION_REAL, field->real);
   else if (field->type == TACHO_VALUE_NULL)
-    tacho_packet_writer_text(output, ANNOTATION_JSON, "null");
+    tacho_packet_writer_text(output, TACHO_ANNOTATION_JSON, "null");
   else
     tacho_packet_writer_signed(output, numbers[field->type], field->integer);
 }
@@ -56,12 +43,12 @@ write_node(TachoCutter *cutter, guint index, size_t from)
       from == 0 || (g_str_has_prefix(key, DEBUG_PREFIX) && from + 1 == strlen(DEBUG_PREFIX));
   const bool is_item = !is_outermost && key[from] == '[';
   if (is_outermost)
-    tacho_packet_writer_open(output, EVENT_ANNOTATION);
+    tacho_packet_writer_open(output, TACHO_TRACK_EVENT_ANNOTATION);
   else
-    tacho_packet_writer_open(output, is_item ? ANNOTATION_ITEM : ANNOTATION_MEMBER);
+    tacho_packet_writer_open(output, is_item ? TACHO_ANNOTATION_ITEM : TACHO_ANNOTATION_MEMBER);
   if (!is_item)
     tacho_packet_writer_bytes(
-        output, ANNOTATION_NAME,
+        output, TACHO_ANNOTATION_NAME,
         tacho_cut_names_text(cutter->names,
                              (TachoByteSpan){ (const uint8_t *)name, (const uint8_t *)key + length }));
   tacho_packet_writer_nonzero(output, TACHO_SAVED_FIELD, from == 0);

@@ -1,22 +1,7 @@
 #include "cut/counters.h"
 
 #include "cut/owners.h"
-
-/* Field numbers, each after its message. */
-enum {
-  DESCRIPTOR_COUNTER = 8,
-  COUNTER_UNIT = 3,
-  COUNTER_UNIT_NAME = 6,
-  EVENT_VALUE = 30,
-  EVENT_REAL_VALUE = 44,
-};
-
-/* The values of those fields. */
-enum {
-  UNIT_NS = 1,
-  UNIT_BYTES = 3,
-  TYPE_COUNTER = 4,
-};
+#include "proto/track-fields.h"
 
 static uint32_t
 number_origin(const TachoCounter *counter)
@@ -32,7 +17,7 @@ describe(TachoCutter *cutter, const TachoCounter *counter, int64_t ts)
 {
   /* Perfetto has words for the first two only. */
   static const uint32_t units[TACHO_UNIT_COUNT] = {
-    [TACHO_UNIT_NS] = UNIT_NS, [TACHO_UNIT_BYTES] = UNIT_BYTES
+    [TACHO_UNIT_NS] = TACHO_COUNTER_UNIT_NS, [TACHO_UNIT_BYTES] = TACHO_COUNTER_UNIT_BYTES
   };
   static const char *const unit_names[TACHO_UNIT_COUNT] = {
     [TACHO_UNIT_PERCENT] = "%",     [TACHO_UNIT_MILLIWATTS] = "mW", [TACHO_UNIT_HZ] = "Hz",
@@ -42,13 +27,13 @@ describe(TachoCutter *cutter, const TachoCounter *counter, int64_t ts)
   TachoPacketWriter *output = &cutter->output;
   const uint64_t parent = tacho_cut_ensure_process_track(cutter, counter->process, ts);
   tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE, ts, TACHO_PACKET_TRACK_DESCRIPTOR);
-  tacho_packet_writer_number(output, TACHO_DESCRIPTOR_UUID, ++cutter->last_uuid);
-  tacho_packet_writer_nonzero(output, TACHO_DESCRIPTOR_PARENT, parent);
-  tacho_packet_writer_text(output, TACHO_DESCRIPTOR_NAME,
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_UUID, ++cutter->last_uuid);
+  tacho_packet_writer_nonzero(output, TACHO_TRACK_DESCRIPTOR_PARENT, parent);
+  tacho_packet_writer_text(output, TACHO_TRACK_DESCRIPTOR_NAME,
                            tacho_cut_names_string(cutter->names, counter->name));
-  tacho_packet_writer_open(output, DESCRIPTOR_COUNTER);
-  tacho_packet_writer_nonzero(output, COUNTER_UNIT, units[counter->unit]);
-  tacho_packet_writer_text(output, COUNTER_UNIT_NAME,
+  tacho_packet_writer_open(output, TACHO_TRACK_DESCRIPTOR_COUNTER);
+  tacho_packet_writer_nonzero(output, TACHO_COUNTER_DESCRIPTOR_UNIT, units[counter->unit]);
+  tacho_packet_writer_text(output, TACHO_COUNTER_DESCRIPTOR_UNIT_NAME,
                            counter->unit != TACHO_UNIT_NONE
                                ? unit_names[counter->unit]
                                : tacho_trace_string(cutter->trace, counter->unit_name));
@@ -91,12 +76,12 @@ tacho_cut_write_counter(TachoCutter *cutter, const TachoCounter *counter)
     int64_t whole;
     tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE,
                                      MAX(counter->rows.ts[row], cutter->start), TACHO_PACKET_TRACK_EVENT);
-    tacho_packet_writer_number(output, TACHO_TRACK_EVENT_TYPE, TYPE_COUNTER);
+    tacho_packet_writer_number(output, TACHO_TRACK_EVENT_TYPE, TACHO_TRACK_EVENT_TYPE_COUNTER);
     tacho_packet_writer_number(output, TACHO_TRACK_EVENT_TRACK, uuid);
     if (tacho_counter_get_whole(counter, row, &whole))
-      tacho_packet_writer_signed(output, EVENT_VALUE, whole);
+      tacho_packet_writer_signed(output, TACHO_TRACK_EVENT_VALUE, whole);
     else
-      tacho_packet_writer_real(output, EVENT_REAL_VALUE, counter->value[row]);
+      tacho_packet_writer_real(output, TACHO_TRACK_EVENT_REAL_VALUE, counter->value[row]);
     tacho_packet_writer_close_packet(output);
   }
 }

@@ -14,16 +14,6 @@ enum {
   TACHO_CUT_SAMPLE_SEQUENCE,
 };
 
-/* Field numbers of Perfetto's, each after its message, and their values. */
-enum {
-  TACHO_DESCRIPTOR_UUID = 1,
-  TACHO_DESCRIPTOR_NAME = 2,
-  TACHO_DESCRIPTOR_PARENT = 5,
-  TACHO_TRACK_EVENT_TYPE = 9,
-  TACHO_TRACK_EVENT_TRACK = 11,
-  TACHO_SEQUENCE_STATE_CLEARED = 1,
-};
-
 typedef enum {
   TACHO_OMITTED_SLICES,
   TACHO_OMITTED_VALUES,

@@ -1,35 +1,16 @@
 #include "cut/frames.h"
 
 #include "cut/owners.h"
-
-/* Field numbers, each after its message. */
-enum {
-  EVENT_EXPECTED_DISPLAY = 1,
-  EVENT_EXPECTED_SURFACE = 3, /* the actual frame follows each of the two */
-  EVENT_END = 5,
-  FRAME_COOKIE = 1,
-  FRAME_TOKEN = 2,
-  DISPLAY_PID = 3,
-  DISPLAY_OUTCOME = 4,
-  SURFACE_DISPLAY_TOKEN = 3,
-  SURFACE_PID = 4,
-  SURFACE_LAYER = 5,
-  SURFACE_OUTCOME = 6,
-};
-
-enum {
-  PRESENT_UNSPECIFIED = 0,
-  PRESENT_UNKNOWN = 5,
-};
+#include "proto/frame-fields.h"
 
 /* Five fields in a row. */
 static void
 write_outcome(TachoPacketWriter *output, uint32_t field, const TachoFrame *frame)
 {
   uint64_t presentation =
-      frame->presentation != TACHO_PRESENT_UNKNOWN ? frame->presentation : PRESENT_UNKNOWN;
+      frame->presentation != TACHO_PRESENT_UNKNOWN ? frame->presentation : TACHO_PRESENT_TYPE_UNKNOWN;
   if (frame->presentation == TACHO_PRESENT_NOT_TOLD)
-    presentation = PRESENT_UNSPECIFIED;
+    presentation = TACHO_PRESENT_TYPE_UNSPECIFIED;
   const uint64_t values[] = { presentation, frame->is_finished_on_time, frame->is_composed_by_gpu,
                               frame->jank, frame->prediction };
   for (uint32_t i = 0; i < G_N_ELEMENTS(values); i++)
@@ -46,25 +27,28 @@ write_frame(TachoCutter *cutter, const TachoSliceTrack *track, const TachoLane *
   const int64_t ts = is_finished ? lane->rows.ts[row] : MAX(lane->rows.ts[row], cutter->start);
   const uint64_t cookie = (uint64_t)lane->frame[row] + 1;
   tacho_packet_writer_open_payload(output, TACHO_CUT_SYSTEM_SEQUENCE, ts, TACHO_PACKET_FRAME_TIMELINE);
-  tacho_packet_writer_open(output, (frame->is_of_display ? EVENT_EXPECTED_DISPLAY : EVENT_EXPECTED_SURFACE) +
+  tacho_packet_writer_open(output, (frame->is_of_display ? TACHO_FRAME_TIMELINE_EXPECTED_DISPLAY
+                                                         : TACHO_FRAME_TIMELINE_EXPECTED_SURFACE) +
                                        (uint32_t)is_actual);
-  tacho_packet_writer_number(output, FRAME_COOKIE, cookie);
-  tacho_packet_writer_signed(output, FRAME_TOKEN, frame->token);
-  tacho_packet_writer_signed(output, frame->is_of_display ? DISPLAY_PID : SURFACE_PID,
+  tacho_packet_writer_number(output, TACHO_FRAME_COOKIE, cookie);
+  tacho_packet_writer_signed(output, TACHO_FRAME_TOKEN, frame->token);
+  tacho_packet_writer_signed(output, frame->is_of_display ? TACHO_DISPLAY_FRAME_PID : TACHO_SURFACE_FRAME_PID,
                              tacho_cut_mention_process(cutter, track->process, ts));
   if (!frame->is_of_display) {
-    tacho_packet_writer_signed(output, SURFACE_DISPLAY_TOKEN, frame->display_token);
-    tacho_packet_writer_text(output, SURFACE_LAYER, tacho_cut_names_string(cutter->names, frame->layer));
+    tacho_packet_writer_signed(output, TACHO_SURFACE_FRAME_DISPLAY_TOKEN, frame->display_token);
+    tacho_packet_writer_text(output, TACHO_SURFACE_FRAME_LAYER,
+                             tacho_cut_names_string(cutter->names, frame->layer));
   }
   if (is_actual)
-    write_outcome(output, frame->is_of_display ? DISPLAY_OUTCOME : SURFACE_OUTCOME, frame);
+    write_outcome(output, frame->is_of_display ? TACHO_DISPLAY_FRAME_OUTCOME : TACHO_SURFACE_FRAME_OUTCOME,
+                  frame);
   tacho_packet_writer_close_packet(output);
   if (!is_finished)
     return;
   tacho_packet_writer_open_payload(output, TACHO_CUT_SYSTEM_SEQUENCE, ts + lane->duration[row],
                                    TACHO_PACKET_FRAME_TIMELINE);
-  tacho_packet_writer_open(output, EVENT_END);
-  tacho_packet_writer_number(output, FRAME_COOKIE, cookie);
+  tacho_packet_writer_open(output, TACHO_FRAME_TIMELINE_END);
+  tacho_packet_writer_number(output, TACHO_FRAME_COOKIE, cookie);
   tacho_packet_writer_close_packet(output);
 }
 

@@ -4,32 +4,8 @@
 #include "cut/owners.h"
 #include "cut/packed-events.h"
 #include "import/kernel/kernel-event.h"
-
-/* Field numbers, each after its message. */
-enum {
-  BUNDLE_CPU = 1,
-  BUNDLE_EVENT = 2,
-  BUNDLE_LOST_EVENTS = 3,
-  EVENT_TIMESTAMP = 1,
-  EVENT_PID = 2,
-  EVENT_FLAGS = 5,
-  SWITCH_PREV_COMM = 1,
-  SWITCH_PREV_STATE = 4,
-  SWITCH_NEXT_COMM = 5,
-  WAKEUP_COMM = 1,
-  FREE_COMM = 1,
-  NEW_TASK_PID = 1,
-  NEW_TASK_COMM = 2,
-  NEW_TASK_FLAGS = 3,
-  STATE_VALUE = 1,
-  STATE_CPU = 2,
-  LIMITS_MIN = 1,
-  LIMITS_MAX = 2,
-  LIMITS_CPU = 3,
-  INTERNED_KERNEL_SYMBOL = 26,
-  STRING_IID = 1,
-  STRING_TEXT = 2,
-};
+#include "proto/ftrace-fields.h"
+#include "proto/interned-fields.h"
 
 enum {
   EVENTS_IN_BUNDLE = 1024,
@@ -107,9 +83,9 @@ close_bundle(TachoCutKernel *kernel)
   tacho_packet_writer_number(output, TACHO_PACKET_SEQUENCE_FLAGS, TACHO_SEQUENCE_STATE_CLEARED);
   tacho_packet_writer_open(output, TACHO_PACKET_INTERNED_DATA);
   for (guint i = 0; i < kernel->symbols->len; i++) {
-    tacho_packet_writer_open(output, INTERNED_KERNEL_SYMBOL);
-    tacho_packet_writer_number(output, STRING_IID, i + 1);
-    tacho_packet_writer_text(output, STRING_TEXT, kernel->symbols->pdata[i]);
+    tacho_packet_writer_open(output, TACHO_INTERNED_DATA_KERNEL_SYMBOLS);
+    tacho_packet_writer_number(output, TACHO_INTERNED_ENTRY_IID, i + 1);
+    tacho_packet_writer_text(output, TACHO_INTERNED_ENTRY_TEXT, kernel->symbols->pdata[i]);
     tacho_packet_writer_close(output);
   }
   tacho_packet_writer_close_packet(output);
@@ -139,12 +115,13 @@ open_event(TachoCutKernel *kernel, int64_t ts, TachoThreadId thread)
   if (kernel->events++ == 0) {
     tacho_packet_writer_open_packet(output, TACHO_CUT_KERNEL_SEQUENCE);
     tacho_packet_writer_open(output, TACHO_PACKET_FTRACE_EVENTS);
-    tacho_packet_writer_number(output, BUNDLE_CPU, kernel->cpu->number);
-    tacho_packet_writer_nonzero(output, BUNDLE_LOST_EVENTS, follows_loss);
+    tacho_packet_writer_number(output, TACHO_BUNDLE_CPU, kernel->cpu->number);
+    tacho_packet_writer_nonzero(output, TACHO_BUNDLE_LOST_EVENTS, follows_loss);
   }
-  tacho_packet_writer_open(output, BUNDLE_EVENT);
-  tacho_packet_writer_signed(output, EVENT_TIMESTAMP, ts);
-  tacho_packet_writer_signed(output, EVENT_PID, tacho_cut_mention_thread(kernel->cutter, thread, ts));
+  tacho_packet_writer_open(output, TACHO_BUNDLE_EVENT);
+  tacho_packet_writer_signed(output, TACHO_FTRACE_EVENT_TIMESTAMP, ts);
+  tacho_packet_writer_signed(output, TACHO_FTRACE_EVENT_PID,
+                             tacho_cut_mention_thread(kernel->cutter, thread, ts));
 }
 
 /* With the message inside it. */
@@ -183,9 +160,9 @@ write_switch(TachoCutKernel *kernel, int64_t ts, Task prev, Task next)
   TachoCutter *cutter = kernel->cutter;
   open_event(kernel, ts, prev.thread);
   tacho_packet_writer_open(&cutter->output, TACHO_EVENT_SCHED_SWITCH);
-  write_task(kernel, SWITCH_PREV_COMM, ts, prev);
-  tacho_packet_writer_number(&cutter->output, SWITCH_PREV_STATE, kernel->kernel_states[prev.state]);
-  write_task(kernel, SWITCH_NEXT_COMM, ts, next);
+  write_task(kernel, TACHO_SWITCH_PREV_COMM, ts, prev);
+  tacho_packet_writer_number(&cutter->output, TACHO_SWITCH_PREV_STATE, kernel->kernel_states[prev.state]);
+  write_task(kernel, TACHO_SWITCH_NEXT_COMM, ts, next);
   close_event(kernel);
 }
 
@@ -212,10 +189,11 @@ write_wakeup(TachoCutKernel *kernel, int64_t ts, const TachoWakeups *wakeups, ui
   const TachoWakeTarget target = wakeups->target[row];
   const TachoWakeupKind kind = wakeups->kind[row];
   open_event(kernel, ts, wakeups->waker[row]);
-  tacho_packet_writer_nonzero(output, EVENT_FLAGS, kind == TACHO_WAKEUP_INTERRUPT ? HARD_INTERRUPT_FLAG : 0);
+  tacho_packet_writer_nonzero(output, TACHO_FTRACE_EVENT_COMMON_FLAGS,
+                              kind == TACHO_WAKEUP_INTERRUPT ? HARD_INTERRUPT_FLAG : 0);
   tacho_packet_writer_open(output,
                            kind != TACHO_WAKEUP_WAKEUP ? TACHO_EVENT_SCHED_WAKING : TACHO_EVENT_SCHED_WAKEUP);
-  write_task(kernel, WAKEUP_COMM, ts, (Task){ wakeups->thread[row], target.priority });
+  write_task(kernel, TACHO_WAKEUP_COMM, ts, (Task){ wakeups->thread[row], target.priority });
   if (target.cpu < TACHO_MAX_CPUS)
     tacho_packet_writer_number(output, TACHO_WAKEUP_TARGET_CPU, target.cpu);
   close_event(kernel);
@@ -249,14 +227,14 @@ write_value(TachoCutKernel *kernel, int64_t ts, Stream stream, uint32_t row)
   open_event(kernel, ts, TACHO_IDLE_THREAD);
   if (stream == LIMITS) {
     tacho_packet_writer_open(output, TACHO_EVENT_CPU_FREQUENCY_LIMITS);
-    tacho_packet_writer_number(output, LIMITS_MIN, cpu->min_limit.value[row]);
-    tacho_packet_writer_number(output, LIMITS_MAX, cpu->max_limit.value[row]);
-    tacho_packet_writer_number(output, LIMITS_CPU, cpu->number);
+    tacho_packet_writer_number(output, TACHO_LIMITS_MIN, cpu->min_limit.value[row]);
+    tacho_packet_writer_number(output, TACHO_LIMITS_MAX, cpu->max_limit.value[row]);
+    tacho_packet_writer_number(output, TACHO_LIMITS_CPU, cpu->number);
   } else {
     tacho_packet_writer_open(output, stream == IDLE ? TACHO_EVENT_CPU_IDLE : TACHO_EVENT_CPU_FREQUENCY);
-    tacho_packet_writer_number(output, STATE_VALUE,
+    tacho_packet_writer_number(output, TACHO_CPU_STATE_VALUE,
                                (stream == IDLE ? &cpu->idle : &cpu->frequency)->value[row]);
-    tacho_packet_writer_number(output, STATE_CPU, cpu->number);
+    tacho_packet_writer_number(output, TACHO_CPU_STATE_CPU, cpu->number);
   }
   close_event(kernel);
 }
@@ -294,9 +272,10 @@ restate_birth(TachoCutKernel *kernel, int64_t ts, TachoThreadId thread)
   const int64_t tid = tacho_cut_mention_thread(cutter, thread, ts + 1);
   open_event(kernel, ts, TACHO_IDLE_THREAD);
   tacho_packet_writer_open(&cutter->output, TACHO_EVENT_TASK_NEWTASK);
-  tacho_packet_writer_signed(&cutter->output, NEW_TASK_PID, tid);
-  tacho_packet_writer_text(&cutter->output, NEW_TASK_COMM, tacho_cut_names_of_thread(cutter->names, thread));
-  tacho_packet_writer_number(&cutter->output, NEW_TASK_FLAGS,
+  tacho_packet_writer_signed(&cutter->output, TACHO_NEW_TASK_PID, tid);
+  tacho_packet_writer_text(&cutter->output, TACHO_NEW_TASK_COMM,
+                           tacho_cut_names_of_thread(cutter->names, thread));
+  tacho_packet_writer_number(&cutter->output, TACHO_NEW_TASK_FLAGS,
                              process != NULL && process->pid == tid ? 0 : CLONE_THREAD_FLAG);
   close_event(kernel);
 }
@@ -309,7 +288,7 @@ restate_step(TachoCutKernel *kernel, int64_t ts, const TachoStep *step)
   if (step->row == TACHO_NO_ROW) {
     open_event(kernel, ts, TACHO_IDLE_THREAD);
     tacho_packet_writer_open(&kernel->cutter->output, TACHO_EVENT_SCHED_PROCESS_FREE);
-    write_task(kernel, FREE_COMM, ts, (Task){ step->thread, TACHO_NO_PRIORITY });
+    write_task(kernel, TACHO_PROCESS_FREE_COMM, ts, (Task){ step->thread, TACHO_NO_PRIORITY });
     close_event(kernel);
   } else if (step->kind == TACHO_STEP_WAKEUP && cpu->sched.wakeups.kind[step->row] == TACHO_WAKEUP_NEW_TASK) {
     restate_birth(kernel, ts, step->thread);

@@ -1,17 +1,7 @@
 #include "cut/log.h"
 
 #include "cut/owners.h"
-
-/* Field numbers, each after its message. */
-enum {
-  LOG_ENTRY = 1,
-  ENTRY_PID = 2,
-  ENTRY_TID = 3,
-  ENTRY_TIMESTAMP = 5,
-  ENTRY_TAG = 6,
-  ENTRY_PRIORITY = 7,
-  ENTRY_MESSAGE = 8,
-};
+#include "proto/log-fields.h"
 
 void
 tacho_cut_write_log(TachoCutter *cutter)
@@ -29,14 +19,14 @@ tacho_cut_write_log(TachoCutter *cutter)
     }
     const TachoProcess *process = thread != TACHO_NO_THREAD ? tacho_trace_process_of(trace, thread) : NULL;
     tacho_packet_writer_open_payload(output, TACHO_CUT_SYSTEM_SEQUENCE, ts, TACHO_PACKET_ANDROID_LOG);
-    tacho_packet_writer_open(output, LOG_ENTRY);
-    tacho_packet_writer_signed(output, ENTRY_PID, process != NULL ? process->pid : 0);
-    tacho_packet_writer_signed(output, ENTRY_TID, tacho_cut_mention_thread(cutter, thread, ts));
-    tacho_packet_writer_number(output, ENTRY_TIMESTAMP,
+    tacho_packet_writer_open(output, TACHO_ANDROID_LOG_EVENT);
+    tacho_packet_writer_signed(output, TACHO_LOG_EVENT_PID, process != NULL ? process->pid : 0);
+    tacho_packet_writer_signed(output, TACHO_LOG_EVENT_TID, tacho_cut_mention_thread(cutter, thread, ts));
+    tacho_packet_writer_number(output, TACHO_LOG_EVENT_TIMESTAMP,
                                (uint64_t)ts + (uint64_t)trace->system.wall_clock_lead);
-    tacho_packet_writer_text(output, ENTRY_TAG, tacho_trace_string(trace, log->tag[row]));
-    tacho_packet_writer_number(output, ENTRY_PRIORITY, log->priority[row]);
-    tacho_packet_writer_text(output, ENTRY_MESSAGE, tacho_trace_string(trace, log->message[row]));
+    tacho_packet_writer_text(output, TACHO_LOG_EVENT_TAG, tacho_trace_string(trace, log->tag[row]));
+    tacho_packet_writer_number(output, TACHO_LOG_EVENT_PRIORITY, log->priority[row]);
+    tacho_packet_writer_text(output, TACHO_LOG_EVENT_MESSAGE, tacho_trace_string(trace, log->message[row]));
     tacho_packet_writer_close_packet(output);
   }
 }

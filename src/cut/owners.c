@@ -1,5 +1,7 @@
 #include "cut/owners.h"
 
+#include "proto/track-fields.h"
+
 /* Field numbers, each after its message. */
 enum {
   TREE_PROCESS = 1,
@@ -12,12 +14,6 @@ enum {
   THREAD_TID = 1,
   THREAD_NAME = 2,
   THREAD_TGID = 3,
-  DESCRIPTOR_PROCESS = 3,
-  DESCRIPTOR_THREAD = 4,
-  OWNER_PID = 1,
-  OWNER_TID = 2,
-  OWNER_THREAD_NAME = 5,
-  OWNER_PROCESS_NAME = 6,
 };
 
 typedef struct {
@@ -101,10 +97,11 @@ tacho_cut_ensure_process_track(TachoCutter *cutter, TachoProcessId id, int64_t t
   tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE,
                                    while_alive(cutter, ts, process->start, process->end),
                                    TACHO_PACKET_TRACK_DESCRIPTOR);
-  tacho_packet_writer_number(output, TACHO_DESCRIPTOR_UUID, owner->uuid = ++cutter->last_uuid);
-  tacho_packet_writer_open(output, DESCRIPTOR_PROCESS);
-  tacho_packet_writer_signed(output, OWNER_PID, process->pid);
-  tacho_packet_writer_text(output, OWNER_PROCESS_NAME, tacho_cut_names_of_process(cutter->names, id));
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_UUID, owner->uuid = ++cutter->last_uuid);
+  tacho_packet_writer_open(output, TACHO_TRACK_DESCRIPTOR_PROCESS);
+  tacho_packet_writer_signed(output, TACHO_OWNER_DESCRIPTOR_PID, process->pid);
+  tacho_packet_writer_text(output, TACHO_PROCESS_DESCRIPTOR_NAME,
+                           tacho_cut_names_of_process(cutter->names, id));
   tacho_packet_writer_close_packet(output);
   return owner->uuid;
 }
@@ -118,11 +115,13 @@ tacho_cut_open_thread_track(TachoCutter *cutter, TachoThreadId id, int64_t ts)
   tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE,
                                    while_alive(cutter, ts, thread->start, thread->end),
                                    TACHO_PACKET_TRACK_DESCRIPTOR);
-  tacho_packet_writer_number(output, TACHO_DESCRIPTOR_UUID, ++cutter->last_uuid);
-  tacho_packet_writer_open(output, DESCRIPTOR_THREAD);
-  tacho_packet_writer_signed(output, OWNER_PID, tacho_cut_mention_process(cutter, thread->process, ts));
-  tacho_packet_writer_signed(output, OWNER_TID, thread->tid);
-  tacho_packet_writer_text(output, OWNER_THREAD_NAME, tacho_cut_names_of_thread(cutter->names, id));
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_UUID, ++cutter->last_uuid);
+  tacho_packet_writer_open(output, TACHO_TRACK_DESCRIPTOR_THREAD);
+  tacho_packet_writer_signed(output, TACHO_OWNER_DESCRIPTOR_PID,
+                             tacho_cut_mention_process(cutter, thread->process, ts));
+  tacho_packet_writer_signed(output, TACHO_THREAD_DESCRIPTOR_TID, thread->tid);
+  tacho_packet_writer_text(output, TACHO_THREAD_DESCRIPTOR_NAME,
+                           tacho_cut_names_of_thread(cutter->names, id));
   tacho_packet_writer_close(output);
   return cutter->last_uuid;
 }

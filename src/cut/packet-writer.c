@@ -6,7 +6,6 @@
 #include <zlib.h>
 
 enum {
-  TRACE_PACKET = 1,
   /* Perfetto keeps its own compressed packets below 512 KiB. */
   BATCH_BYTES = 400 * 1024,
   LONGEST_SIZE = 5,
@@ -83,7 +82,7 @@ tacho_packet_writer_close(TachoPacketWriter *output)
 void
 tacho_packet_writer_open_packet(TachoPacketWriter *output, uint32_t sequence)
 {
-  tacho_packet_writer_open(output, TRACE_PACKET);
+  tacho_packet_writer_open(output, TACHO_TRACE_PACKET);
   tacho_packet_writer_number(output, TACHO_PACKET_SEQUENCE_ID, sequence);
 }
 
@@ -114,7 +113,7 @@ tacho_packet_writer_flush(TachoPacketWriter *output)
   g_autofree uint8_t *compressed = g_malloc(size);
   output->has_failed |= compress(compressed, &size, packets->data, packets->len) != Z_OK;
   g_byte_array_set_size(packets, 0);
-  tacho_packet_writer_open(output, TRACE_PACKET);
+  tacho_packet_writer_open(output, TACHO_TRACE_PACKET);
   tacho_packet_writer_bytes(output, TACHO_PACKET_DEFLATE_PACKETS,
                             (TachoByteSpan){ compressed, compressed + size });
   tacho_packet_writer_close(output);

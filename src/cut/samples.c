@@ -1,10 +1,11 @@
 #include "cut/samples.h"
 
 #include "cut/owners.h"
+#include "proto/interned-fields.h"
+#include "proto/sample-fields.h"
 
 /* Field numbers, each after its message. */
 enum {
-  DEFAULTS_PERF_SAMPLE = 12,
   PERF_TIMEBASE = 1,
   PERF_FOLLOWER = 4,
   TIMEBASE_PERIOD = 1,
@@ -15,41 +16,9 @@ enum {
   FOLLOWER_COUNTER = 1,
   FOLLOWER_NAME = 4,
   TRACEPOINT_NAME = 1,
-  SAMPLE_CPU = 1,
-  SAMPLE_PID = 2,
-  SAMPLE_TID = 3,
-  SAMPLE_CALLSTACK = 4,
-  SAMPLE_CPU_MODE = 5,
-  SAMPLE_TIMEBASE_COUNT = 6,
-  SAMPLE_FOLLOWER_COUNT = 7,
-  SAMPLE_PRODUCER_EVENT = 19,
-  SAMPLE_FOLLOWS_PAUSE = 9002,
-  SAMPLE_LACKS_CPU = 9010,
   PRODUCER_GROUP_STATUS = 9001,
   STATUS_ENABLED = 1,
   STATUS_RUNNING = 2,
-  INTERNED_FUNCTION_NAME = 5,
-  INTERNED_FRAME = 6,
-  INTERNED_CALLSTACK = 7,
-  INTERNED_BUILD_ID = 16,
-  INTERNED_PATH = 17,
-  INTERNED_MAPPING = 19,
-  ENTRY_IID = 1,
-  STRING_BYTES = 2,
-  CALLSTACK_FRAME = 2,
-  FRAME_NAME = 2,
-  FRAME_MAPPING = 3,
-  FRAME_ADDRESS = 4,
-  MAPPING_BUILD_ID = 2,
-  MAPPING_PATH = 7,
-  MODULE_PATH = 1,
-  MODULE_BUILD_ID = 2,
-  MODULE_ADDRESS = 3,
-  SYMBOL_ADDRESS = 1,
-  SYMBOL_LINE = 2,
-  LINE_FUNCTION = 1,
-  LINE_FILE = 2,
-  LINE_NUMBER = 3,
 };
 
 /* The values of those fields. Readers go by a counter's name, and take from this only whether it is hardware.
@@ -77,7 +46,7 @@ open_entry(Writer *writer, uint32_t field, uint32_t id)
   tacho_packet_writer_open_packet(output, writer->sequence);
   tacho_packet_writer_open(output, TACHO_PACKET_INTERNED_DATA);
   tacho_packet_writer_open(output, field);
-  tacho_packet_writer_number(output, ENTRY_IID, (uint64_t)id + 1);
+  tacho_packet_writer_number(output, TACHO_INTERNED_ENTRY_IID, (uint64_t)id + 1);
 }
 
 static void
@@ -103,16 +72,16 @@ ensure_module(Writer *writer, uint32_t id)
   if (writer->has_module[id])
     return;
   writer->has_module[id] = true;
-  open_entry(writer, INTERNED_PATH, id);
+  open_entry(writer, TACHO_INTERNED_DATA_MAPPING_PATHS, id);
   /* Readers put a slash before each part. */
-  tacho_packet_writer_text(output, STRING_BYTES, path != NULL ? path + (*path == '/') : "");
+  tacho_packet_writer_text(output, TACHO_INTERNED_ENTRY_TEXT, path != NULL ? path + (*path == '/') : "");
   tacho_packet_writer_close_packet(output);
-  open_entry(writer, INTERNED_BUILD_ID, id);
-  write_build_id(cutter, STRING_BYTES, module);
+  open_entry(writer, TACHO_INTERNED_DATA_BUILD_IDS, id);
+  write_build_id(cutter, TACHO_INTERNED_ENTRY_TEXT, module);
   tacho_packet_writer_close_packet(output);
-  open_entry(writer, INTERNED_MAPPING, id);
-  tacho_packet_writer_number(output, MAPPING_BUILD_ID, (uint64_t)id + 1);
-  tacho_packet_writer_nonzero(output, MAPPING_PATH, path != NULL ? (uint64_t)id + 1 : 0);
+  open_entry(writer, TACHO_INTERNED_DATA_MAPPINGS, id);
+  tacho_packet_writer_number(output, TACHO_MAPPING_BUILD_ID, (uint64_t)id + 1);
+  tacho_packet_writer_nonzero(output, TACHO_MAPPING_PATH_PARTS, path != NULL ? (uint64_t)id + 1 : 0);
   tacho_packet_writer_close_packet(output);
 }
 
@@ -129,16 +98,19 @@ write_symbol(Writer *writer, const TachoStackFrame *frame)
     return;
   tacho_packet_writer_open_packet(output, TACHO_CUT_SYSTEM_SEQUENCE);
   tacho_packet_writer_open(output, TACHO_PACKET_MODULE_SYMBOLS);
-  tacho_packet_writer_text(output, MODULE_PATH, tacho_cut_names_string(cutter->names, module->path));
-  write_build_id(cutter, MODULE_BUILD_ID, module);
-  tacho_packet_writer_open(output, MODULE_ADDRESS);
-  tacho_packet_writer_number(output, SYMBOL_ADDRESS, frame->address);
+  tacho_packet_writer_text(output, TACHO_MODULE_SYMBOLS_PATH,
+                           tacho_cut_names_string(cutter->names, module->path));
+  write_build_id(cutter, TACHO_MODULE_SYMBOLS_BUILD_ID, module);
+  tacho_packet_writer_open(output, TACHO_MODULE_SYMBOLS_ADDRESSES);
+  tacho_packet_writer_number(output, TACHO_ADDRESS_SYMBOLS_ADDRESS, frame->address);
   for (uint32_t i = 0; i < count; i++) {
-    tacho_packet_writer_open(output, SYMBOL_LINE);
-    tacho_packet_writer_text(output, LINE_FUNCTION, tacho_cut_names_string(cutter->names, names[i]));
+    tacho_packet_writer_open(output, TACHO_ADDRESS_SYMBOLS_LINES);
+    tacho_packet_writer_text(output, TACHO_SYMBOL_LINE_FUNCTION,
+                             tacho_cut_names_string(cutter->names, names[i]));
     if (i == 0 && line.file != TACHO_NO_STRING) {
-      tacho_packet_writer_text(output, LINE_FILE, tacho_cut_names_string(cutter->names, line.file));
-      tacho_packet_writer_number(output, LINE_NUMBER, line.number);
+      tacho_packet_writer_text(output, TACHO_SYMBOL_LINE_FILE,
+                               tacho_cut_names_string(cutter->names, line.file));
+      tacho_packet_writer_number(output, TACHO_SYMBOL_LINE_NUMBER, line.number);
     }
     tacho_packet_writer_close(output);
   }
@@ -155,13 +127,14 @@ ensure_frame(Writer *writer, uint32_t id)
     return;
   writer->has_frame[id] = true;
   ensure_module(writer, frame->module);
-  open_entry(writer, INTERNED_FUNCTION_NAME, id);
-  tacho_packet_writer_text(output, STRING_BYTES, tacho_cut_names_string(cutter->names, frame->name));
+  open_entry(writer, TACHO_INTERNED_DATA_FUNCTION_NAMES, id);
+  tacho_packet_writer_text(output, TACHO_INTERNED_ENTRY_TEXT,
+                           tacho_cut_names_string(cutter->names, frame->name));
   tacho_packet_writer_close_packet(output);
-  open_entry(writer, INTERNED_FRAME, id);
-  tacho_packet_writer_number(output, FRAME_NAME, (uint64_t)id + 1);
-  tacho_packet_writer_number(output, FRAME_MAPPING, (uint64_t)frame->module + 1);
-  tacho_packet_writer_number(output, FRAME_ADDRESS, frame->address);
+  open_entry(writer, TACHO_INTERNED_DATA_FRAMES, id);
+  tacho_packet_writer_number(output, TACHO_STACK_FRAME_NAME, (uint64_t)id + 1);
+  tacho_packet_writer_number(output, TACHO_STACK_FRAME_MAPPING, (uint64_t)frame->module + 1);
+  tacho_packet_writer_number(output, TACHO_STACK_FRAME_ADDRESS, frame->address);
   tacho_packet_writer_close_packet(output);
   write_symbol(writer, frame);
 }
@@ -178,9 +151,9 @@ ensure_stack(Writer *writer, TachoStackId id)
     ensure_frame(writer, tacho_stacks_call(stacks, call)->frame);
     g_array_append_vals(writer->path, &tacho_stacks_call(stacks, call)->frame, 1);
   }
-  open_entry(writer, INTERNED_CALLSTACK, id);
+  open_entry(writer, TACHO_INTERNED_DATA_CALLSTACKS, id);
   for (guint i = writer->path->len; i-- > 0;)
-    tacho_packet_writer_number(&writer->cutter->output, CALLSTACK_FRAME,
+    tacho_packet_writer_number(&writer->cutter->output, TACHO_CALLSTACK_FRAMES,
                                (uint64_t)g_array_index(writer->path, uint32_t, i) + 1);
   tacho_packet_writer_close_packet(&writer->cutter->output);
 }
@@ -192,7 +165,7 @@ write_defaults(Writer *writer, const TachoPerfGroup *group)
   tacho_packet_writer_open_packet(output, writer->sequence);
   tacho_packet_writer_number(output, TACHO_PACKET_SEQUENCE_FLAGS, TACHO_SEQUENCE_STATE_CLEARED);
   tacho_packet_writer_open(output, TACHO_PACKET_DEFAULTS);
-  tacho_packet_writer_open(output, DEFAULTS_PERF_SAMPLE);
+  tacho_packet_writer_open(output, TACHO_PACKET_DEFAULTS_PERF_SAMPLE);
   for (uint32_t i = 0; i < group->counters->len; i++) {
     const TachoPerfEvent *event = tacho_perf_group_event(group, i);
     tacho_packet_writer_open(output, i == 0 ? PERF_TIMEBASE : PERF_FOLLOWER);
@@ -230,21 +203,22 @@ write_sample(Writer *writer, const TachoPerfSamples *samples, uint32_t row, bool
     ensure_stack(writer, stack);
   tacho_packet_writer_open_payload(output, writer->sequence, ts, TACHO_PACKET_PERF_SAMPLE);
   if (samples->cpu != TACHO_NO_CPU)
-    tacho_packet_writer_number(output, SAMPLE_CPU, samples->cpu);
+    tacho_packet_writer_number(output, TACHO_SAMPLE_CPU, samples->cpu);
   else
-    tacho_packet_writer_number(output, SAMPLE_LACKS_CPU, true);
+    tacho_packet_writer_number(output, TACHO_SAMPLE_LACKS_CPU, true);
   if (thread != TACHO_NO_THREAD) {
     const TachoProcess *process = tacho_trace_process_of(cutter->trace, thread);
-    tacho_packet_writer_signed(output, SAMPLE_PID, process != NULL ? process->pid : 0);
-    tacho_packet_writer_signed(output, SAMPLE_TID, tacho_cut_mention_thread(cutter, thread, ts));
+    tacho_packet_writer_signed(output, TACHO_SAMPLE_PID, process != NULL ? process->pid : 0);
+    tacho_packet_writer_signed(output, TACHO_SAMPLE_TID, tacho_cut_mention_thread(cutter, thread, ts));
   } else if (samples->stack[row] == TACHO_NO_STACK) {
-    tacho_packet_writer_number(output, SAMPLE_CPU_MODE, MODE_USER);
+    tacho_packet_writer_number(output, TACHO_SAMPLE_CPU_MODE, MODE_USER);
   }
-  tacho_packet_writer_nonzero(output, SAMPLE_CALLSTACK, stack != TACHO_NO_STACK ? (uint64_t)stack + 1 : 0);
+  tacho_packet_writer_nonzero(output, TACHO_SAMPLE_CALLSTACK,
+                              stack != TACHO_NO_STACK ? (uint64_t)stack + 1 : 0);
   for (uint32_t i = 0; i < samples->width && tacho_perf_samples_count(samples, row, i) != TACHO_NO_COUNT; i++)
-    tacho_packet_writer_number(output, i == 0 ? SAMPLE_TIMEBASE_COUNT : SAMPLE_FOLLOWER_COUNT,
+    tacho_packet_writer_number(output, i == 0 ? TACHO_SAMPLE_TIMEBASE_COUNT : TACHO_SAMPLE_FOLLOWER_COUNTS,
                                tacho_perf_samples_count(samples, row, i));
-  tacho_packet_writer_nonzero(output, SAMPLE_FOLLOWS_PAUSE, samples->is_broken[row] && !is_first);
+  tacho_packet_writer_nonzero(output, TACHO_SAMPLE_FOLLOWS_PAUSE, samples->is_broken[row] && !is_first);
   tacho_packet_writer_close_packet(output);
 }
 
@@ -254,8 +228,8 @@ write_status(Writer *writer, const TachoPerfSamples *samples)
 {
   TachoPacketWriter *output = &writer->cutter->output;
   tacho_packet_writer_open_payload(output, writer->sequence, writer->cutter->end, TACHO_PACKET_PERF_SAMPLE);
-  tacho_packet_writer_number(output, SAMPLE_CPU, samples->cpu);
-  tacho_packet_writer_open(output, SAMPLE_PRODUCER_EVENT);
+  tacho_packet_writer_number(output, TACHO_SAMPLE_CPU, samples->cpu);
+  tacho_packet_writer_open(output, TACHO_SAMPLE_PRODUCER_EVENT);
   tacho_packet_writer_open(output, PRODUCER_GROUP_STATUS);
   tacho_packet_writer_number(output, STATUS_ENABLED, samples->enabled_ns);
   tacho_packet_writer_number(output, STATUS_RUNNING, samples->running_ns);

@@ -3,22 +3,8 @@
 #include "base/time-units.h"
 #include "cut/args.h"
 #include "cut/tracks.h"
+#include "proto/track-fields.h"
 #include "trace/events/slice-extras.h"
-
-/* Field numbers, each after its message. */
-enum {
-  EVENT_THREAD_TIME_US = 17,
-  EVENT_CATEGORY = 22,
-  EVENT_NAME = 23,
-  EVENT_FLOW = 47,
-};
-
-/* The values of those fields. */
-enum {
-  TYPE_BEGIN = 1,
-  TYPE_END = 2,
-  TYPE_INSTANT = 3,
-};
 
 struct TachoCutSlices {
   TachoCutter *cutter;
@@ -123,7 +109,7 @@ open_event(TachoPacketWriter *output, uint64_t uuid, int64_t ts, uint32_t type, 
   tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE, ts, TACHO_PACKET_TRACK_EVENT);
   tacho_packet_writer_number(output, TACHO_TRACK_EVENT_TYPE, type);
   tacho_packet_writer_number(output, TACHO_TRACK_EVENT_TRACK, uuid);
-  tacho_packet_writer_text(output, EVENT_NAME, name);
+  tacho_packet_writer_text(output, TACHO_TRACK_EVENT_NAME, name);
 }
 
 static void
@@ -215,12 +201,15 @@ write_slice(TachoCutSlices *slices, uint32_t number, uint32_t row, bool is_in_op
   const char *name = tacho_cut_names_string(cutter->names, lane->name[row]);
   const GArray *flows = g_hash_table_lookup(slices->flows, &lane->rows.ts[row]);
 
-  open_event(output, slices->uuid, start, is_instant ? TYPE_INSTANT : TYPE_BEGIN, name);
-  tacho_packet_writer_text(output, EVENT_CATEGORY, tacho_cut_names_string(cutter->names, extra->category));
+  open_event(output, slices->uuid, start,
+             is_instant ? TACHO_TRACK_EVENT_TYPE_INSTANT : TACHO_TRACK_EVENT_TYPE_BEGIN, name);
+  tacho_packet_writer_text(output, TACHO_TRACK_EVENT_CATEGORY,
+                           tacho_cut_names_string(cutter->names, extra->category));
   if (has_thread_time)
-    tacho_packet_writer_signed(output, EVENT_THREAD_TIME_US, extra->thread_start / TACHO_NS_PER_US);
+    tacho_packet_writer_signed(output, TACHO_TRACK_EVENT_THREAD_TIME_US,
+                               extra->thread_start / TACHO_NS_PER_US);
   for (guint i = 0; flows != NULL && i < flows->len; i++)
-    tacho_packet_writer_fixed(output, EVENT_FLOW, g_array_index(flows, uint64_t, i));
+    tacho_packet_writer_fixed(output, TACHO_TRACK_EVENT_FLOWS, g_array_index(flows, uint64_t, i));
   write_args(slices, number, row);
   tacho_packet_writer_close_packet(output);
 
@@ -228,9 +217,9 @@ write_slice(TachoCutSlices *slices, uint32_t number, uint32_t row, bool is_in_op
   if (is_instant || stays_open)
     return;
   /* With its name, in case a slice inside it outlasts it. */
-  open_event(output, slices->uuid, end, TYPE_END, name);
+  open_event(output, slices->uuid, end, TACHO_TRACK_EVENT_TYPE_END, name);
   if (has_thread_time)
-    tacho_packet_writer_signed(output, EVENT_THREAD_TIME_US,
+    tacho_packet_writer_signed(output, TACHO_TRACK_EVENT_THREAD_TIME_US,
                                extra->thread_start / TACHO_NS_PER_US +
                                    extra->thread_duration / TACHO_NS_PER_US);
   tacho_packet_writer_close_packet(output);
@@ -292,11 +281,12 @@ tacho_cut_write_notes(TachoCutter *cutter, const TachoNote *notes, guint count)
       continue;
     }
     const uint64_t uuid = tacho_cut_describe_note(cutter, start);
-    open_event(&cutter->output, uuid, start, start == end ? TYPE_INSTANT : TYPE_BEGIN,
+    open_event(&cutter->output, uuid, start,
+               start == end ? TACHO_TRACK_EVENT_TYPE_INSTANT : TACHO_TRACK_EVENT_TYPE_BEGIN,
                note->text != NULL && *note->text != '\0' ? note->text : "Mark");
     tacho_packet_writer_close_packet(&cutter->output);
     if (start < end) {
-      open_event(&cutter->output, uuid, end, TYPE_END, NULL);
+      open_event(&cutter->output, uuid, end, TACHO_TRACK_EVENT_TYPE_END, NULL);
       tacho_packet_writer_close_packet(&cutter->output);
     }
   }

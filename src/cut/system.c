@@ -4,6 +4,7 @@
 #include "analysis/sched/residency.h"
 #include "import/perfetto/clocks.h"
 #include "import/perfetto/packets/stored-warnings.h"
+#include "proto/config-fields.h"
 
 /* Field numbers, each after its message. */
 enum {
@@ -31,7 +32,6 @@ enum {
   ARM_VARIANT = 3,
   ARM_PART = 4,
   ARM_REVISION = 5,
-  CONFIG_SESSION_NAME = 22,
 };
 
 static void
@@ -185,7 +185,7 @@ tacho_cut_write_system(TachoCutter *cutter)
   if (cutter->trace->command_only) {
     tacho_packet_writer_open_packet(output, TACHO_CUT_SYSTEM_SEQUENCE);
     tacho_packet_writer_open(output, TACHO_PACKET_TRACE_CONFIG);
-    tacho_packet_writer_text(output, CONFIG_SESSION_NAME, "tacho-command-only");
+    tacho_packet_writer_text(output, TACHO_TRACE_CONFIG_SESSION_NAME, "tacho-command-only");
     tacho_packet_writer_close_packet(output);
   }
   write_saved_range(cutter);

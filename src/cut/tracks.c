@@ -1,16 +1,7 @@
 #include "cut/tracks.h"
 
 #include "cut/owners.h"
-
-/* TrackDescriptor's field numbers, and their values. */
-enum {
-  DESCRIPTOR_CHILD_ORDERING = 11,
-  DESCRIPTOR_RANK = 12,
-  DESCRIPTOR_MERGING = 15,
-  DESCRIPTOR_MERGE_NUMBER = 17,
-  ORDERING_EXPLICIT = 3,
-  MERGING_BY_KEY = 3,
-};
+#include "proto/track-fields.h"
 
 typedef struct {
   const TachoSliceTrack *own; /* or NULL */
@@ -91,15 +82,15 @@ describe(TachoCutter *cutter, const TachoSliceTrack *track, uint64_t parent, int
   TachoPacketWriter *output = &cutter->output;
   g_autofree char *title = dup_title(track);
   tacho_packet_writer_open_payload(output, TACHO_CUT_TRACK_SEQUENCE, ts, TACHO_PACKET_TRACK_DESCRIPTOR);
-  tacho_packet_writer_number(output, TACHO_DESCRIPTOR_UUID, ++cutter->last_uuid);
-  tacho_packet_writer_nonzero(output, TACHO_DESCRIPTOR_PARENT, parent);
-  tacho_packet_writer_text(output, TACHO_DESCRIPTOR_NAME,
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_UUID, ++cutter->last_uuid);
+  tacho_packet_writer_nonzero(output, TACHO_TRACK_DESCRIPTOR_PARENT, parent);
+  tacho_packet_writer_text(output, TACHO_TRACK_DESCRIPTOR_NAME,
                            track->name != TACHO_NO_STRING ? tacho_cut_names_string(cutter->names, track->name)
                                                           : title);
-  tacho_packet_writer_number(output, DESCRIPTOR_CHILD_ORDERING, ORDERING_EXPLICIT);
-  tacho_packet_writer_nonzero(output, DESCRIPTOR_RANK, track->lineage.order);
-  tacho_packet_writer_number(output, DESCRIPTOR_MERGING, MERGING_BY_KEY);
-  tacho_packet_writer_number(output, DESCRIPTOR_MERGE_NUMBER, track->id);
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_CHILD_ORDERING, TACHO_CHILD_ORDERING_EXPLICIT);
+  tacho_packet_writer_nonzero(output, TACHO_TRACK_DESCRIPTOR_RANK, track->lineage.order);
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_MERGING, TACHO_MERGING_BY_KEY);
+  tacho_packet_writer_number(output, TACHO_TRACK_DESCRIPTOR_MERGE_NUMBER, track->id);
   write_saved_track(cutter, track, is_first);
   tacho_packet_writer_close_packet(output);
   return cutter->last_uuid;

@@ -1,5 +1,10 @@
-/* The field numbers of Perfetto's TracePacket, for the code that reads it through wire.h. */
+/* The field numbers of Perfetto's Trace and TracePacket, for the code that does without protobuf-c. */
 #pragma once
+
+enum {
+  TACHO_TRACE_PACKET = 1,
+  TACHO_TRACE_PACKET_TAG = 0x0a, /* that number and its wire type: the byte with which each packet begins */
+};
 
 enum {
   TACHO_PACKET_FTRACE_EVENTS = 1,
@@ -46,4 +51,21 @@ enum {
   TACHO_PACKET_TRACE_PROVENANCE = 124,
   TACHO_PACKET_TRACE_ATTRIBUTES = 126,
   TACHO_PACKET_ZSTD_PACKETS = 133,
+};
+
+/* TracePacket.SequenceFlags */
+enum {
+  TACHO_SEQUENCE_STATE_CLEARED = 1,
+  TACHO_SEQUENCE_NEEDS_STATE = 2,
+};
+
+/* The sequence id of Perfetto's service, and of tacho-recorder's first pass. */
+enum {
+  TACHO_SERVICE_SEQUENCE = 1
+};
+
+/* TracePacketDefaults, which also has TACHO_PACKET_CLOCK_ID. */
+enum {
+  TACHO_PACKET_DEFAULTS_TRACK_EVENT = 11,
+  TACHO_PACKET_DEFAULTS_PERF_SAMPLE = 12,
 };

@@ -1,12 +1,9 @@
 #include "proto/flight-ring.h"
 
+#include "proto/fields.h"
 #include "proto/wire-writer.h"
 
 #include <stdlib.h>
-
-enum {
-  TRACE_PACKET = 1
-};
 
 typedef struct Segment Segment;
 struct Segment {
@@ -73,7 +70,7 @@ tacho_flight_ring_add(TachoFlightRing *ring, const TachoRecorderFrame *frame)
   Segment *segment = ring->last;
   tacho_wire_put_bytes(frame->kind == TACHO__RECORDER_FRAME__RESTATEMENT ? &segment->restatement
                                                                          : &segment->packets,
-                       TRACE_PACKET, frame->message, frame->message_size);
+                       TACHO_TRACE_PACKET, frame->message, frame->message_size);
 }
 
 void

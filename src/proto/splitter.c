@@ -1,10 +1,9 @@
 #include "proto/splitter.h"
 
+#include "proto/fields.h"
 #include "proto/recorder.pb-c.h"
 
 enum {
-  PACKET_TAG = 0x0a,
-  SEQUENCE_ID_FIELD = 10,
   REPORT_FIELD = TACHO__RECORDER_FRAME__REPORT >> 3,
   REPORT_KIND_FIELD = 1,
   REPORT_VALUE_FIELD = 2,
@@ -19,11 +18,11 @@ static bool
 take_plausible_packet(TachoByteSpan *bytes)
 {
   TachoWireField packet;
-  if (tacho_span_is_empty(*bytes) || *bytes->at != PACKET_TAG || !tacho_wire_next(bytes, &packet))
+  if (tacho_span_is_empty(*bytes) || *bytes->at != TACHO_TRACE_PACKET_TAG || !tacho_wire_next(bytes, &packet))
     return false;
   bool has_sequence = false;
   for (TachoWireField field; tacho_wire_next(&packet.body, &field);)
-    if (field.number == SEQUENCE_ID_FIELD)
+    if (field.number == TACHO_PACKET_SEQUENCE_ID)
       has_sequence = field.type == TACHO_WIRE_VARINT && field.value <= UINT32_MAX;
   return has_sequence && tacho_span_is_empty(packet.body);
 }
@@ -31,7 +30,8 @@ take_plausible_packet(TachoByteSpan *bytes)
 bool
 tacho_packets_start_plausibly(TachoByteSpan bytes)
 {
-  for (int i = 0; i < FIRST_PACKETS && !tacho_span_is_empty(bytes) && *bytes.at == PACKET_TAG; i++) {
+  for (int i = 0; i < FIRST_PACKETS && !tacho_span_is_empty(bytes) && *bytes.at == TACHO_TRACE_PACKET_TAG;
+       i++) {
     const uint8_t *start = bytes.at;
     if (take_plausible_packet(&bytes))
       return true;
@@ -63,7 +63,8 @@ static bool
 search(TachoByteSpan *bytes, bool at_end)
 {
   const uint8_t *limit = bytes->end - (at_end ? 0 : MIN(tacho_span_size(*bytes), SEARCH_LOOKAHEAD));
-  for (const uint8_t *at = bytes->at; (at = memchr(at, PACKET_TAG, (size_t)(limit - at))) != NULL; at++) {
+  for (const uint8_t *at = bytes->at; (at = memchr(at, TACHO_TRACE_PACKET_TAG, (size_t)(limit - at))) != NULL;
+       at++) {
     if (follows_sync_marker(bytes->at, at) || is_resume_point((TachoByteSpan){ at, bytes->end }, at_end)) {
       bytes->at = at;
       return true;
@@ -112,9 +113,10 @@ take_field(TachoSplitter *splitter, TachoByteSpan *bytes)
     return false;
   /* Other fields are allowed between packets. Junk often parses as one, but seldom ends at a packet. */
   const bool taken =
-      *bytes->at == PACKET_TAG
+      *bytes->at == TACHO_TRACE_PACKET_TAG
           ? splitter->func(field.body, splitter->data)
-          : field.number != 1 && (tacho_span_is_empty(rest) || *rest.at == PACKET_TAG || is_report(field));
+          : field.number != TACHO_TRACE_PACKET &&
+                (tacho_span_is_empty(rest) || *rest.at == TACHO_TRACE_PACKET_TAG || is_report(field));
   if (taken)
     *bytes = rest;
   return taken;
@@ -140,7 +142,7 @@ tacho_splitter_run(TachoSplitter *splitter, TachoByteSpan bytes, bool at_end)
         break;
       /* A damaged length looks like a cut, except that packets follow it. */
       TachoByteSpan inside = { bytes.at + 1, bytes.end };
-      if (*bytes.at == PACKET_TAG && !search(&inside, true)) {
+      if (*bytes.at == TACHO_TRACE_PACKET_TAG && !search(&inside, true)) {
         splitter->cut_off_bytes += tacho_span_size(bytes);
         bytes.at = bytes.end;
         break;

@@ -1,5 +1,6 @@
 #include "recorded.h"
 
+#include "proto/clock-ids.h"
 #include "recorder/kernel/clock.h"
 #include "rig.h"
 
@@ -198,8 +199,8 @@ recorded_new(GBytes *bytes)
   for (size_t i = 0; i < recorded->trace->n_packet; i++) {
     const Pftrace__TracePacket *packet = recorded->trace->packet[i];
     if (packet->clock_snapshot != NULL)
-      offset = clock_of(packet->clock_snapshot, TACHO_TRACE_CLOCK_BOOTTIME) -
-               clock_of(packet->clock_snapshot, TACHO_TRACE_CLOCK_MONOTONIC);
+      offset = clock_of(packet->clock_snapshot, TACHO_CLOCK_BOOTTIME) -
+               clock_of(packet->clock_snapshot, TACHO_CLOCK_MONOTONIC);
     if (packet->trace_packet_defaults == NULL && packet->perf_sample == NULL)
       continue;
 
@@ -207,7 +208,7 @@ recorded_new(GBytes *bytes)
     if (packet->sequence_flags & SEQUENCE_STATE_CLEARED)
       g_hash_table_remove_all(group->interned);
     if (packet->trace_packet_defaults != NULL) {
-      g_assert_cmpuint(packet->trace_packet_defaults->timestamp_clock_id, ==, TACHO_TRACE_CLOCK_MONOTONIC);
+      g_assert_cmpuint(packet->trace_packet_defaults->timestamp_clock_id, ==, TACHO_CLOCK_MONOTONIC);
       group->defaults = packet->trace_packet_defaults->perf_sample_defaults;
     }
     if (packet->interned_data != NULL)

@@ -124,7 +124,7 @@ static bool
 read_short_switch(TachoEventSink *sink, TachoByteSpan text, TachoKernelEvent *event)
 {
   return take_short_task(&text, 1, event) &&
-         read_short_state(sink, tacho_text_take_word(&text), &event->number[4]) &&
+         read_short_state(sink, tacho_text_take_word(&text), &event->number[TACHO_SWITCH_PREV_STATE]) &&
          tacho_text_take(&text, " ==> ") && take_short_task(&text, 5, event);
 }
 
@@ -145,22 +145,24 @@ read_short_wakeup(TachoByteSpan text, TachoKernelEvent *event)
 static bool
 read_suspend_step(TachoByteSpan text, TachoKernelEvent *event)
 {
-  event->text[1] = tacho_text_take_until(&text, '[');
+  event->text[TACHO_SUSPEND_RESUME_ACTION] = tacho_text_take_until(&text, '[');
   tacho_text_take_until(&text, ' ');
-  event->number[3] = tacho_span_equals(text, "begin");
-  return event->number[3] || tacho_span_equals(text, "end");
+  event->number[TACHO_SUSPEND_RESUME_START] = tacho_span_equals(text, "begin");
+  return event->number[TACHO_SUSPEND_RESUME_START] || tacho_span_equals(text, "end");
 }
 
 /* "cpu 1 offline error=0" */
 static bool
 read_hotplug(TachoByteSpan text, TachoKernelEvent *event)
 {
-  if (!tacho_text_take(&text, "cpu ") || !tacho_text_take_digits(&text, 10, &event->number[1]))
+  if (!tacho_text_take(&text, "cpu ") ||
+      !tacho_text_take_digits(&text, 10, &event->number[TACHO_HOTPLUG_CPU]))
     return false;
   const TachoByteSpan status = tacho_text_take_word(&text);
-  event->number[3] = tacho_span_equals(status, "online");
-  return (event->number[3] || tacho_span_equals(status, "offline")) && tacho_text_take(&text, " error=") &&
-         read_number(text, TACHO_ARGUMENT_NUMBER, &event->number[2]);
+  event->number[TACHO_HOTPLUG_STATUS] = tacho_span_equals(status, "online");
+  return (event->number[TACHO_HOTPLUG_STATUS] || tacho_span_equals(status, "offline")) &&
+         tacho_text_take(&text, " error=") &&
+         read_number(text, TACHO_ARGUMENT_NUMBER, &event->number[TACHO_HOTPLUG_ERROR]);
 }
 
 /* "cpu: 0001 target:   0 step:  42 (function)" */
@@ -200,7 +202,7 @@ tacho_text_arguments_read(TachoEventSink *sink, const TachoEventType *type, Tach
                           TachoKernelEvent *event)
 {
   if (type->id == TACHO_EVENT_PRINT) {
-    event->text[2] = marker_of(type, text);
+    event->text[TACHO_PRINT_TEXT] = marker_of(type, text);
     return true;
   }
   if (read_pairs(sink, type, text, event))

@@ -89,7 +89,7 @@ introduce(TachoEventSink *sink, TachoCpuEvents *events, const TachoKernelEvent *
 static TachoTallyKind
 add_blocked_reason(TachoEventSink *sink, TachoCpuEvents *events, const TachoKernelEvent *event)
 {
-  TachoByteSpan caller = event->text[2];
+  TachoByteSpan caller = event->text[TACHO_BLOCKED_REASON_CALLER];
   return tacho_blocked_reason_apply(events, event,
                                     tacho_intern(sink->trace->strings, tacho_text_take_until(&caller, '+')));
 }
@@ -102,7 +102,7 @@ keep_packed(TachoEventSink *sink, TachoCpuEvents *events, const TachoSinkEvent *
       tacho_event_kinds_by_name(sink->kinds, is_marker ? tacho_span_of_string("print") : item->name);
   TachoEventWriter writer = tacho_event_writer_begin(sink->kinds, kind, sink->message);
   if (kind != NULL && is_marker)
-    tacho_event_writer_add_text(&writer, tacho_span_of_string("buf"), item->event.text[2]);
+    tacho_event_writer_add_text(&writer, tacho_span_of_string("buf"), item->event.text[TACHO_PRINT_TEXT]);
   else if (kind != NULL)
     item->write_fields(&writer, item->source);
   return tacho_event_kind_keep(kind, events, item->event.ts, &item->event.pid,
@@ -124,7 +124,7 @@ tacho_event_sink_add(TachoEventSink *sink, const TachoSinkEvent *item)
   const TachoEventId id = item->type != NULL ? item->type->id : TACHO_EVENT_OTHER;
   introduce(sink, events, event, item->thread_name, item->pid);
   if (id == TACHO_EVENT_TASK_NEWTASK)
-    g_hash_table_remove(sink->introduced, GINT_TO_POINTER((int32_t)event->number[1]));
+    g_hash_table_remove(sink->introduced, GINT_TO_POINTER((int32_t)event->number[TACHO_NEW_TASK_PID]));
 
   TachoTallyKind kind = id == TACHO_EVENT_SCHED_BLOCKED_REASON ? add_blocked_reason(sink, events, event)
                                                                : tacho_kernel_event_apply(events, id, event);

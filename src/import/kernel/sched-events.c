@@ -18,10 +18,13 @@ static void
 decode_new_task(TachoCpuEvents *events, const TachoKernelEvent *event)
 {
   /* A trace of the boot sees the idle tasks being made. */
-  if (event->number[1] == 0)
+  if (event->number[TACHO_NEW_TASK_PID] == 0)
     return;
-  const TachoTaskId task = tacho_cpu_events_named_task(events, event->number[1], event->text[2]);
-  add_task_change(events, event, event->number[3] & CLONE_THREAD_FLAG ? TACHO_TASK_CLONED : TACHO_TASK_FORKED,
+  const TachoTaskId task = tacho_cpu_events_named_task(events, event->number[TACHO_NEW_TASK_PID],
+                                                       event->text[TACHO_NEW_TASK_COMM]);
+  add_task_change(events, event,
+                  event->number[TACHO_NEW_TASK_FLAGS] & CLONE_THREAD_FLAG ? TACHO_TASK_CLONED
+                                                                          : TACHO_TASK_FORKED,
                   task, event->pid);
   tacho_cpu_events_add_wakeup(events, event->ts, TACHO_WAKEUP_NEW_TASK, task,
                               tacho_cpu_events_unnamed_task(events, event->pid), TACHO_NO_WAKE_TARGET);
@@ -48,9 +51,9 @@ decode_hotplug(TachoCpuEvents *events, uint32_t type, const TachoKernelEvent *ev
   const uint64_t *number = event->number;
   bool goes_down, comes_up = false;
   if (type == TACHO_EVENT_SCHED_CPU_HOTPLUG) {
-    const bool has_failed = number[2] != 0;
-    goes_down = !has_failed && number[3] == 0;
-    comes_up = !has_failed && number[3] != 0;
+    const bool has_failed = number[TACHO_HOTPLUG_ERROR] != 0;
+    goes_down = !has_failed && number[TACHO_HOTPLUG_STATUS] == 0;
+    comes_up = !has_failed && number[TACHO_HOTPLUG_STATUS] != 0;
   } else if (type == TACHO_EVENT_CPUHP_EXIT) {
     const uint64_t result = number[3], state = number[4];
     goes_down = result == 0 && state == 0;
@@ -60,14 +63,14 @@ decode_hotplug(TachoCpuEvents *events, uint32_t type, const TachoKernelEvent *ev
     comes_up = target > step;
   }
   if (goes_down || comes_up)
-    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_ONLINE, number[1], comes_up);
+    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_ONLINE, number[TACHO_HOTPLUG_CPU], comes_up);
 }
 
 /* The kernel reports only changes, so LISA's devlib writes the first and last frequencies as markers. */
 bool
 tacho_frequency_marker_apply(TachoCpuEvents *events, const TachoKernelEvent *event)
 {
-  TachoByteSpan text = event->text[2];
+  TachoByteSpan text = event->text[TACHO_PRINT_TEXT];
   if (!tacho_text_take(&text, "cpu_frequency_devlib:") && !tacho_text_take(&text, "cpu_frequency:"))
     return false;
   TachoByteSpan state = tacho_text_take_word(&text), cpu_id = tacho_text_take_word(&text);
@@ -93,14 +96,17 @@ tacho_kernel_event_apply_rare(TachoCpuEvents *events, uint32_t type, const Tacho
   const uint64_t *number = event->number;
   switch (type) {
   case TACHO_EVENT_CPU_FREQUENCY_LIMITS:
-    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_MIN_LIMIT, number[3], number[1]);
-    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_MAX_LIMIT, number[3], number[2]);
+    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_MIN_LIMIT, number[TACHO_LIMITS_CPU],
+                                number[TACHO_LIMITS_MIN]);
+    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_MAX_LIMIT, number[TACHO_LIMITS_CPU],
+                                number[TACHO_LIMITS_MAX]);
     return TACHO_TALLY_FREQUENCY_LIMIT;
   case TACHO_EVENT_SCHED_WAKEUP_NEW:
     return TACHO_TALLY_WAKEUP;
   case TACHO_EVENT_SUSPEND_RESUME:
-    if (is_sleeping_step(event->text[1]))
-      tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[3] != 0);
+    if (is_sleeping_step(event->text[TACHO_SUSPEND_RESUME_ACTION]))
+      tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_SUSPEND, 0,
+                                  number[TACHO_SUSPEND_RESUME_START] != 0);
     return TACHO_TALLY_SUSPEND;
   case TACHO_EVENT_SUSPEND_RESUME_MINIMAL:
     tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_SUSPEND, 0, number[1] != 0);
@@ -125,7 +131,8 @@ tacho_kernel_event_apply_rare(TachoCpuEvents *events, uint32_t type, const Tacho
                     0);
     return TACHO_TALLY_TASK;
   case TACHO_EVENT_SCHED_PROCESS_FREE:
-    add_task_change(events, event, TACHO_TASK_FREED, tacho_cpu_events_unnamed_task(events, number[2]), 0);
+    add_task_change(events, event, TACHO_TASK_FREED,
+                    tacho_cpu_events_unnamed_task(events, number[TACHO_PROCESS_FREE_PID]), 0);
     return TACHO_TALLY_TASK;
   case TACHO_EVENT_SCHED_PROCESS_EXIT:
     return TACHO_TALLY_TASK;

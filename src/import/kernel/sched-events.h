@@ -102,13 +102,13 @@ tacho_blocked_reason_apply(TachoCpuEvents *events, const TachoKernelEvent *event
 {
   tacho_pending_events_add(&events->tasks->pending, event->ts,
                            (TachoPendingEvent){ .kind = TACHO_PENDING_BLOCKED,
-                                                .id = (int32_t)event->number[1],
-                                                .detail = event->number[3] != 0,
+                                                .id = (int32_t)event->number[TACHO_BLOCKED_REASON_PID],
+                                                .detail = event->number[TACHO_BLOCKED_REASON_IO_WAIT] != 0,
                                                 .value = function });
   return TACHO_TALLY_BLOCKED_REASON;
 }
 
-/* Returns what it counts as. The fields' numbers are those of each event's message in proto/trace.proto. */
+/* Returns what it counts as. */
 G_ALWAYS_INLINE static inline TachoTallyKind
 tacho_kernel_event_apply(TachoCpuEvents *events, uint32_t type, const TachoKernelEvent *event)
 {
@@ -116,33 +116,39 @@ tacho_kernel_event_apply(TachoCpuEvents *events, uint32_t type, const TachoKerne
   TachoPendingEvents *pending = &events->tasks->pending;
   switch (type) {
   case TACHO_EVENT_SCHED_SWITCH: {
-    const TachoTaskId prev = tacho_cpu_events_named_task(events, number[2], event->text[1]);
-    tacho_cpu_events_add_switch(events, event->ts, prev, number[4],
-                                tacho_cpu_events_named_task(events, number[6], event->text[5]),
+    const TachoTaskId prev = tacho_cpu_events_named_task(events, number[TACHO_SWITCH_PREV_PID],
+                                                         event->text[TACHO_SWITCH_PREV_COMM]);
+    tacho_cpu_events_add_switch(events, event->ts, prev, number[TACHO_SWITCH_PREV_STATE],
+                                tacho_cpu_events_named_task(events, number[TACHO_SWITCH_NEXT_PID],
+                                                            event->text[TACHO_SWITCH_NEXT_COMM]),
                                 number[TACHO_SWITCH_NEXT_PRIO]);
     return TACHO_TALLY_SWITCH;
   }
   case TACHO_EVENT_SCHED_WAKING: {
-    const TachoTaskId task = tacho_cpu_events_named_task(events, number[2], event->text[1]);
+    const TachoTaskId task =
+        tacho_cpu_events_named_task(events, number[TACHO_WAKEUP_PID], event->text[TACHO_WAKEUP_COMM]);
     tacho_cpu_events_add_waking(events, event->ts, event->flags, task,
                                 tacho_cpu_events_unnamed_task(events, event->pid),
                                 tacho_wake_target_of(event));
     return TACHO_TALLY_WAKEUP;
   }
   case TACHO_EVENT_PRINT:
-    if (G_LIKELY(tacho_atrace_read(pending, event->ts, event->pid, event->text[2])))
+    if (G_LIKELY(tacho_atrace_read(pending, event->ts, event->pid, event->text[TACHO_PRINT_TEXT])))
       return TACHO_TALLY_ATRACE;
     return tacho_frequency_marker_apply(events, event) ? TACHO_TALLY_FREQUENCY : TACHO_TALLY_OTHER_KERNEL;
   case TACHO_EVENT_CPU_FREQUENCY:
-    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_FREQUENCY, number[2], number[1]);
+    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_FREQUENCY, number[TACHO_CPU_STATE_CPU],
+                                number[TACHO_CPU_STATE_VALUE]);
     return TACHO_TALLY_FREQUENCY;
   case TACHO_EVENT_CPU_IDLE:
-    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_IDLE, number[2], number[1]);
+    tacho_cpu_events_add_signal(events, event->ts, TACHO_SIGNAL_IDLE, number[TACHO_CPU_STATE_CPU],
+                                number[TACHO_CPU_STATE_VALUE]);
     return TACHO_TALLY_IDLE;
   case TACHO_EVENT_SCHED_WAKEUP:
-    tacho_cpu_events_add_wakeup(
-        events, event->ts, TACHO_WAKEUP_WAKEUP, tacho_cpu_events_unnamed_task(events, number[2]),
-        tacho_cpu_events_unnamed_task(events, event->pid), tacho_wake_target_of(event));
+    tacho_cpu_events_add_wakeup(events, event->ts, TACHO_WAKEUP_WAKEUP,
+                                tacho_cpu_events_unnamed_task(events, number[TACHO_WAKEUP_PID]),
+                                tacho_cpu_events_unnamed_task(events, event->pid),
+                                tacho_wake_target_of(event));
     return TACHO_TALLY_WAKEUP;
   default:
     return tacho_kernel_event_apply_rare(events, type, event);

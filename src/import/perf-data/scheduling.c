@@ -110,9 +110,9 @@ add_switch(TachoPerfScheduling *scheduling, const TachoPerfStamp *stamp, int32_t
                           .type = tacho_event_type_find(tacho_span_of_string("sched_switch")),
                           .event = { .ts = stamp->ts, .pid = previous } };
   tacho_kernel_event_clear_fields(&item.event, TACHO_EVENT_SCHED_SWITCH);
-  item.event.number[2] = (uint64_t)previous;
-  item.event.number[4] = previous != 0 ? state : 0;
-  item.event.number[6] = (uint64_t)next;
+  item.event.number[TACHO_SWITCH_PREV_PID] = (uint64_t)previous;
+  item.event.number[TACHO_SWITCH_PREV_STATE] = previous != 0 ? state : 0;
+  item.event.number[TACHO_SWITCH_NEXT_PID] = (uint64_t)next;
   tacho_event_sink_add(&scheduling->recording->sink, &item);
   scheduling->running[stamp->cpu] = next;
 }

@@ -1,18 +1,12 @@
 /* Converts timestamps to the trace's clock, through the snapshots that read several clocks at once. */
 #pragma once
 
+#include "proto/clock-ids.h"
 #include "proto/wire.h"
 #include "trace/storage/rows.h"
 
 /* Perfetto's clock id; for one that is private to a sequence, with the sequence id in the upper half. */
 typedef uint64_t TachoClockId;
-
-enum {
-  TACHO_CLOCK_TRACE = 0, /* whichever clock the trace uses */
-  TACHO_CLOCK_REALTIME = 1,
-  TACHO_CLOCK_MONOTONIC_RAW = 5,
-  TACHO_CLOCK_BOOTTIME = 6,
-};
 
 #define TACHO_MAX_CLOCK_HOPS 4
 

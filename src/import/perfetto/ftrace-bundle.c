@@ -4,41 +4,10 @@
 #include "import/kernel/sched-events.h"
 #include "import/perfetto/generic-event.h"
 
-/* Field numbers, as in proto/trace.proto. */
+/* The field numbers of a bundle's description of an event. */
 enum {
-  BUNDLE_CPU = 1,
-  BUNDLE_EVENT = 2,
-  BUNDLE_LOST_EVENTS = 3,
-  BUNDLE_COMPACT_SCHED = 4,
-  BUNDLE_CLOCK = 5,
-  BUNDLE_FTRACE_TIMESTAMP = 6,
-  BUNDLE_BOOT_TIMESTAMP = 7,
-  BUNDLE_LAST_READ_TIMESTAMP = 9,
-  BUNDLE_PREVIOUS_END_TIMESTAMP = 10,
-  BUNDLE_DESCRIPTION = 11,
   DESCRIPTION_NUMBER = 1,
   DESCRIPTION_MESSAGE = 2,
-};
-
-enum {
-  EVENT_TIMESTAMP = 1,
-  EVENT_PID = 2,
-  EVENT_COMMON_FLAGS = 5,
-};
-
-enum {
-  COMPACT_SWITCH_TIMESTAMP = 1,
-  COMPACT_SWITCH_PREV_STATE = 2,
-  COMPACT_SWITCH_NEXT_PID = 3,
-  COMPACT_SWITCH_NEXT_PRIO = 4,
-  COMPACT_INTERN_TABLE = 5,
-  COMPACT_SWITCH_NEXT_COMM = 6,
-  COMPACT_WAKING_TIMESTAMP = 7,
-  COMPACT_WAKING_PID = 8,
-  COMPACT_WAKING_TARGET_CPU = 9,
-  COMPACT_WAKING_PRIO = 10,
-  COMPACT_WAKING_FLAGS = 12,
-  COMPACT_FIELDS,
 };
 
 enum {
@@ -70,8 +39,9 @@ G_ALWAYS_INLINE static inline bool
 next_of_bundle(TachoByteSpan *body, TachoWireField *field)
 {
   __builtin_prefetch(body->at + READ_AHEAD);
-  *field = (TachoWireField){ BUNDLE_EVENT, TACHO_WIRE_BYTES };
-  return G_LIKELY(tacho_wire_take_bytes(body, BUNDLE_EVENT, &field->body)) || tacho_wire_next(body, field);
+  *field = (TachoWireField){ TACHO_BUNDLE_EVENT, TACHO_WIRE_BYTES };
+  return G_LIKELY(tacho_wire_take_bytes(body, TACHO_BUNDLE_EVENT, &field->body)) ||
+         tacho_wire_next(body, field);
 }
 
 bool
@@ -79,29 +49,29 @@ tacho_bundle_read_header(TachoByteSpan body, TachoBundle *bundle)
 {
   *bundle = (TachoBundle){ .body = body, .cpu = TACHO_MAX_CPUS };
   for (TachoWireField field; next_of_bundle(&body, &field);) {
-    bundle->has_descriptions |= field.number == BUNDLE_DESCRIPTION;
+    bundle->has_descriptions |= field.number == TACHO_BUNDLE_DESCRIPTION;
     if (G_LIKELY(field.type != TACHO_WIRE_VARINT))
       continue;
     switch (field.number) {
-    case BUNDLE_CPU:
+    case TACHO_BUNDLE_CPU:
       bundle->has_cpu = true;
       bundle->cpu = (uint32_t)MIN(field.value, TACHO_MAX_CPUS);
       break;
-    case BUNDLE_LOST_EVENTS:
+    case TACHO_BUNDLE_LOST_EVENTS:
       bundle->follows_loss = field.value != 0;
       break;
-    case BUNDLE_CLOCK:
+    case TACHO_BUNDLE_CLOCK:
       bundle->clock = (uint32_t)field.value;
       break;
-    case BUNDLE_FTRACE_TIMESTAMP:
+    case TACHO_BUNDLE_FTRACE_TIMESTAMP:
       bundle->has_snapshot = true;
       bundle->snapshot_ns = field.value;
       break;
-    case BUNDLE_BOOT_TIMESTAMP:
+    case TACHO_BUNDLE_BOOT_TIMESTAMP:
       bundle->snapshot_boot_ns = field.value;
       break;
-    case BUNDLE_LAST_READ_TIMESTAMP:
-    case BUNDLE_PREVIOUS_END_TIMESTAMP:
+    case TACHO_BUNDLE_LAST_READ_TIMESTAMP:
+    case TACHO_BUNDLE_PREVIOUS_END_TIMESTAMP:
       bundle->has_previous_end = true;
       bundle->previous_end_ns = field.value;
       break;
@@ -117,7 +87,8 @@ tacho_bundle_read_descriptions(const TachoBundle *bundle)
 {
   TachoByteSpan body = bundle->body;
   for (TachoWireField field, message; tacho_wire_next(&body, &field);)
-    if (field.number == BUNDLE_DESCRIPTION && tacho_wire_find(field.body, DESCRIPTION_MESSAGE, &message))
+    if (field.number == TACHO_BUNDLE_DESCRIPTION &&
+        tacho_wire_find(field.body, DESCRIPTION_MESSAGE, &message))
       tacho_event_kinds_describe(bundle->kinds, (uint32_t)tacho_wire_number(field.body, DESCRIPTION_NUMBER),
                                  message.body);
 }
@@ -210,9 +181,10 @@ take_event(Decoder *decoder, uint32_t type, const TachoKernelEvent *event, Tacho
 {
   const TachoTallyKind kind =
       type == TACHO_EVENT_SCHED_BLOCKED_REASON
-          ? tacho_blocked_reason_apply(
-                decoder->events, event,
-                tacho_sequence_find(decoder->bundle->state, TACHO_INTERNED_KERNEL_SYMBOL, event->number[2]))
+          ? tacho_blocked_reason_apply(decoder->events, event,
+                                       tacho_sequence_find(decoder->bundle->state,
+                                                           TACHO_INTERNED_KERNEL_SYMBOL,
+                                                           event->number[TACHO_BLOCKED_REASON_CALLER]))
           : tacho_kernel_event_apply(decoder->events, type, event);
   tally(decoder, tacho_kernel_event_is_absorbed(type, kind)
                      ? kind
@@ -241,13 +213,13 @@ decode_any_event(Decoder *decoder, const Head *head, TachoByteSpan message)
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
     if (field.type == TACHO_WIRE_BYTES) {
       payload = field;
-    } else if (field.number == EVENT_TIMESTAMP) {
+    } else if (field.number == TACHO_FTRACE_EVENT_TIMESTAMP) {
       ns = field.value;
       has_time = true;
-    } else if (field.number == EVENT_PID) {
+    } else if (field.number == TACHO_FTRACE_EVENT_PID) {
       event.pid = (int32_t)field.value;
       has_pid = true;
-    } else if (field.number == EVENT_COMMON_FLAGS) {
+    } else if (field.number == TACHO_FTRACE_EVENT_COMMON_FLAGS) {
       event.flags = field.value;
     }
   }
@@ -287,7 +259,8 @@ decode_in_order(Decoder *decoder, TachoByteSpan body, uint64_t ns, TachoKernelEv
   }
   /* A switch without tids needs a closer look. */
   if (!tacho_span_is_empty(body) ||
-      (type == TACHO_EVENT_SCHED_SWITCH && (event->number[2] | event->number[6]) == 0))
+      (type == TACHO_EVENT_SCHED_SWITCH &&
+       (event->number[TACHO_SWITCH_PREV_PID] | event->number[TACHO_SWITCH_NEXT_PID]) == 0))
     return false;
   if (take_time(decoder, TACHO_QUEUE_PLAIN, ns, &event->ts))
     take_event(decoder, type, event, message);
@@ -306,27 +279,29 @@ decode_common_event(Decoder *decoder, const Head *head, TachoByteSpan message)
   event.flags = head->flags;
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_SWITCH, &body))
     return tacho_span_is_empty(message) &&
-           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_SWITCH, 7, 1 << 1 | 1 << 5);
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_SWITCH, TACHO_SWITCH_NEXT_PRIO,
+                           1 << TACHO_SWITCH_PREV_COMM | 1 << TACHO_SWITCH_NEXT_COMM);
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_CPU_IDLE, &body))
     return tacho_span_is_empty(message) &&
-           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_IDLE, 2, 0);
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_IDLE, TACHO_CPU_STATE_CPU, 0);
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_PRINT, &body))
-    return tacho_span_is_empty(message) &&
-           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_PRINT, 2, 1 << 2);
+    return tacho_span_is_empty(message) && decode_in_order(decoder, body, ns, &event, TACHO_EVENT_PRINT,
+                                                           TACHO_PRINT_TEXT, 1 << TACHO_PRINT_TEXT);
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_CPU_FREQUENCY, &body))
     return tacho_span_is_empty(message) &&
-           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_FREQUENCY, 2, 0);
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_FREQUENCY, TACHO_CPU_STATE_CPU, 0);
   return tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_WAKING, &body) && tacho_span_is_empty(message) &&
-         decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_WAKING, 5, 1 << 1);
+         decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_WAKING, TACHO_WAKEUP_TARGET_CPU,
+                         1 << TACHO_WAKEUP_COMM);
 }
 
 G_ALWAYS_INLINE static inline void
 decode_event(Decoder *decoder, TachoByteSpan message)
 {
   uint64_t ns = 0, pid = 0, flags = 0;
-  const bool has_time = tacho_wire_take_number(&message, EVENT_TIMESTAMP, &ns);
-  const bool has_pid = tacho_wire_take_number(&message, EVENT_PID, &pid);
-  tacho_wire_take_number(&message, EVENT_COMMON_FLAGS, &flags);
+  const bool has_time = tacho_wire_take_number(&message, TACHO_FTRACE_EVENT_TIMESTAMP, &ns);
+  const bool has_pid = tacho_wire_take_number(&message, TACHO_FTRACE_EVENT_PID, &pid);
+  tacho_wire_take_number(&message, TACHO_FTRACE_EVENT_COMMON_FLAGS, &flags);
   if (!has_time || !has_pid || !decode_common_event(decoder, &(Head){ ns, pid, flags }, message))
     decode_any_event(decoder, &(Head){ ns, pid, flags, has_time, has_pid }, message);
 }
@@ -335,9 +310,11 @@ decode_event(Decoder *decoder, TachoByteSpan message)
 static bool
 decode_compact_switches(Decoder *decoder, const TachoByteSpan *arrays, Name *names, size_t name_count)
 {
-  TachoByteSpan times = arrays[COMPACT_SWITCH_TIMESTAMP], states = arrays[COMPACT_SWITCH_PREV_STATE];
-  TachoByteSpan pids = arrays[COMPACT_SWITCH_NEXT_PID], priorities = arrays[COMPACT_SWITCH_NEXT_PRIO];
-  TachoByteSpan comms = arrays[COMPACT_SWITCH_NEXT_COMM];
+  TachoByteSpan times = arrays[TACHO_COMPACT_SWITCH_TIMESTAMP],
+                states = arrays[TACHO_COMPACT_SWITCH_PREV_STATE];
+  TachoByteSpan pids = arrays[TACHO_COMPACT_SWITCH_NEXT_PID],
+                priorities = arrays[TACHO_COMPACT_SWITCH_NEXT_PRIO];
+  TachoByteSpan comms = arrays[TACHO_COMPACT_SWITCH_NEXT_COMM];
   const uint8_t *end = decoder->bundle->body.end;
   for (uint64_t ns = 0, delta, state, pid, priority, comm; tacho_wire_uneven_varint(&times, end, &delta);) {
     if (!tacho_wire_varint(&states, &state) || !tacho_wire_uneven_varint(&pids, end, &pid) ||
@@ -359,9 +336,10 @@ decode_compact_switches(Decoder *decoder, const TachoByteSpan *arrays, Name *nam
 static bool
 decode_compact_wakings(Decoder *decoder, const TachoByteSpan *arrays)
 {
-  TachoByteSpan times = arrays[COMPACT_WAKING_TIMESTAMP], pids = arrays[COMPACT_WAKING_PID];
-  TachoByteSpan all_flags = arrays[COMPACT_WAKING_FLAGS];
-  TachoByteSpan cpus = arrays[COMPACT_WAKING_TARGET_CPU], priorities = arrays[COMPACT_WAKING_PRIO];
+  TachoByteSpan times = arrays[TACHO_COMPACT_WAKING_TIMESTAMP], pids = arrays[TACHO_COMPACT_WAKING_PID];
+  TachoByteSpan all_flags = arrays[TACHO_COMPACT_WAKING_FLAGS];
+  TachoByteSpan cpus = arrays[TACHO_COMPACT_WAKING_TARGET_CPU],
+                priorities = arrays[TACHO_COMPACT_WAKING_PRIO];
   const uint8_t *end = decoder->bundle->body.end;
   for (uint64_t ns = 0, delta, pid; tacho_wire_uneven_varint(&times, end, &delta);) {
     if (!tacho_wire_uneven_varint(&pids, end, &pid))
@@ -386,14 +364,14 @@ decode_compact_wakings(Decoder *decoder, const TachoByteSpan *arrays)
 G_GNUC_NO_INLINE static void
 decode_compact(Decoder *decoder, TachoByteSpan message)
 {
-  TachoByteSpan arrays[COMPACT_FIELDS] = { { NULL, NULL } };
+  TachoByteSpan arrays[TACHO_COMPACT_FIELDS] = { { NULL, NULL } };
   size_t name_count = 0;
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
     if (G_UNLIKELY(name_count == decoder->name_room))
       decoder->names = g_renew(Name, decoder->names, decoder->name_room = 2 * name_count + 1);
-    if (field.number == COMPACT_INTERN_TABLE)
+    if (field.number == TACHO_COMPACT_INTERN_TABLE)
       decoder->names[name_count++] = (Name){ field.body, 0, TACHO_NO_TASK };
-    else if (field.number < COMPACT_FIELDS)
+    else if (field.number < TACHO_COMPACT_FIELDS)
       arrays[field.number] = field.body;
   }
   const bool switches_fit = decode_compact_switches(decoder, arrays, decoder->names, name_count);
@@ -411,9 +389,9 @@ decode_bundle(Decoder *decoder, const TachoBundle *bundle)
   decoder->has_held_times = false;
   TachoByteSpan body = bundle->body;
   for (TachoWireField field; next_of_bundle(&body, &field);) {
-    if (field.number == BUNDLE_EVENT)
+    if (field.number == TACHO_BUNDLE_EVENT)
       decode_event(decoder, field.body);
-    else if (field.number == BUNDLE_COMPACT_SCHED)
+    else if (field.number == TACHO_BUNDLE_COMPACT_SCHED)
       decode_compact(decoder, field.body);
   }
 

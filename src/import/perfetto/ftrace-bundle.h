@@ -7,12 +7,6 @@
 #include "import/perfetto/clocks.h"
 #include "import/perfetto/sequence.h"
 
-/* A bundle's `clock`. */
-enum {
-  TACHO_FTRACE_BOOT = 0,
-  TACHO_FTRACE_MONOTONIC_RAW = 4,
-};
-
 /* What a bundle says about itself. */
 typedef struct {
   TachoByteSpan body;

@@ -13,13 +13,12 @@
 #include "import/perfetto/packets/system-stats.h"
 #include "proto/fields.h"
 #include "proto/saved-range.h"
+#include "proto/track-fields.h"
 
 enum {
   SERVICE_SOURCES_STARTED = 1,
   SERVICE_TRACING_STARTED = 2,
   SERVICE_TRACING_DISABLED = 5,
-  TRACK_EVENT_TYPE = 9,
-  SLICE_BEGIN = 1,
   FTRACE_STATS_PHASE = 1,
   PHASE_END = 2,
 };
@@ -103,7 +102,8 @@ import_track_event(TachoRouter *router, TachoSequenceState *state, int64_t ts, T
   TachoPass *last = passes->len > 0 ? &g_array_index(passes, TachoPass, passes->len - 1) : NULL;
   const TachoPass pass = { ts, ts };
   tacho_builder_cover(router->builder, ts);
-  if (tacho_wire_number(event, TRACK_EVENT_TYPE) == SLICE_BEGIN && (last == NULL || ts >= last->end))
+  if (tacho_wire_number(event, TACHO_TRACK_EVENT_TYPE) == TACHO_TRACK_EVENT_TYPE_BEGIN &&
+      (last == NULL || ts >= last->end))
     g_array_append_val(passes, pass);
   else if (last != NULL)
     last->end = MAX(last->end, ts);

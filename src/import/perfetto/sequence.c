@@ -1,21 +1,7 @@
 #include "import/perfetto/sequence.h"
 
 #include "import/pending/intern.h"
-
-/* Field numbers of InternedData, and of each entry in it. */
-enum {
-  EVENT_CATEGORIES = 1,
-  EVENT_NAMES = 2,
-  ANNOTATION_NAMES = 3,
-  SOURCE_LOCATIONS = 4,
-  LOG_MESSAGES = 20,
-  KERNEL_SYMBOLS = 26,
-  ANNOTATION_TEXTS = 29,
-  ENTRY_IID = 1,
-  ENTRY_TEXT = 2,
-  SOURCE_FUNCTION = 3,
-  SOURCE_LINE = 4,
-};
+#include "proto/interned-fields.h"
 
 TachoSequenceState *
 tacho_sequence_state_new(uint32_t id)
@@ -51,7 +37,8 @@ tacho_sequence_remember(TachoSequenceState *state, TachoInterned kind, TachoByte
 {
   if (state->interned[kind] == NULL)
     state->interned[kind] = g_hash_table_new(NULL, NULL);
-  g_hash_table_insert(state->interned[kind], GSIZE_TO_POINTER(tacho_wire_number(entry, ENTRY_IID)),
+  g_hash_table_insert(state->interned[kind],
+                      GSIZE_TO_POINTER(tacho_wire_number(entry, TACHO_INTERNED_ENTRY_IID)),
                       GUINT_TO_POINTER(id));
 }
 
@@ -71,22 +58,22 @@ tacho_sequence_read_interned(TachoSequenceState *state, TachoTrace *trace, Tacho
     TachoInterned kind;
     uint32_t text;
   } texts[] = {
-    { EVENT_NAMES, TACHO_INTERNED_EVENT_NAME, ENTRY_TEXT },
-    { EVENT_CATEGORIES, TACHO_INTERNED_CATEGORY, ENTRY_TEXT },
-    { KERNEL_SYMBOLS, TACHO_INTERNED_KERNEL_SYMBOL, ENTRY_TEXT },
-    { ANNOTATION_NAMES, TACHO_INTERNED_ANNOTATION_NAME, ENTRY_TEXT },
-    { ANNOTATION_TEXTS, TACHO_INTERNED_ANNOTATION_TEXT, ENTRY_TEXT },
-    { LOG_MESSAGES, TACHO_INTERNED_LOG_MESSAGE, ENTRY_TEXT },
-    { SOURCE_LOCATIONS, TACHO_INTERNED_SOURCE_FILE, ENTRY_TEXT },
-    { SOURCE_LOCATIONS, TACHO_INTERNED_SOURCE_FUNCTION, SOURCE_FUNCTION },
+    { TACHO_INTERNED_DATA_EVENT_NAMES, TACHO_INTERNED_EVENT_NAME, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_CATEGORIES, TACHO_INTERNED_CATEGORY, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_KERNEL_SYMBOLS, TACHO_INTERNED_KERNEL_SYMBOL, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_ANNOTATION_NAMES, TACHO_INTERNED_ANNOTATION_NAME, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_ANNOTATION_TEXTS, TACHO_INTERNED_ANNOTATION_TEXT, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_LOG_MESSAGES, TACHO_INTERNED_LOG_MESSAGE, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_SOURCE_LOCATIONS, TACHO_INTERNED_SOURCE_FILE, TACHO_INTERNED_ENTRY_TEXT },
+    { TACHO_INTERNED_DATA_SOURCE_LOCATIONS, TACHO_INTERNED_SOURCE_FUNCTION, TACHO_SOURCE_LOCATION_FUNCTION },
   };
   for (TachoWireField field; tacho_wire_next(&interned_data, &field);) {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
       if (texts[i].number == field.number)
         tacho_sequence_remember(state, texts[i].kind, field.body,
                                 tacho_intern_field(trace->strings, field.body, texts[i].text));
-    if (field.number == SOURCE_LOCATIONS)
+    if (field.number == TACHO_INTERNED_DATA_SOURCE_LOCATIONS)
       tacho_sequence_remember(state, TACHO_INTERNED_SOURCE_LINE, field.body,
-                              (uint32_t)tacho_wire_number(field.body, SOURCE_LINE));
+                              (uint32_t)tacho_wire_number(field.body, TACHO_SOURCE_LOCATION_LINE));
   }
 }

@@ -11,11 +11,7 @@
 #include "proto/splitter.h"
 
 enum {
-  DEFAULTS_TRACK_EVENT = 11,
   DEFAULT_TRACK = 11,
-  DEFAULTS_PERF_SAMPLE = 12,
-  FLAG_STATE_CLEARED = 1,
-  FLAG_NEEDS_STATE = 2,
   FIRST_FTRACE_CLOCK = 96, /* among a sequence's private ids */
   FTRACE_CLOCKS = 32,
   FIRST_EXPANSION_SIZE = 1024 * 1024,
@@ -141,7 +137,7 @@ read_packet(TachoByteSpan bytes, Packet *packet)
       packet->flags |= field.value;
       break;
     case TACHO_PACKET_STATE_CLEARED:
-      packet->flags |= field.value ? FLAG_STATE_CLEARED : 0;
+      packet->flags |= field.value ? TACHO_SEQUENCE_STATE_CLEARED : 0;
       break;
     case TACHO_PACKET_PREVIOUS_DROPPED:
       packet->follows_loss = field.value != 0;
@@ -177,11 +173,11 @@ take_defaults(TachoPacketStream *stream, TachoSequenceState *state, TachoByteSpa
       tacho_wire_find(defaults, TACHO_PACKET_CLOCK_ID, &field) ? (uint32_t)field.value : TACHO_CLOCK_TRACE;
   state->default_track = 0;
   g_clear_pointer(&state->event_defaults, g_bytes_unref);
-  if (tacho_wire_find(defaults, DEFAULTS_TRACK_EVENT, &field)) {
+  if (tacho_wire_find(defaults, TACHO_PACKET_DEFAULTS_TRACK_EVENT, &field)) {
     state->default_track = tacho_wire_number(field.body, DEFAULT_TRACK);
     state->event_defaults = g_bytes_new(field.body.at, tacho_span_size(field.body));
   }
-  if (tacho_wire_find(defaults, DEFAULTS_PERF_SAMPLE, &field) &&
+  if (tacho_wire_find(defaults, TACHO_PACKET_DEFAULTS_PERF_SAMPLE, &field) &&
       !tacho_perf_read_defaults(stream->router.trace, state, field.body))
     count(stream, TACHO_TALLY_MALFORMED);
 }
@@ -198,7 +194,7 @@ update_sequence(TachoPacketStream *stream, const Packet *packet)
     sequence->losses++;
     stream->router.coverage->loss.has_dropped_packets = true;
   }
-  if (packet->flags & FLAG_STATE_CLEARED) {
+  if (packet->flags & TACHO_SEQUENCE_STATE_CLEARED) {
     sequence->state_is_valid = true;
     /* The counts run on, so the group does. */
     TachoPerfGroup *group = sequence->state->group;
@@ -407,7 +403,7 @@ take_packet(TachoByteSpan bytes, void *data)
     stream->damage_marked = stream->splitter.damaged_places;
     tacho_bundle_queues_mark_loss(&stream->router.bundles);
   }
-  if (packet.flags & FLAG_NEEDS_STATE && !sequence->state_is_valid &&
+  if (packet.flags & TACHO_SEQUENCE_NEEDS_STATE && !sequence->state_is_valid &&
       packet.payload.number != TACHO_PACKET_FTRACE_EVENTS) {
     count(stream, TACHO_TALLY_NO_STATE);
     return true;

@@ -402,8 +402,8 @@ tacho_dat_events_read(TachoDatEvents *events, uint32_t buffer, uint32_t cpu, int
     return;
   }
   if (item.type == NULL && layout != NULL) {
-    item.event.text[2] = format_printk(&source);
-    if (!tacho_span_is_empty(item.event.text[2]))
+    item.event.text[TACHO_PRINT_TEXT] = format_printk(&source);
+    if (!tacho_span_is_empty(item.event.text[TACHO_PRINT_TEXT]))
       item.type = tacho_event_type_find(tacho_span_of_string("print"));
   }
   tacho_event_sink_add(events->sink, &item);
@@ -426,9 +426,10 @@ tacho_dat_events_find_cpu(TachoDatEvents *events, TachoByteSpan record, uint32_t
   if ((id != TACHO_EVENT_CPU_IDLE && id != TACHO_EVENT_SCHED_SWITCH) ||
       !read_arguments(events, layout, record, &event))
     return false;
-  uint64_t number = event.number[2];
-  if (id == TACHO_EVENT_SCHED_SWITCH && !is_idle_thread(event.text[1], event.number[2], &number) &&
-      !is_idle_thread(event.text[5], event.number[6], &number))
+  uint64_t number = event.number[TACHO_CPU_STATE_CPU];
+  if (id == TACHO_EVENT_SCHED_SWITCH &&
+      !is_idle_thread(event.text[TACHO_SWITCH_PREV_COMM], event.number[TACHO_SWITCH_PREV_PID], &number) &&
+      !is_idle_thread(event.text[TACHO_SWITCH_NEXT_COMM], event.number[TACHO_SWITCH_NEXT_PID], &number))
     return false;
   if (number < TACHO_MAX_CPUS)
     *cpu = (uint32_t)number;

@@ -1,5 +1,7 @@
 #include "recorder/kernel/clock.h"
 
+#include "proto/clock-ids.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,10 +87,10 @@ tacho_clock_write_snapshot(const TachoClock *clock, TachoOutput *output, uint64_
     uint32_t id;
     uint64_t time;
   } readings[] = {
-    { TACHO_TRACE_CLOCK_BOOTTIME, tacho_clock_to_trace(clock, kernel_time) },
-    { TACHO_TRACE_CLOCK_MONOTONIC, kernel_time },
-    { TACHO_TRACE_CLOCK_MONOTONIC_RAW, (uint64_t)read_clock(CLOCK_MONOTONIC_RAW) - age },
-    { TACHO_TRACE_CLOCK_REALTIME, (uint64_t)read_clock(CLOCK_REALTIME) - age },
+    { TACHO_CLOCK_BOOTTIME, tacho_clock_to_trace(clock, kernel_time) },
+    { TACHO_CLOCK_MONOTONIC, kernel_time },
+    { TACHO_CLOCK_MONOTONIC_RAW, (uint64_t)read_clock(CLOCK_MONOTONIC_RAW) - age },
+    { TACHO_CLOCK_REALTIME, (uint64_t)read_clock(CLOCK_REALTIME) - age },
   };
 
   Pftrace__ClockSnapshot__Clock clocks[TACHO_N_ELEMENTS(readings)];
@@ -103,7 +105,7 @@ tacho_clock_write_snapshot(const TachoClock *clock, TachoOutput *output, uint64_
   Pftrace__ClockSnapshot snapshot = PFTRACE__CLOCK_SNAPSHOT__INIT;
   snapshot.n_clocks = TACHO_N_ELEMENTS(list);
   snapshot.clocks = list;
-  TACHO_SET(snapshot, primary_trace_clock, TACHO_TRACE_CLOCK_BOOTTIME);
+  TACHO_SET(snapshot, primary_trace_clock, TACHO_CLOCK_BOOTTIME);
 
   Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
   packet.clock_snapshot = &snapshot;

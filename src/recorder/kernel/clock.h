@@ -6,14 +6,6 @@
 
 #include "recorder/output.h"
 
-/* Perfetto's ids. */
-enum {
-  TACHO_TRACE_CLOCK_REALTIME = 1,
-  TACHO_TRACE_CLOCK_MONOTONIC = 3,
-  TACHO_TRACE_CLOCK_MONOTONIC_RAW = 5,
-  TACHO_TRACE_CLOCK_BOOTTIME = 6,
-};
-
 typedef struct {
   /* What a time namespace adds to this process's CLOCK_MONOTONIC, but not to the events'. */
   int64_t namespace_offset;

@@ -4,14 +4,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "proto/clock-ids.h"
+#include "proto/fields.h"
 #include "recorder/kernel/cpus.h"
 #include "recorder/perf/group-events.h"
 #include "recorder/perf/stack-copier.h"
 #include "recorder/sched/tracepoint.h"
 
 enum {
-  SEQUENCE_STATE_CLEARED = 1,
-  SEQUENCE_NEEDS_STATE = 2,
   STATUS_PERIOD_NS = TACHO_NS_PER_SECOND,
   KNOWN_THREADS = 4096,
 };
@@ -103,14 +103,14 @@ write_defaults(TachoGroup *group, uint64_t time, bool is_first)
   samples.followers = group->settings->config->followers;
   Pftrace__TracePacketDefaults defaults = PFTRACE__TRACE_PACKET_DEFAULTS__INIT;
   defaults.perf_sample_defaults = &samples;
-  TACHO_SET(defaults, timestamp_clock_id, TACHO_TRACE_CLOCK_MONOTONIC);
+  TACHO_SET(defaults, timestamp_clock_id, TACHO_CLOCK_MONOTONIC);
 
   Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
   packet.trace_packet_defaults = &defaults;
   packet.has_first_packet_on_sequence = packet.first_packet_on_sequence = is_first;
   TACHO_SET(packet, trusted_packet_sequence_id, group->sequence_id);
-  TACHO_SET(packet, sequence_flags, SEQUENCE_STATE_CLEARED);
-  TACHO_SET(packet, timestamp_clock_id, TACHO_TRACE_CLOCK_MONOTONIC);
+  TACHO_SET(packet, sequence_flags, TACHO_SEQUENCE_STATE_CLEARED);
+  TACHO_SET(packet, timestamp_clock_id, TACHO_CLOCK_MONOTONIC);
   tacho_output_packet_at(group->context->output, &packet, time);
 }
 
@@ -131,7 +131,7 @@ make_packet(const TachoGroup *group, uint64_t time, Pftrace__PerfSample *sample_
   packet.perf_sample = sample_or_null;
   packet.interned_data = interned_or_null;
   TACHO_SET(packet, trusted_packet_sequence_id, group->sequence_id);
-  TACHO_SET(packet, sequence_flags, SEQUENCE_NEEDS_STATE);
+  TACHO_SET(packet, sequence_flags, TACHO_SEQUENCE_NEEDS_STATE);
   TACHO_SET(packet, timestamp, time);
   return packet;
 }

@@ -1,5 +1,8 @@
 #include "recorder/sched/bundle-writer.h"
 
+#include "proto/fields.h"
+#include "proto/ftrace-fields.h"
+
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,29 +15,10 @@ enum {
   /* No layout has more of them. */
   FUNCTIONS_IN_EVENT = 4,
   MAX_ENCODED_BYTES = 128 * 1024,
-  SEQUENCE_STATE_CLEARED = 1,
   NAME_SLOT_BITS = 10,
   NAME_SLOTS = 1 << NAME_SLOT_BITS,
   ARENA_SIZE = 128 * 1024,
   TEXT_RESERVE = 2 * (TACHO_COMM_SIZE + alignof(max_align_t)),
-};
-
-/* The field numbers of FtraceEventBundle's compact_sched, and of that message. */
-enum {
-  BUNDLE_COMPACT = 4,
-  SWITCH_TIME = 1,
-  SWITCH_PREVIOUS_STATE = 2,
-  SWITCH_TID = 3,
-  SWITCH_PRIORITY = 4,
-  COMPACT_NAMES = 5,
-  SWITCH_NAME = 6,
-  WAKING_TIME = 7,
-  WAKING_TID = 8,
-  WAKING_TARGET_CPU = 9,
-  WAKING_PRIORITY = 10,
-  WAKING_NAME = 11,
-  WAKING_FLAGS = 12,
-  N_COMPACT_FIELDS,
 };
 
 /* Packed as it grows: protobuf-c would take as long for this as the recorder does for all else. */
@@ -49,7 +33,7 @@ struct TachoBundleWriter {
   bool follows_loss;
 
   /* By field number. */
-  Column columns[N_COMPACT_FIELDS];
+  Column columns[TACHO_COMPACT_FIELDS];
   size_t n_compact;
   uint64_t last_switch, last_waking;
   TachoWireWriter compact;
@@ -102,17 +86,17 @@ take_compact(TachoBundleWriter *bundle)
   TachoWireWriter *wire = &bundle->compact;
   wire->used = 0;
   const size_t start = tacho_wire_begin_sized(wire);
-  for (uint32_t field = 1; field < N_COMPACT_FIELDS; field++) {
+  for (uint32_t field = 1; field < TACHO_COMPACT_FIELDS; field++) {
     Column *column = &bundle->columns[field];
-    for (size_t i = 0; field == COMPACT_NAMES && i < bundle->n_names; i++)
+    for (size_t i = 0; field == TACHO_COMPACT_INTERN_TABLE && i < bundle->n_names; i++)
       tacho_wire_put_bytes(wire, field, bundle->names[i], strlen(bundle->names[i]));
     if (column->size > 0)
       tacho_wire_put_bytes(wire, field, column->bytes, column->size);
     column->size = 0;
   }
   tacho_wire_end_sized(wire, start);
-  return (ProtobufCMessageUnknownField){ BUNDLE_COMPACT, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED, wire->used,
-                                         wire->data };
+  return (ProtobufCMessageUnknownField){ TACHO_BUNDLE_COMPACT_SCHED, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+                                         wire->used, wire->data };
 }
 
 /* Only now, since the bytes move as they grow. */
@@ -149,7 +133,7 @@ tacho_bundle_writer_flush(TachoBundleWriter *bundle)
   SET_COLUMN(interned, kernel_symbols, bundle->function_list, bundle->n_functions);
   if (bundle->n_functions > 0) {
     packet.interned_data = &interned;
-    TACHO_SET(packet, sequence_flags, SEQUENCE_STATE_CLEARED);
+    TACHO_SET(packet, sequence_flags, TACHO_SEQUENCE_STATE_CLEARED);
   }
   point_at_encoded(bundle);
   tacho_output_packet(bundle->output, &packet);
@@ -217,23 +201,23 @@ void
 tacho_bundle_writer_add_compact_switch(TachoBundleWriter *bundle, uint64_t time, int64_t previous_state,
                                        const TachoBundleThread *next)
 {
-  begin_compact_row(bundle, SWITCH_TIME, &bundle->last_switch, time);
-  append(bundle, SWITCH_PREVIOUS_STATE, previous_state);
-  append(bundle, SWITCH_TID, next->tid);
-  append(bundle, SWITCH_PRIORITY, next->priority);
-  append(bundle, SWITCH_NAME, intern_name(bundle, next->comm));
+  begin_compact_row(bundle, TACHO_COMPACT_SWITCH_TIMESTAMP, &bundle->last_switch, time);
+  append(bundle, TACHO_COMPACT_SWITCH_PREV_STATE, previous_state);
+  append(bundle, TACHO_COMPACT_SWITCH_NEXT_PID, next->tid);
+  append(bundle, TACHO_COMPACT_SWITCH_NEXT_PRIO, next->priority);
+  append(bundle, TACHO_COMPACT_SWITCH_NEXT_COMM, intern_name(bundle, next->comm));
 }
 
 void
 tacho_bundle_writer_add_compact_waking(TachoBundleWriter *bundle, uint64_t time,
                                        const TachoBundleThread *woken, int32_t target_cpu, uint32_t flags)
 {
-  begin_compact_row(bundle, WAKING_TIME, &bundle->last_waking, time);
-  append(bundle, WAKING_TID, woken->tid);
-  append(bundle, WAKING_TARGET_CPU, target_cpu);
-  append(bundle, WAKING_PRIORITY, woken->priority);
-  append(bundle, WAKING_NAME, intern_name(bundle, woken->comm));
-  append(bundle, WAKING_FLAGS, flags);
+  begin_compact_row(bundle, TACHO_COMPACT_WAKING_TIMESTAMP, &bundle->last_waking, time);
+  append(bundle, TACHO_COMPACT_WAKING_PID, woken->tid);
+  append(bundle, TACHO_COMPACT_WAKING_TARGET_CPU, target_cpu);
+  append(bundle, TACHO_COMPACT_WAKING_PRIO, woken->priority);
+  append(bundle, TACHO_COMPACT_WAKING_COMM, intern_name(bundle, woken->comm));
+  append(bundle, TACHO_COMPACT_WAKING_FLAGS, flags);
 }
 
 static void *

@@ -1,10 +1,7 @@
 #include "recorder/sched/event-encoder.h"
 
+#include "proto/ftrace-fields.h"
 #include "proto/generic-fields.h"
-
-enum {
-  EVENT_GENERIC = 327 /* FtraceEvent's field for a GenericFtraceEvent */
-};
 
 typedef struct {
   const TachoTracepoint *tracepoint;
@@ -108,5 +105,5 @@ tacho_encode_event(const TachoTracepoint *tracepoint, TachoPayload payload, uint
     if (is_generic || tracepoint->fields[i].number != 0)
       put_field(&encoder, &tracepoint->fields[i], payload);
   return tacho_bundle_writer_end_encoded(bundle, time, header.tid,
-                                         is_generic ? EVENT_GENERIC : tracepoint->number);
+                                         is_generic ? TACHO_EVENT_GENERIC : tracepoint->number);
 }

@@ -2,21 +2,12 @@
 
 #include "import/input/inflate.h"
 #include "proto/fields.h"
+#include "proto/ftrace-fields.h"
 #include "proto/trace.pb-c.h"
+#include "proto/track-fields.h"
 #include "target/recording/lineage.h"
 
 #include <stdlib.h>
-
-/* Field numbers. */
-enum {
-  BUNDLE_EVENT = 2,
-  EVENT_TIMESTAMP = 1,
-  EVENT_TID = 2,
-  EVENT_TASK_NEWTASK = 235,
-  NEWTASK_TID = 1,
-  TRACK_PROCESS = 3,
-  PROCESS_CMDLINE = 2,
-};
 
 enum {
   EXPANSION_STEP = 1024 * 1024
@@ -67,8 +58,8 @@ has_command_lines(const TachoWireField *payload)
   TachoWireField process, cmdline;
   return payload->number == TACHO_PACKET_PROCESS_TREE ||
          (payload->number == TACHO_PACKET_TRACK_DESCRIPTOR &&
-          tacho_wire_find(payload->body, TRACK_PROCESS, &process) &&
-          tacho_wire_find(process.body, PROCESS_CMDLINE, &cmdline));
+          tacho_wire_find(payload->body, TACHO_TRACK_DESCRIPTOR_PROCESS, &process) &&
+          tacho_wire_find(process.body, TACHO_PROCESS_DESCRIPTOR_CMDLINE, &cmdline));
 }
 
 /* As much as can be expanded, which is also all that a reader gets. */
@@ -106,12 +97,13 @@ static void
 survey_forks(TachoArgumentFilter *filter, TachoByteSpan bundle)
 {
   for (TachoWireField event, fork; tacho_wire_next(&bundle, &event);) {
-    if (event.number != BUNDLE_EVENT || !tacho_wire_find(event.body, EVENT_TASK_NEWTASK, &fork))
+    if (event.number != TACHO_BUNDLE_EVENT || !tacho_wire_find(event.body, TACHO_EVENT_TASK_NEWTASK, &fork))
       continue;
-    const uint64_t ts = tacho_wire_number(event.body, EVENT_TIMESTAMP);
+    const uint64_t ts = tacho_wire_number(event.body, TACHO_FTRACE_EVENT_TIMESTAMP);
     filter->latest_ts = MAX(filter->latest_ts, ts);
-    tacho_lineage_add_fork(filter->lineage, ts, (int32_t)tacho_wire_number(event.body, EVENT_TID),
-                           (int32_t)tacho_wire_number(fork.body, NEWTASK_TID));
+    tacho_lineage_add_fork(filter->lineage, ts,
+                           (int32_t)tacho_wire_number(event.body, TACHO_FTRACE_EVENT_PID),
+                           (int32_t)tacho_wire_number(fork.body, TACHO_NEW_TASK_PID));
   }
 }
 

@@ -2,12 +2,11 @@
 
 #include "import/perfetto/clocks.h"
 #include "import/perfetto/packets/track-events.h"
+#include "proto/fields.h"
 #include "proto/trace.pb-c.h"
 
 enum {
-  PACKET_TAG = 0x0a,
-  FLUSH_BYTES = 1024 * 1024,
-  STATE_CLEARED = 1,
+  FLUSH_BYTES = 1024 * 1024
 };
 
 #define SET(field, value) .has_##field = true, .field = (value)
@@ -71,7 +70,7 @@ is_last_pass(const TachoJoiner *joiner)
 static uint8_t *
 begin_packet(TachoJoiner *joiner, size_t size)
 {
-  uint8_t header[11] = { PACKET_TAG };
+  uint8_t header[11] = { TACHO_TRACE_PACKET_TAG };
   guint length = 1;
   size_t rest = size;
   for (; rest >= 0x80; rest >>= 7)
@@ -216,7 +215,7 @@ mark_pass(TachoJoiner *joiner, uint32_t sequence, uint64_t start, uint64_t end)
                                 .name = name };
   Pftrace__TracePacket packet = { .base = PROTOBUF_C_MESSAGE_INIT(&pftrace__trace_packet__descriptor),
                                   SET(trusted_packet_sequence_id, sequence),
-                                  SET(sequence_flags, STATE_CLEARED),
+                                  SET(sequence_flags, TACHO_SEQUENCE_STATE_CLEARED),
                                   SET(timestamp, start),
                                   .track_descriptor = &track };
   gather(joiner, &packet);

@@ -1,14 +1,14 @@
 #include "target/recording/stored-names.h"
 
 #include "analysis/profile/symbols.h"
+#include "proto/fields.h"
 #include "proto/trace.pb-c.h"
 
 #define SET(field, value) .has_##field = true, .field = (value)
 #define MESSAGE(name) .base = PROTOBUF_C_MESSAGE_INIT(&pftrace__##name##__descriptor)
 
 enum {
-  SERVICE_SEQUENCE = 1,
-  ADDRESSES_PER_PACKET = 4096,
+  ADDRESSES_PER_PACKET = 4096
 };
 
 static void
@@ -66,7 +66,8 @@ flush_module(GByteArray *bytes, const TachoTrace *trace, uint32_t id, GPtrArray 
                                      .build_id = { build_id->len, build_id->data },
                                      .n_address_symbols = addresses->len,
                                      .address_symbols = (void *)addresses->pdata };
-  Pftrace__TracePacket packet = { MESSAGE(trace_packet), SET(trusted_packet_sequence_id, SERVICE_SEQUENCE),
+  Pftrace__TracePacket packet = { MESSAGE(trace_packet),
+                                  SET(trusted_packet_sequence_id, TACHO_SERVICE_SEQUENCE),
                                   .module_symbols = &symbols };
   const Pftrace__Trace whole = { MESSAGE(trace), .n_packet = 1,
                                  .packet = (Pftrace__TracePacket *[]){ &packet } };

@@ -1,24 +1,14 @@
 #include "import/perfetto/packets/android-log.h"
 
 #include "import/pending/intern.h"
+#include "proto/log-fields.h"
 
 /* Field numbers, each after its message. */
 enum {
-  LOG_ENTRY = 1,
-  ENTRY_PID = 2,
-  ENTRY_TID = 3,
-  ENTRY_TIMESTAMP = 5,
-  ENTRY_TAG = 6,
-  ENTRY_PRIORITY = 7,
-  ENTRY_MESSAGE = 8,
-  ENTRY_ARG = 9,
   ARG_NAME = 1,
   ARG_INTEGER = 2,
   ARG_REAL = 3,
   ARG_TEXT = 4,
-  MESSAGE_SOURCE_IID = 1,
-  MESSAGE_BODY_IID = 2,
-  MESSAGE_PRIORITY = 3,
 };
 
 enum {
@@ -56,10 +46,10 @@ read_message(TachoStringPool *strings, TachoByteSpan entry)
 {
   g_autoptr(GString) text = g_string_new(NULL);
   TachoWireField field;
-  if (tacho_wire_find(entry, ENTRY_MESSAGE, &field))
+  if (tacho_wire_find(entry, TACHO_LOG_EVENT_MESSAGE, &field))
     append_body(text, &field);
   while (tacho_wire_next(&entry, &field))
-    if (field.number == ENTRY_ARG)
+    if (field.number == TACHO_LOG_EVENT_ARG)
       append_arg(text, field.body);
   return tacho_string_pool_add(strings, text->str, text->len);
 }
@@ -92,11 +82,11 @@ add_entry(TachoBuilder *builder, int64_t ts, TachoByteSpan entry)
 {
   TachoStringPool *strings = tacho_builder_get_trace(builder)->strings;
   const Line line = { .ts = ts,
-                      .priority = (uint8_t)tacho_wire_number(entry, ENTRY_PRIORITY),
-                      .tag = tacho_intern_field(strings, entry, ENTRY_TAG),
+                      .priority = (uint8_t)tacho_wire_number(entry, TACHO_LOG_EVENT_PRIORITY),
+                      .tag = tacho_intern_field(strings, entry, TACHO_LOG_EVENT_TAG),
                       .message = read_message(strings, entry) };
-  return add_line(builder, &line, (int32_t)tacho_wire_number(entry, ENTRY_TID),
-                  (int32_t)tacho_wire_number(entry, ENTRY_PID));
+  return add_line(builder, &line, (int32_t)tacho_wire_number(entry, TACHO_LOG_EVENT_TID),
+                  (int32_t)tacho_wire_number(entry, TACHO_LOG_EVENT_PID));
 }
 
 bool
@@ -107,9 +97,9 @@ tacho_android_log_add(TachoBuilder *builder, TachoClocks *clocks, TachoByteSpan 
   tacho_builder_count(builder, has_path ? TACHO_TALLY_LOG : TACHO_TALLY_NO_CLOCK);
   for (TachoWireField field; tacho_wire_next(&android_log, &field);) {
     int64_t ts;
-    if (field.number != LOG_ENTRY || !has_path)
+    if (field.number != TACHO_ANDROID_LOG_EVENT || !has_path)
       continue;
-    if (tacho_clock_path_convert(&path, tacho_wire_number(field.body, ENTRY_TIMESTAMP), &ts))
+    if (tacho_clock_path_convert(&path, tacho_wire_number(field.body, TACHO_LOG_EVENT_TIMESTAMP), &ts))
       tacho_builder_require_memory(builder, add_entry(builder, ts, field.body));
     else
       tacho_builder_count(builder, TACHO_TALLY_MALFORMED);
@@ -133,15 +123,16 @@ void
 tacho_log_messages_add(GArray *messages, TachoStringPool *strings, const TachoSequenceState *state,
                        const TachoDescribedTrack *writer, int64_t ts, TachoByteSpan log_message)
 {
-  const uint64_t source = tacho_wire_number(log_message, MESSAGE_SOURCE_IID);
+  const uint64_t source = tacho_wire_number(log_message, TACHO_LOG_MESSAGE_SOURCE_IID);
   const TachoStringId file = tacho_sequence_find(state, TACHO_INTERNED_SOURCE_FILE, source);
   g_autofree char *place = g_strdup_printf("%s:%u", tacho_string_pool_get(strings, file),
                                            tacho_sequence_find(state, TACHO_INTERNED_SOURCE_LINE, source));
   const Line line = { .ts = ts,
-                      .priority = (uint8_t)tacho_wire_number(log_message, MESSAGE_PRIORITY),
+                      .priority = (uint8_t)tacho_wire_number(log_message, TACHO_LOG_MESSAGE_PRIORITY),
                       .tag = file != TACHO_NO_STRING ? tacho_string_pool_add_string(strings, place) : file,
-                      .message = tacho_sequence_find(state, TACHO_INTERNED_LOG_MESSAGE,
-                                                     tacho_wire_number(log_message, MESSAGE_BODY_IID)) };
+                      .message =
+                          tacho_sequence_find(state, TACHO_INTERNED_LOG_MESSAGE,
+                                              tacho_wire_number(log_message, TACHO_LOG_MESSAGE_BODY_IID)) };
   g_array_append_vals(messages, &(Message){ line, writer }, 1);
 }
 

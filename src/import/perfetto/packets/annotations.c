@@ -1,32 +1,13 @@
 #include "import/perfetto/packets/annotations.h"
 
+#include "proto/interned-fields.h"
+#include "proto/log-fields.h"
 #include "proto/saved-range.h"
+#include "proto/track-fields.h"
 
 /* Field numbers, each after its message. */
 enum {
-  EVENT_ANNOTATION = 4,
-  EVENT_TASK = 5,
-  EVENT_LOG_MESSAGE = 21,
-  EVENT_SOURCE = 33,
-  EVENT_SOURCE_IID = 34,
   TASK_POSTED_FROM_IID = 1,
-  LOG_BODY_IID = 2,
-  SOURCE_FILE = 2,
-  SOURCE_FUNCTION = 3,
-  SOURCE_LINE = 4,
-  ANNOTATION_NAME_IID = 1,
-  ANNOTATION_BOOLEAN = 2,
-  ANNOTATION_UNSIGNED = 3,
-  ANNOTATION_INTEGER = 4,
-  ANNOTATION_REAL = 5,
-  ANNOTATION_TEXT = 6,
-  ANNOTATION_POINTER = 7,
-  ANNOTATION_NESTED = 8,
-  ANNOTATION_JSON = 9,
-  ANNOTATION_NAME = 10,
-  ANNOTATION_MEMBER = 11,
-  ANNOTATION_ITEM = 12,
-  ANNOTATION_TEXT_IID = 17,
   NESTED_KEY = 2,
   NESTED_MEMBER = 3,
   NESTED_ITEM = 4,
@@ -88,11 +69,11 @@ static size_t
 enter_named(const Reader *reader, TachoByteSpan annotation)
 {
   TachoWireField name;
-  if (!tacho_wire_find(annotation, ANNOTATION_NAME, &name))
+  if (!tacho_wire_find(annotation, TACHO_ANNOTATION_NAME, &name))
     name.body = tacho_span_of_string(
         tacho_string_pool_get(reader->args->trace->strings,
                               tacho_sequence_find(reader->state, TACHO_INTERNED_ANNOTATION_NAME,
-                                                  tacho_wire_number(annotation, ANNOTATION_NAME_IID))));
+                                                  tacho_wire_number(annotation, TACHO_ANNOTATION_NAME_IID))));
   const size_t mark = tacho_arg_writer_enter(reader->args, name.body);
   g_strdelimit(reader->args->key->str + mark + (mark > 0), ".[]", '_');
   return mark;
@@ -111,25 +92,25 @@ read_json(const Reader *reader, TachoByteSpan text)
 static void
 read_value(const Reader *reader, TachoByteSpan annotation, int depth)
 {
-  static const TachoValueType numbers[] = { [ANNOTATION_BOOLEAN] = TACHO_VALUE_BOOLEAN,
-                                            [ANNOTATION_UNSIGNED] = TACHO_VALUE_UNSIGNED,
-                                            [ANNOTATION_INTEGER] = TACHO_VALUE_INTEGER,
-                                            [ANNOTATION_REAL] = TACHO_VALUE_REAL,
-                                            [ANNOTATION_POINTER] = TACHO_VALUE_POINTER };
+  static const TachoValueType numbers[] = { [TACHO_ANNOTATION_BOOLEAN] = TACHO_VALUE_BOOLEAN,
+                                            [TACHO_ANNOTATION_UNSIGNED] = TACHO_VALUE_UNSIGNED,
+                                            [TACHO_ANNOTATION_INTEGER] = TACHO_VALUE_INTEGER,
+                                            [TACHO_ANNOTATION_REAL] = TACHO_VALUE_REAL,
+                                            [TACHO_ANNOTATION_POINTER] = TACHO_VALUE_POINTER };
   uint32_t index = 0;
   for (TachoWireField field; depth < TACHO_MAX_ARG_DEPTH && tacho_wire_next(&annotation, &field);) {
     if (field.number < G_N_ELEMENTS(numbers) && numbers[field.number] != TACHO_VALUE_NULL) {
       add_number(reader, numbers[field.number], &field);
-    } else if (field.number == ANNOTATION_TEXT) {
+    } else if (field.number == TACHO_ANNOTATION_TEXT) {
       tacho_arg_writer_add_text(reader->args, field.body);
-    } else if (field.number == ANNOTATION_TEXT_IID) {
+    } else if (field.number == TACHO_ANNOTATION_TEXT_IID) {
       add_interned(reader, TACHO_INTERNED_ANNOTATION_TEXT, field.value);
-    } else if (field.number == ANNOTATION_NESTED) {
+    } else if (field.number == TACHO_ANNOTATION_NESTED) {
       read_nested(reader, field.body, depth);
-    } else if (field.number == ANNOTATION_JSON) {
+    } else if (field.number == TACHO_ANNOTATION_JSON) {
       read_json(reader, field.body);
-    } else if (field.number == ANNOTATION_MEMBER || field.number == ANNOTATION_ITEM) {
-      const size_t mark = field.number == ANNOTATION_MEMBER
+    } else if (field.number == TACHO_ANNOTATION_MEMBER || field.number == TACHO_ANNOTATION_ITEM) {
+      const size_t mark = field.number == TACHO_ANNOTATION_MEMBER
                               ? enter_named(reader, field.body)
                               : tacho_arg_writer_enter_item(reader->args, index++);
       read_value(reader, field.body, depth + 1);
@@ -146,9 +127,9 @@ read_source(const Reader *reader, const char *key, TachoByteSpan own, uint64_t i
     const char *key;
     uint32_t number;
     TachoInterned kind;
-  } parts[] = { { "file_name", SOURCE_FILE, TACHO_INTERNED_SOURCE_FILE },
-                { "function_name", SOURCE_FUNCTION, TACHO_INTERNED_SOURCE_FUNCTION },
-                { "line_number", SOURCE_LINE, TACHO_INTERNED_SOURCE_LINE } };
+  } parts[] = { { "file_name", TACHO_SOURCE_LOCATION_FILE, TACHO_INTERNED_SOURCE_FILE },
+                { "function_name", TACHO_SOURCE_LOCATION_FUNCTION, TACHO_INTERNED_SOURCE_FUNCTION },
+                { "line_number", TACHO_SOURCE_LOCATION_LINE, TACHO_INTERNED_SOURCE_LINE } };
   tacho_arg_writer_enter(reader->args, tacho_span_of_string(key));
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     TachoWireField field = { .value = tacho_sequence_find(reader->state, parts[i].kind, iid) };
@@ -156,7 +137,7 @@ read_source(const Reader *reader, const char *key, TachoByteSpan own, uint64_t i
     if (!is_own && field.value == 0)
       continue;
     const size_t mark = tacho_arg_writer_enter(reader->args, tacho_span_of_string(parts[i].key));
-    if (parts[i].number == SOURCE_LINE)
+    if (parts[i].number == TACHO_SOURCE_LOCATION_LINE)
       add_number(reader, TACHO_VALUE_UNSIGNED, &field);
     else if (is_own)
       tacho_arg_writer_add_text(reader->args, field.body);
@@ -172,19 +153,20 @@ tacho_annotations_read(TachoArgWriter *args, TachoJsonParser *json, const TachoS
 {
   const Reader reader = { args, json, state };
   for (TachoWireField field; tacho_wire_next(&track_event, &field);) {
-    if (field.number == EVENT_ANNOTATION) {
+    if (field.number == TACHO_TRACK_EVENT_ANNOTATION) {
       if (!args->trace->is_saved_range || tacho_wire_number(field.body, TACHO_SAVED_FIELD) == 0)
         tacho_arg_writer_enter(args, tacho_span_of_string("debug"));
       enter_named(&reader, field.body);
       read_value(&reader, field.body, 0);
-    } else if (field.number == EVENT_SOURCE || field.number == EVENT_SOURCE_IID) {
+    } else if (field.number == TACHO_TRACK_EVENT_SOURCE || field.number == TACHO_TRACK_EVENT_SOURCE_IID) {
       read_source(&reader, "source", field.body, field.value);
-    } else if (field.number == EVENT_TASK) {
+    } else if (field.number == TACHO_TRACK_EVENT_TASK) {
       read_source(&reader, "task.posted_from", (TachoByteSpan){ NULL, NULL },
                   tacho_wire_number(field.body, TASK_POSTED_FROM_IID));
-    } else if (field.number == EVENT_LOG_MESSAGE) {
+    } else if (field.number == TACHO_TRACK_EVENT_LOG_MESSAGE) {
       tacho_arg_writer_enter(args, tacho_span_of_string("track_event.log_message.message"));
-      add_interned(&reader, TACHO_INTERNED_LOG_MESSAGE, tacho_wire_number(field.body, LOG_BODY_IID));
+      add_interned(&reader, TACHO_INTERNED_LOG_MESSAGE,
+                   tacho_wire_number(field.body, TACHO_LOG_MESSAGE_BODY_IID));
     }
     tacho_arg_writer_leave(args, 0);
   }

@@ -1,35 +1,8 @@
 #include "import/perfetto/packets/call-stacks.h"
 
 #include "import/pending/intern.h"
-
-/* Field numbers of InternedData, and of the messages in it. */
-enum {
-  FUNCTION_NAMES = 5,
-  FRAMES = 6,
-  CALLSTACKS = 7,
-  BUILD_IDS = 16,
-  MAPPING_PATHS = 17,
-  MAPPINGS = 19,
-  STRING_BYTES = 2,
-  CALLSTACK_FRAMES = 2,
-  FRAME_NAME = 2,
-  FRAME_MAPPING = 3,
-  FRAME_ADDRESS = 4,
-  MAPPING_BUILD_ID = 2,
-  MAPPING_PATH_PARTS = 7,
-};
-
-/* Those of ModuleSymbols. */
-enum {
-  MODULE_PATH = 1,
-  MODULE_BUILD_ID = 2,
-  MODULE_ADDRESSES = 3,
-  SYMBOL_ADDRESS = 1,
-  SYMBOL_LINES = 2,
-  LINE_FUNCTION = 1,
-  LINE_FILE = 2,
-  LINE_NUMBER = 3,
-};
+#include "proto/interned-fields.h"
+#include "proto/sample-fields.h"
 
 enum {
   MAX_BUILD_ID_BYTES = 64,
@@ -77,20 +50,20 @@ add_hex(TachoTrace *trace, TachoByteSpan message, uint32_t number)
 static uint32_t
 read_text(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry)
 {
-  return tacho_intern_field(trace->strings, entry, STRING_BYTES);
+  return tacho_intern_field(trace->strings, entry, TACHO_INTERNED_ENTRY_TEXT);
 }
 
 static uint32_t
 read_build_id(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry)
 {
-  return add_hex(trace, entry, STRING_BYTES);
+  return add_hex(trace, entry, TACHO_INTERNED_ENTRY_TEXT);
 }
 
 static uint32_t
 read_mapping(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry)
 {
   g_autoptr(GString) path = g_string_new(NULL);
-  Numbers parts = { entry, MAPPING_PATH_PARTS };
+  Numbers parts = { entry, TACHO_MAPPING_PATH_PARTS };
   for (uint64_t iid; path->len <= TACHO_MAX_STRING_LENGTH && next_number(&parts, &iid);) {
     const char *part = tacho_trace_string(trace, tacho_sequence_find(state, TACHO_INTERNED_PATH_PART, iid));
     if (part != NULL)
@@ -98,7 +71,7 @@ read_mapping(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan e
   }
   const TachoModule module = {
     tacho_string_pool_add(trace->strings, path->str, path->len),
-    tacho_sequence_find(state, TACHO_INTERNED_BUILD_ID, tacho_wire_number(entry, MAPPING_BUILD_ID)),
+    tacho_sequence_find(state, TACHO_INTERNED_BUILD_ID, tacho_wire_number(entry, TACHO_MAPPING_BUILD_ID)),
   };
   return tacho_record_set_add(&trace->stacks.modules, &module);
 }
@@ -107,9 +80,10 @@ static uint32_t
 read_frame(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry)
 {
   const TachoStackFrame frame = {
-    tacho_wire_number(entry, FRAME_ADDRESS),
-    tacho_sequence_find(state, TACHO_INTERNED_MAPPING, tacho_wire_number(entry, FRAME_MAPPING)),
-    tacho_sequence_find(state, TACHO_INTERNED_FUNCTION_NAME, tacho_wire_number(entry, FRAME_NAME)),
+    tacho_wire_number(entry, TACHO_STACK_FRAME_ADDRESS),
+    tacho_sequence_find(state, TACHO_INTERNED_MAPPING, tacho_wire_number(entry, TACHO_STACK_FRAME_MAPPING)),
+    tacho_sequence_find(state, TACHO_INTERNED_FUNCTION_NAME,
+                        tacho_wire_number(entry, TACHO_STACK_FRAME_NAME)),
   };
   return tacho_record_set_add(&trace->stacks.frames, &frame);
 }
@@ -119,7 +93,7 @@ static uint32_t
 read_callstack(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry)
 {
   TachoStackId stack = TACHO_NO_STACK;
-  Numbers frames = { entry, CALLSTACK_FRAMES };
+  Numbers frames = { entry, TACHO_CALLSTACK_FRAMES };
   for (uint64_t iid; next_number(&frames, &iid);) {
     const TachoCall call = { stack, tacho_sequence_find(state, TACHO_INTERNED_FRAME, iid) };
     stack = tacho_record_set_add(&trace->stacks.calls, &call);
@@ -136,12 +110,12 @@ tacho_call_stacks_read_interned(TachoSequenceState *state, TachoTrace *trace, Ta
     TachoInterned kind;
     uint32_t (*read)(const TachoSequenceState *state, TachoTrace *trace, TachoByteSpan entry);
   } parts[] = {
-    { FUNCTION_NAMES, TACHO_INTERNED_FUNCTION_NAME, read_text },
-    { MAPPING_PATHS, TACHO_INTERNED_PATH_PART, read_text },
-    { BUILD_IDS, TACHO_INTERNED_BUILD_ID, read_build_id },
-    { MAPPINGS, TACHO_INTERNED_MAPPING, read_mapping },
-    { FRAMES, TACHO_INTERNED_FRAME, read_frame },
-    { CALLSTACKS, TACHO_INTERNED_CALLSTACK, read_callstack },
+    { TACHO_INTERNED_DATA_FUNCTION_NAMES, TACHO_INTERNED_FUNCTION_NAME, read_text },
+    { TACHO_INTERNED_DATA_MAPPING_PATHS, TACHO_INTERNED_PATH_PART, read_text },
+    { TACHO_INTERNED_DATA_BUILD_IDS, TACHO_INTERNED_BUILD_ID, read_build_id },
+    { TACHO_INTERNED_DATA_MAPPINGS, TACHO_INTERNED_MAPPING, read_mapping },
+    { TACHO_INTERNED_DATA_FRAMES, TACHO_INTERNED_FRAME, read_frame },
+    { TACHO_INTERNED_DATA_CALLSTACKS, TACHO_INTERNED_CALLSTACK, read_callstack },
   };
   for (size_t i = 0; !tacho_span_is_empty(interned_data) && i < G_N_ELEMENTS(parts); i++) {
     TachoByteSpan rest = interned_data;
@@ -154,18 +128,19 @@ tacho_call_stacks_read_interned(TachoSequenceState *state, TachoTrace *trace, Ta
 static bool
 add_address(TachoTrace *trace, uint32_t module, TachoByteSpan message)
 {
-  const uint64_t address = tacho_wire_number(message, SYMBOL_ADDRESS);
+  const uint64_t address = tacho_wire_number(message, TACHO_ADDRESS_SYMBOLS_ADDRESS);
   TachoStringId names[MAX_INLINED];
   uint32_t count = 0;
   TachoSourceLine line = { TACHO_NO_STRING };
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
-    const TachoStringId name = field.number == SYMBOL_LINES
-                                   ? tacho_intern_field(trace->strings, field.body, LINE_FUNCTION)
-                                   : TACHO_NO_STRING;
+    const TachoStringId name =
+        field.number == TACHO_ADDRESS_SYMBOLS_LINES
+            ? tacho_intern_field(trace->strings, field.body, TACHO_SYMBOL_LINE_FUNCTION)
+            : TACHO_NO_STRING;
     /* A symbolizer gives line 0 where it knows none. */
     if (name != TACHO_NO_STRING && count == 0 &&
-        (line.number = (uint32_t)tacho_wire_number(field.body, LINE_NUMBER)) > 0)
-      line.file = tacho_intern_field(trace->strings, field.body, LINE_FILE);
+        (line.number = (uint32_t)tacho_wire_number(field.body, TACHO_SYMBOL_LINE_NUMBER)) > 0)
+      line.file = tacho_intern_field(trace->strings, field.body, TACHO_SYMBOL_LINE_FILE);
     /* The last is the function that was really called, so it always gets a place. */
     if (name != TACHO_NO_STRING)
       names[count < MAX_INLINED ? count++ : count - 1] = name;
@@ -180,12 +155,12 @@ add_address(TachoTrace *trace, uint32_t module, TachoByteSpan message)
 bool
 tacho_call_stacks_add_symbols(TachoTrace *trace, TachoByteSpan module_symbols)
 {
-  const TachoModule key = { tacho_intern_field(trace->strings, module_symbols, MODULE_PATH),
-                            add_hex(trace, module_symbols, MODULE_BUILD_ID) };
+  const TachoModule key = { tacho_intern_field(trace->strings, module_symbols, TACHO_MODULE_SYMBOLS_PATH),
+                            add_hex(trace, module_symbols, TACHO_MODULE_SYMBOLS_BUILD_ID) };
   const uint32_t module = tacho_record_set_add(&trace->stacks.modules, &key);
   bool is_sound = true;
   for (TachoWireField field; tacho_wire_next(&module_symbols, &field);)
-    if (field.number == MODULE_ADDRESSES)
+    if (field.number == TACHO_MODULE_SYMBOLS_ADDRESSES)
       is_sound &= add_address(trace, module, field.body);
   return is_sound && tacho_span_is_empty(module_symbols);
 }

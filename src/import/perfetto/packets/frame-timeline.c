@@ -1,24 +1,27 @@
 #include "import/perfetto/packets/frame-timeline.h"
 
 #include "import/pending/intern.h"
+#include "proto/frame-fields.h"
 
 #include <inttypes.h>
-
-enum {
-  FRAME_END = 5,
-  COOKIE = 1,
-  TOKEN = 2,
-};
 
 /* By FrameTimelineEvent's field: where that message has its own fields; 0 where it has none. */
 static const struct {
   TachoPendingEventKind kind;
   uint32_t pid, layer, display_token, presentation;
-} starts[FRAME_END] = {
-  [1] = { TACHO_PENDING_EXPECTED_FRAME, .pid = 3, .display_token = TOKEN },
-  [2] = { TACHO_PENDING_ACTUAL_FRAME, .pid = 3, .display_token = TOKEN, .presentation = 4 },
-  [3] = { TACHO_PENDING_EXPECTED_FRAME, .pid = 4, .layer = 5, .display_token = 3 },
-  [4] = { TACHO_PENDING_ACTUAL_FRAME, .pid = 4, .layer = 5, .display_token = 3, .presentation = 6 },
+} starts[TACHO_FRAME_TIMELINE_END] = {
+  [TACHO_FRAME_TIMELINE_EXPECTED_DISPLAY] = { TACHO_PENDING_EXPECTED_FRAME, .pid = TACHO_DISPLAY_FRAME_PID,
+                                              .display_token = TACHO_FRAME_TOKEN },
+  [TACHO_FRAME_TIMELINE_ACTUAL_DISPLAY] = { TACHO_PENDING_ACTUAL_FRAME, .pid = TACHO_DISPLAY_FRAME_PID,
+                                            .display_token = TACHO_FRAME_TOKEN,
+                                            .presentation = TACHO_DISPLAY_FRAME_OUTCOME },
+  [TACHO_FRAME_TIMELINE_EXPECTED_SURFACE] = { TACHO_PENDING_EXPECTED_FRAME, .pid = TACHO_SURFACE_FRAME_PID,
+                                              .layer = TACHO_SURFACE_FRAME_LAYER,
+                                              .display_token = TACHO_SURFACE_FRAME_DISPLAY_TOKEN },
+  [TACHO_FRAME_TIMELINE_ACTUAL_SURFACE] = { TACHO_PENDING_ACTUAL_FRAME, .pid = TACHO_SURFACE_FRAME_PID,
+                                            .layer = TACHO_SURFACE_FRAME_LAYER,
+                                            .display_token = TACHO_SURFACE_FRAME_DISPLAY_TOKEN,
+                                            .presentation = TACHO_SURFACE_FRAME_OUTCOME },
 };
 
 /* In both kinds of actual frame these follow the presentation, whose field is `first`. */
@@ -26,7 +29,7 @@ static void
 read_outcome(TachoByteSpan start, uint32_t first, TachoFrame *frame)
 {
   const uint64_t presentation = tacho_wire_number(start, first);
-  if (presentation == 0)
+  if (presentation == TACHO_PRESENT_TYPE_UNSPECIFIED)
     frame->presentation = TACHO_PRESENT_NOT_TOLD;
   else if (presentation <= TACHO_PRESENT_DROPPED)
     frame->presentation = (TachoPresentation)presentation;
@@ -41,7 +44,7 @@ add_start(TachoTrace *trace, TachoPendingEvents *pending, int64_t ts, uint32_t t
 {
   TachoFrame frame = { .layer = tacho_intern_field(trace->strings, start, starts[type].layer),
                        .is_of_display = starts[type].layer == 0,
-                       .token = (int64_t)tacho_wire_number(start, TOKEN),
+                       .token = (int64_t)tacho_wire_number(start, TACHO_FRAME_TOKEN),
                        .display_token = (int64_t)tacho_wire_number(start, starts[type].display_token) };
   if (starts[type].presentation != 0)
     read_outcome(start, starts[type].presentation, &frame);
@@ -51,7 +54,7 @@ add_start(TachoTrace *trace, TachoPendingEvents *pending, int64_t ts, uint32_t t
       pending, ts,
       (TachoPendingEvent){ starts[type].kind, (int32_t)tacho_wire_number(start, starts[type].pid),
                            tacho_string_pool_add_string(trace->strings, token), trace->frames->len,
-                           (int64_t)tacho_wire_number(start, COOKIE) });
+                           (int64_t)tacho_wire_number(start, TACHO_FRAME_COOKIE) });
   g_array_append_val(trace->frames, frame);
 }
 
@@ -60,12 +63,12 @@ tacho_frames_add(TachoTrace *trace, TachoPendingEvents *pending, int64_t ts,
                  TachoByteSpan frame_timeline_event)
 {
   for (TachoWireField field; tacho_wire_next(&frame_timeline_event, &field);) {
-    if (field.number == FRAME_END)
+    if (field.number == TACHO_FRAME_TIMELINE_END)
       tacho_pending_events_add(
           pending, ts,
           (TachoPendingEvent){ TACHO_PENDING_FRAME_END,
-                               .value = (int64_t)tacho_wire_number(field.body, COOKIE) });
-    else if (field.number < FRAME_END)
+                               .value = (int64_t)tacho_wire_number(field.body, TACHO_FRAME_COOKIE) });
+    else if (field.number < TACHO_FRAME_TIMELINE_END)
       add_start(trace, pending, ts, field.number, field.body);
   }
   return tacho_span_is_empty(frame_timeline_event);

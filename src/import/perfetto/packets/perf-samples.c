@@ -1,23 +1,9 @@
 #include "import/perfetto/packets/perf-samples.h"
 
+#include "proto/sample-fields.h"
 #include "proto/trace.pb-c.h"
 
 #include <inttypes.h>
-
-/* PerfSample's field numbers. */
-enum {
-  SAMPLE_CPU = 1,
-  SAMPLE_PID = 2,
-  SAMPLE_TID = 3,
-  SAMPLE_CALLSTACK = 4,
-  SAMPLE_CPU_MODE = 5,
-  SAMPLE_TIMEBASE_COUNT = 6,
-  SAMPLE_FOLLOWER_COUNTS = 7,
-  SAMPLE_RECORDS_LOST = 17,
-  SAMPLE_PRODUCER_EVENT = 19,
-  SAMPLE_FOLLOWS_PAUSE = 9002,
-  SAMPLE_LACKS_CPU = 9010,
-};
 
 enum {
   PERF_TYPE_SOFTWARE = 1,
@@ -190,41 +176,41 @@ read_sample(TachoByteSpan message, Sample *sample)
   sample->lost = sample->producer_event = (TachoWireField){ 0 };
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
     switch (field.number) {
-    case SAMPLE_CPU:
+    case TACHO_SAMPLE_CPU:
       sample->cpu = field.value;
       break;
-    case SAMPLE_PID:
+    case TACHO_SAMPLE_PID:
       sample->pid = (int32_t)field.value;
       break;
-    case SAMPLE_TID:
+    case TACHO_SAMPLE_TID:
       sample->tid = (int32_t)field.value;
       sample->has_tid = true;
       break;
-    case SAMPLE_CALLSTACK:
+    case TACHO_SAMPLE_CALLSTACK:
       sample->stack_iid = field.value;
       break;
-    case SAMPLE_CPU_MODE:
+    case TACHO_SAMPLE_CPU_MODE:
       sample->has_mode = field.value != 0;
       break;
-    case SAMPLE_TIMEBASE_COUNT:
+    case TACHO_SAMPLE_TIMEBASE_COUNT:
       sample->counts[0] = field.value;
       break;
-    case SAMPLE_FOLLOWER_COUNTS:
+    case TACHO_SAMPLE_FOLLOWER_COUNTS:
       if (field.type == TACHO_WIRE_VARINT)
         add_count(sample, field.value);
       for (uint64_t packed; tacho_wire_varint(&field.body, &packed);)
         add_count(sample, packed);
       break;
-    case SAMPLE_RECORDS_LOST:
+    case TACHO_SAMPLE_RECORDS_LOST:
       sample->lost = field;
       break;
-    case SAMPLE_FOLLOWS_PAUSE:
+    case TACHO_SAMPLE_FOLLOWS_PAUSE:
       sample->follows_pause = field.value != 0;
       break;
-    case SAMPLE_LACKS_CPU:
+    case TACHO_SAMPLE_LACKS_CPU:
       sample->lacks_cpu = field.value != 0;
       break;
-    case SAMPLE_PRODUCER_EVENT:
+    case TACHO_SAMPLE_PRODUCER_EVENT:
       sample->producer_event = field;
       break;
     default:

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "import/pending/intern.h"
+#include "proto/fields.h"
 #include "proto/trace.pb-c.h"
 
 #include <glib/gi18n.h>
@@ -13,8 +14,6 @@ enum {
   /* The text is whatever a file holds, and is shown each time that the file is opened. */
   MAX_MESSAGES = 50,
   MAX_CHARACTERS = 1000,
-  /* That of Perfetto's service, and of tacho-recorder's first pass. */
-  SERVICE_SEQUENCE = 1,
 };
 
 typedef struct {
@@ -54,7 +53,7 @@ pack(const GPtrArray *list)
   attributes.attribute = (Pftrace__TraceAttributes__Attribute **)list->pdata;
   Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
   packet.has_trusted_packet_sequence_id = true;
-  packet.trusted_packet_sequence_id = SERVICE_SEQUENCE;
+  packet.trusted_packet_sequence_id = TACHO_SERVICE_SEQUENCE;
   packet.trace_attributes = &attributes;
   const Pftrace__Trace trace = { PROTOBUF_C_MESSAGE_INIT(&pftrace__trace__descriptor), 1,
                                  (Pftrace__TracePacket *[]){ &packet } };

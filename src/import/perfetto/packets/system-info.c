@@ -1,11 +1,7 @@
 #include "import/perfetto/packets/system-info.h"
 
+#include "proto/config-fields.h"
 #include "proto/trace.pb-c.h"
-
-enum {
-  CONFIG_SESSION_NAME = 22,
-  CONFIG_LAST_MS = 9001,
-};
 
 /* A trace can have several of these packets, each with some of the fields. */
 static void
@@ -71,8 +67,8 @@ bool
 tacho_import_trace_config(TachoTrace *trace, TachoByteSpan trace_config)
 {
   TachoWireField name;
-  if (tacho_wire_find(trace_config, CONFIG_SESSION_NAME, &name))
+  if (tacho_wire_find(trace_config, TACHO_TRACE_CONFIG_SESSION_NAME, &name))
     trace->command_only = tacho_span_equals(name.body, "tacho-command-only");
-  trace->is_flight_recording = tacho_wire_number(trace_config, CONFIG_LAST_MS) != 0;
+  trace->is_flight_recording = tacho_wire_number(trace_config, TACHO_TRACE_CONFIG_LAST_MS) != 0;
   return true;
 }

@@ -3,45 +3,8 @@
 #include "import/build/saved-range.h"
 #include "import/pending/intern.h"
 #include "proto/saved-range.h"
+#include "proto/track-fields.h"
 #include "trace/storage/record-set.h"
-
-/* Field numbers, each after its message. */
-enum {
-  TRACK_UUID = 1,
-  TRACK_NAME = 2,
-  TRACK_PROCESS = 3,
-  TRACK_THREAD = 4,
-  TRACK_PARENT = 5,
-  TRACK_COUNTER = 8,
-  TRACK_STATIC_NAME = 10,
-  TRACK_CHILD_ORDERING = 11,
-  TRACK_RANK = 12,
-  TRACK_ATRACE_NAME = 13,
-  TRACK_MERGING = 15,
-  TRACK_MERGE_KEY = 16,
-  TRACK_MERGE_NUMBER = 17,
-  OWNER_PID = 1,
-  OWNER_TID = 2,
-  THREAD_NAME = 5,
-  PROCESS_NAME = 6,
-  COUNTER_TYPE = 1,
-  COUNTER_UNIT = 3,
-  COUNTER_MULTIPLIER = 4,
-  COUNTER_IS_INCREMENTAL = 5,
-  COUNTER_UNIT_NAME = 6,
-};
-
-/* The values of those fields. */
-enum {
-  TYPE_THREAD_TIME = 1,
-  TYPE_THREAD_INSTRUCTIONS = 2,
-  UNIT_NS = 1,
-  UNIT_BYTES = 3,
-  ORDERING_CHRONOLOGICAL = 2,
-  ORDERING_EXPLICIT = 3,
-  MERGING_NONE = 2,
-  MERGING_BY_KEY = 3,
-};
 
 enum {
   MAX_ANCESTORS = 32
@@ -99,29 +62,32 @@ tacho_track_descriptors_ensure(TachoTrackDescriptors *tracks, uint64_t uuid)
 static void
 describe_counter(TachoTrackDescriptors *tracks, TachoEventTrack *track, TachoByteSpan counter)
 {
-  static const TachoUnit units[] = { [UNIT_NS] = TACHO_UNIT_NS, [UNIT_BYTES] = TACHO_UNIT_BYTES };
-  const uint64_t unit = tacho_wire_number(counter, COUNTER_UNIT),
-                 type = tacho_wire_number(counter, COUNTER_TYPE);
-  const int64_t multiplier = (int64_t)tacho_wire_number(counter, COUNTER_MULTIPLIER);
+  static const TachoUnit units[] = {
+    [TACHO_COUNTER_UNIT_NS] = TACHO_UNIT_NS, [TACHO_COUNTER_UNIT_BYTES] = TACHO_UNIT_BYTES
+  };
+  const uint64_t unit = tacho_wire_number(counter, TACHO_COUNTER_DESCRIPTOR_UNIT),
+                 type = tacho_wire_number(counter, TACHO_COUNTER_DESCRIPTOR_TYPE);
+  const int64_t multiplier = (int64_t)tacho_wire_number(counter, TACHO_COUNTER_DESCRIPTOR_MULTIPLIER);
   track->described.unit = unit < G_N_ELEMENTS(units) ? units[unit] : TACHO_UNIT_NONE;
-  track->described.unit_name = tacho_intern_field(tracks->strings, counter, COUNTER_UNIT_NAME);
+  track->described.unit_name =
+      tacho_intern_field(tracks->strings, counter, TACHO_COUNTER_DESCRIPTOR_UNIT_NAME);
   track->multiplier = multiplier != 0 ? multiplier : 1;
-  track->is_incremental = tacho_wire_number(counter, COUNTER_IS_INCREMENTAL) != 0;
-  track->is_thread_time = type == TYPE_THREAD_TIME;
-  if (type == TYPE_THREAD_INSTRUCTIONS)
+  track->is_incremental = tacho_wire_number(counter, TACHO_COUNTER_DESCRIPTOR_IS_INCREMENTAL) != 0;
+  track->is_thread_time = type == TACHO_COUNTER_TYPE_THREAD_TIME;
+  if (type == TACHO_COUNTER_TYPE_THREAD_INSTRUCTIONS)
     track->first_name = tacho_string_pool_add_string(tracks->strings, "thread_instruction_count");
 }
 
 static void
 add_owner(TachoTrackDescriptors *tracks, Owner owner, const TachoWireField *descriptor)
 {
-  const bool is_thread = descriptor->number == TRACK_THREAD;
+  const bool is_thread = descriptor->number == TACHO_TRACK_DESCRIPTOR_THREAD;
   owner.track->is_owner = true;
-  owner.pid = (int32_t)tacho_wire_number(descriptor->body, OWNER_PID);
-  owner.tid = is_thread ? (int64_t)tacho_wire_number(descriptor->body, OWNER_TID) : 0;
+  owner.pid = (int32_t)tacho_wire_number(descriptor->body, TACHO_OWNER_DESCRIPTOR_PID);
+  owner.tid = is_thread ? (int64_t)tacho_wire_number(descriptor->body, TACHO_THREAD_DESCRIPTOR_TID) : 0;
   if (!is_thread || owner.tid != 0)
-    owner.name =
-        tacho_intern_field(tracks->strings, descriptor->body, is_thread ? THREAD_NAME : PROCESS_NAME);
+    owner.name = tacho_intern_field(tracks->strings, descriptor->body,
+                                    is_thread ? TACHO_THREAD_DESCRIPTOR_NAME : TACHO_PROCESS_DESCRIPTOR_NAME);
   g_array_append_val(tracks->owners, owner);
 }
 
@@ -129,37 +95,37 @@ bool
 tacho_track_descriptors_add(TachoTrackDescriptors *tracks, const TachoSequenceState *state, int64_t ts,
                             TachoByteSpan track_descriptor)
 {
-  TachoEventTrack *track =
-      tacho_track_descriptors_ensure(tracks, tacho_wire_number(track_descriptor, TRACK_UUID));
+  TachoEventTrack *track = tacho_track_descriptors_ensure(
+      tracks, tacho_wire_number(track_descriptor, TACHO_TRACK_DESCRIPTOR_UUID));
   for (TachoWireField field; tacho_wire_next(&track_descriptor, &field);) {
     switch (field.number) {
-    case TRACK_NAME:
-    case TRACK_STATIC_NAME:
-    case TRACK_ATRACE_NAME:
+    case TACHO_TRACK_DESCRIPTOR_NAME:
+    case TACHO_TRACK_DESCRIPTOR_STATIC_NAME:
+    case TACHO_TRACK_DESCRIPTOR_ATRACE_NAME:
       track->described.name = tacho_intern(tracks->strings, field.body);
       break;
-    case TRACK_PARENT:
+    case TACHO_TRACK_DESCRIPTOR_PARENT:
       track->parent_uuid = field.value;
       break;
-    case TRACK_COUNTER:
+    case TACHO_TRACK_DESCRIPTOR_COUNTER:
       describe_counter(tracks, track, field.body);
       break;
-    case TRACK_PROCESS:
-    case TRACK_THREAD:
+    case TACHO_TRACK_DESCRIPTOR_PROCESS:
+    case TACHO_TRACK_DESCRIPTOR_THREAD:
       add_owner(tracks, (Owner){ .ts = ts, .track = track, .writer = state->writer }, &field);
       break;
-    case TRACK_CHILD_ORDERING:
+    case TACHO_TRACK_DESCRIPTOR_CHILD_ORDERING:
       track->child_ordering = field.value;
       break;
-    case TRACK_RANK:
+    case TACHO_TRACK_DESCRIPTOR_RANK:
       track->rank = (int32_t)field.value;
       break;
-    case TRACK_MERGING:
+    case TACHO_TRACK_DESCRIPTOR_MERGING:
       track->merging = field.value;
       break;
-    case TRACK_MERGE_KEY:
-    case TRACK_MERGE_NUMBER:
-      track->merge_key = field.number == TRACK_MERGE_KEY
+    case TACHO_TRACK_DESCRIPTOR_MERGE_KEY:
+    case TACHO_TRACK_DESCRIPTOR_MERGE_NUMBER:
+      track->merge_key = field.number == TACHO_TRACK_DESCRIPTOR_MERGE_KEY
                              ? ~(uint64_t)tacho_intern(tracks->strings, field.body)
                              : field.value;
       break;
@@ -211,9 +177,9 @@ compare_places(gconstpointer first, gconstpointer second, gpointer strings)
 
   const uint64_t ordering = a->parent != NULL ? a->parent->child_ordering : 0;
   int order = 0;
-  if (ordering == ORDERING_EXPLICIT)
+  if (ordering == TACHO_CHILD_ORDERING_EXPLICIT)
     order = (a->rank > b->rank) - (a->rank < b->rank);
-  else if (ordering == ORDERING_CHRONOLOGICAL)
+  else if (ordering == TACHO_CHILD_ORDERING_CHRONOLOGICAL)
     order = (a->first_ts > b->first_ts) - (a->first_ts < b->first_ts);
   if (order == 0)
     order = strcmp(tacho_string_pool_get(strings, a->described.name),
@@ -234,10 +200,10 @@ set_lineage(TachoTrackDescriptors *tracks, TachoEventTrack *track, uint32_t orde
   const TachoDescribedTrack *parent = track->parent != NULL ? &track->parent->described : NULL;
   Likeness likeness = { .key = track->described.name,
                         .parent_group = parent != NULL ? parent->lineage.merge_group : 0 };
-  if (track->is_owner || track->merging == MERGING_NONE)
-    likeness = (Likeness){ .key = track->number, .merging = MERGING_NONE };
-  else if (track->merging == MERGING_BY_KEY)
-    likeness = (Likeness){ track->merge_key, MERGING_BY_KEY, likeness.parent_group };
+  if (track->is_owner || track->merging == TACHO_MERGING_NONE)
+    likeness = (Likeness){ .key = track->number, .merging = TACHO_MERGING_NONE };
+  else if (track->merging == TACHO_MERGING_BY_KEY)
+    likeness = (Likeness){ track->merge_key, TACHO_MERGING_BY_KEY, likeness.parent_group };
   track->described.lineage =
       (TachoLineage){ .order = order, .merge_group = tacho_record_set_add(groups, &likeness) + 1 };
   if (parent == NULL || track->parent->is_owner)

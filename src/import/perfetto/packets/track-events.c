@@ -4,28 +4,10 @@
 #include "import/pending/intern.h"
 #include "import/perfetto/packets/android-log.h"
 #include "import/perfetto/packets/annotations.h"
+#include "proto/track-fields.h"
 
 /* Field numbers, each after its message. */
 enum {
-  EVENT_CATEGORY_IID = 3,
-  EVENT_LEGACY = 6,
-  EVENT_TYPE = 9,
-  EVENT_NAME_IID = 10,
-  EVENT_TRACK = 11,
-  EVENT_EXTRA_VALUES = 12,
-  EVENT_THREAD_TIME_US = 17,
-  EVENT_LOG_MESSAGE = 21,
-  EVENT_CATEGORY = 22,
-  EVENT_NAME = 23,
-  EVENT_VALUE = 30,
-  EVENT_EXTRA_TRACKS = 31,
-  EVENT_OLD_FLOWS = 36,
-  EVENT_OLD_CLOSED_FLOWS = 42,
-  EVENT_REAL_VALUE = 44,
-  EVENT_EXTRA_REAL_TRACKS = 45,
-  EVENT_EXTRA_REAL_VALUES = 46,
-  EVENT_FLOWS = 47,
-  EVENT_CLOSED_FLOWS = 48,
   LEGACY_NAME_IID = 1,
   LEGACY_PHASE = 2,
   LEGACY_DURATION_US = 3,
@@ -38,15 +20,6 @@ enum {
   LEGACY_BINDS_TO_ENCLOSING = 12,
   LEGACY_FLOW_DIRECTION = 13,
 };
-
-typedef enum {
-  TYPE_NONE,
-  TYPE_BEGIN,
-  TYPE_END,
-  TYPE_INSTANT,
-  TYPE_COUNTER,
-  TYPE_STATE,
-} EventType;
 
 enum {
   SCOPE_PARTS = 3
@@ -76,7 +49,7 @@ tacho_track_events_clear(TachoTrackEvents *events)
 }
 
 typedef struct {
-  EventType type;
+  TachoTrackEventType type;
   uint64_t track;
   TachoStringId name;
   TachoStringId category;
@@ -115,48 +88,49 @@ read_event(const TachoTrackEvents *events, const TachoSequenceState *state, Tach
   Event event = { .track = state->default_track, .thread_time = TACHO_NO_THREAD_TIME, .message = message };
   for (TachoWireField field; tacho_wire_next(&message, &field);) {
     switch (field.number) {
-    case EVENT_TYPE:
-      event.type = field.value <= TYPE_STATE ? (EventType)field.value : TYPE_NONE;
+    case TACHO_TRACK_EVENT_TYPE:
+      event.type = field.value <= TACHO_TRACK_EVENT_TYPE_STATE ? (TachoTrackEventType)field.value
+                                                               : TACHO_TRACK_EVENT_TYPE_NONE;
       break;
-    case EVENT_TRACK:
+    case TACHO_TRACK_EVENT_TRACK:
       event.track = field.value;
       break;
-    case EVENT_NAME_IID:
+    case TACHO_TRACK_EVENT_NAME_IID:
       event.name = tacho_sequence_find(state, TACHO_INTERNED_EVENT_NAME, field.value);
       break;
-    case EVENT_NAME:
+    case TACHO_TRACK_EVENT_NAME:
       event.name = tacho_intern(events->trace->strings, field.body);
       break;
-    case EVENT_VALUE:
+    case TACHO_TRACK_EVENT_VALUE:
       event.value = (int64_t)field.value;
       break;
-    case EVENT_REAL_VALUE:
+    case TACHO_TRACK_EVENT_REAL_VALUE:
       event.is_real = true;
       event.real_value = tacho_field_real(&field);
       break;
-    case EVENT_CATEGORY:
+    case TACHO_TRACK_EVENT_CATEGORY:
       add_category(events, &event, tacho_intern(events->trace->strings, field.body));
       break;
-    case EVENT_CATEGORY_IID:
+    case TACHO_TRACK_EVENT_CATEGORY_IID:
       add_category(events, &event, tacho_sequence_find(state, TACHO_INTERNED_CATEGORY, field.value));
       break;
-    case EVENT_THREAD_TIME_US:
+    case TACHO_TRACK_EVENT_THREAD_TIME_US:
       event.thread_time = us_to_ns(field.value);
       break;
-    case EVENT_EXTRA_VALUES:
-    case EVENT_EXTRA_REAL_VALUES:
+    case TACHO_TRACK_EVENT_EXTRA_VALUES:
+    case TACHO_TRACK_EVENT_EXTRA_REAL_VALUES:
       event.has_extra_values = true;
       break;
-    case EVENT_FLOWS:
-    case EVENT_CLOSED_FLOWS:
-    case EVENT_OLD_FLOWS:
-    case EVENT_OLD_CLOSED_FLOWS:
+    case TACHO_TRACK_EVENT_FLOWS:
+    case TACHO_TRACK_EVENT_CLOSED_FLOWS:
+    case TACHO_TRACK_EVENT_OLD_FLOWS:
+    case TACHO_TRACK_EVENT_OLD_CLOSED_FLOWS:
       event.has_flows = true;
       break;
-    case EVENT_LOG_MESSAGE:
+    case TACHO_TRACK_EVENT_LOG_MESSAGE:
       event.log_message = field.body;
       break;
-    case EVENT_LEGACY:
+    case TACHO_TRACK_EVENT_LEGACY:
       event.legacy = field.body;
       break;
     default:
@@ -210,10 +184,10 @@ add_flows(TachoTrackEvents *events, int64_t ts, const Event *event)
     TachoWireType type;
     TachoFlowStep step;
   } lists[] = {
-    { EVENT_FLOWS, TACHO_WIRE_FIXED64, TACHO_FLOW_BEGIN_OR_STEP },
-    { EVENT_OLD_FLOWS, TACHO_WIRE_VARINT, TACHO_FLOW_BEGIN_OR_STEP },
-    { EVENT_CLOSED_FLOWS, TACHO_WIRE_FIXED64, TACHO_FLOW_CLOSE },
-    { EVENT_OLD_CLOSED_FLOWS, TACHO_WIRE_VARINT, TACHO_FLOW_CLOSE },
+    { TACHO_TRACK_EVENT_FLOWS, TACHO_WIRE_FIXED64, TACHO_FLOW_BEGIN_OR_STEP },
+    { TACHO_TRACK_EVENT_OLD_FLOWS, TACHO_WIRE_VARINT, TACHO_FLOW_BEGIN_OR_STEP },
+    { TACHO_TRACK_EVENT_CLOSED_FLOWS, TACHO_WIRE_FIXED64, TACHO_FLOW_CLOSE },
+    { TACHO_TRACK_EVENT_OLD_CLOSED_FLOWS, TACHO_WIRE_VARINT, TACHO_FLOW_CLOSE },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
     TachoWireList ids = { .message = event->message, .number = lists[i].number, .type = lists[i].type };
@@ -395,10 +369,12 @@ static void
 add_extra_values(TachoTrackEvents *events, TachoSequenceState *state, int64_t ts, Event *event, bool is_real)
 {
   TachoWireList values = { .message = event->message,
-                           .number = is_real ? EVENT_EXTRA_REAL_VALUES : EVENT_EXTRA_VALUES,
+                           .number =
+                               is_real ? TACHO_TRACK_EVENT_EXTRA_REAL_VALUES : TACHO_TRACK_EVENT_EXTRA_VALUES,
                            .type = is_real ? TACHO_WIRE_FIXED64 : TACHO_WIRE_VARINT };
   TachoWireList tracks = { .message = event->message,
-                           .number = is_real ? EVENT_EXTRA_REAL_TRACKS : EVENT_EXTRA_TRACKS };
+                           .number = is_real ? TACHO_TRACK_EVENT_EXTRA_REAL_TRACKS
+                                             : TACHO_TRACK_EVENT_EXTRA_TRACKS };
   TachoWireField own;
   gsize size = 0;
   const uint8_t *defaults =
@@ -430,15 +406,16 @@ tacho_track_events_add(TachoTrackEvents *events, TachoSequenceState *state, int6
                            &tacho_track_descriptors_ensure(&events->tracks, writer)->described, ts,
                            event.log_message);
   }
-  if (event.type == TYPE_STATE)
+  if (event.type == TACHO_TRACK_EVENT_TYPE_STATE)
     tacho_builder_count(events->builder, TACHO_TALLY_UNREAD_STATES);
-  else if (event.type == TYPE_NONE)
+  else if (event.type == TACHO_TRACK_EVENT_TYPE_NONE)
     add_legacy(events, state, ts, &event);
-  else if (event.type == TYPE_COUNTER)
+  else if (event.type == TACHO_TRACK_EVENT_TYPE_COUNTER)
     add_value(events, state, ts, &event);
   else
     add_slice_event(events, state, ts, &event,
-                    event.type == TYPE_END ? TACHO_PENDING_TRACK_END : TACHO_PENDING_TRACK_BEGIN,
-                    event.type == TYPE_INSTANT ? 0 : TACHO_UNFINISHED);
+                    event.type == TACHO_TRACK_EVENT_TYPE_END ? TACHO_PENDING_TRACK_END
+                                                             : TACHO_PENDING_TRACK_BEGIN,
+                    event.type == TACHO_TRACK_EVENT_TYPE_INSTANT ? 0 : TACHO_UNFINISHED);
   return event.track;
 }
