@@ -3,6 +3,7 @@
 #include "analysis/program-names.h"
 #include "analysis/sched/coverage.h"
 #include "base/statistics.h"
+#include "trace/problems.h"
 
 #include <glib/gi18n.h>
 
@@ -152,11 +153,9 @@ add_value(TachoRuns *runs, TachoSide side, Kind kind, const Group *group, const 
 static bool
 reaches_cut(const TachoScope *scope)
 {
-  const GArray *problems = scope->trace->problems;
-  for (guint i = 0; i < problems->len; i++)
-    if (strcmp(g_array_index(problems, TachoProblem, i).key, "cut_off") == 0)
-      return scope->end >= scope->trace->end;
-  return false;
+  const TachoTrace *trace = scope->trace;
+  return scope->end >= trace->end &&
+         (tacho_trace_has_problem(trace, "cut_off") || tacho_trace_has_problem(trace, "unfinished"));
 }
 
 bool

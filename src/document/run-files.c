@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "import/import.h"
+#include "trace/problems.h"
 
 #include <glib/gi18n.h>
 
@@ -13,6 +14,10 @@ typedef struct {
   TachoRunFilesProgress progress;
   gpointer user_data;
   gint position; /* atomic */
+
+  /* Of the runs that are compared. */
+  char *first_warning;
+  guint warning_count;
 } Job;
 
 static void
@@ -22,6 +27,7 @@ free_job(gpointer data)
   g_ptr_array_unref(job->files);
   g_clear_pointer(&job->specs, g_ptr_array_unref);
   g_strfreev(job->processes);
+  g_free(job->first_warning);
   g_free(job);
 }
 
@@ -35,7 +41,7 @@ tell_progress(gpointer task)
 }
 
 static bool
-add_run(const Job *job, guint position, TachoRuns *runs, GString *remarks, GCancellable *cancellable,
+add_run(Job *job, guint position, TachoRuns *runs, GString *remarks, GCancellable *cancellable,
         GError **error)
 {
   GFile *file = g_ptr_array_index(job->files, position);
@@ -52,6 +58,10 @@ add_run(const Job *job, guint position, TachoRuns *runs, GString *remarks, GCanc
                       bindings, cancellable)) {
     g_string_append(remarks, remarks->len > 0 ? " · " : "");
     g_string_append_printf(remarks, _("%s: This run is left out, because too much of it is missing"), name);
+  } else {
+    const char *warning = tacho_trace_find_chief_warning(trace, &job->warning_count);
+    if (warning != NULL && job->first_warning == NULL)
+      job->first_warning = g_strdup_printf("%s: %s", name, warning);
   }
   return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
@@ -84,10 +94,13 @@ compare_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *can
                             tacho_runs_find_absent_process(runs));
     return;
   }
+  g_autofree char *warnings = tacho_warnings_dup_summary(job->first_warning, job->warning_count);
   GPtrArray *reports = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_report_unref);
   for (TachoComparison kind = TACHO_COMPARE_CPU_TIME; kind <= TACHO_COMPARE_METRICS; kind <<= 1) {
     uint32_t above_limit;
     TachoReport *report = tacho_runs_report(runs, kind, INFINITY, &above_limit);
+    if (warnings != NULL)
+      tacho_report_add_remark(report, warnings);
     if (fewest == 1)
       tacho_report_add_remark(report, _("A verdict needs more than one run on each side"));
     if (remarks->len > 0)

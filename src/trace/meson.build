@@ -11,6 +11,7 @@ trace_dep = declare_dependency(
     'origins.c',
     'perf-samples.c',
     'place.c',
+    'problems.c',
     'slice-track.c',
     'stacks.c',
     'task-state.c',

@@ -2,6 +2,7 @@
 #include "import/perfetto/packets/stored-warnings.h"
 #include "support/run-cli.h"
 #include "support/trace-writer.h"
+#include "trace/problems.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -81,6 +82,24 @@ test_said_once(void)
   g_assert_cmpstr(message_at(trace, 0), ==, "From the recording: Stored. And a secret.");
 }
 
+static void
+test_lost_data_comes_first(void)
+{
+  GByteArray *bytes = trace_with(LIST("It failed.", "No atrace."), LIST("No driver"));
+  g_autoptr(TachoTrace) whole = trace_load(bytes);
+  guint count = 0;
+  g_assert_cmpstr(tacho_trace_find_chief_warning(whole, &count), ==, "From the recording: It failed.");
+  g_assert_cmpuint(count, ==, 2);
+
+  put_loss(bytes, 0);
+  put_slice(bytes, 0, 5 * MS, MS, 100);
+  g_autoptr(TachoTrace) lossy = trace_load(bytes);
+  count = 0;
+  g_assert_cmpstr(tacho_trace_find_chief_warning(lossy, &count), ==,
+                  find_problem(lossy, "events_lost")->message);
+  g_assert_cmpuint(count, ==, 3);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -90,5 +109,6 @@ main(int argc, char **argv)
   g_test_add_func("/stored-warnings/stays-text", test_stays_text);
   g_test_add_func("/stored-warnings/too-many", test_too_many);
   g_test_add_func("/stored-warnings/said-once", test_said_once);
+  g_test_add_func("/stored-warnings/lost-data-comes-first", test_lost_data_comes_first);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* Files that are added to an open trace in the real window: symbols, and runs to compare. */
+#include "import/perfetto/packets/stored-warnings.h"
 #include "support/stack-writer.h"
 #include "ui/analysis/flame-graph.h"
 #include "ui/analysis/flame-view.h"
@@ -44,8 +45,11 @@ test_runs_are_chosen_near_each_other(void)
   g_autoptr(GByteArray) bytes = two_threads();
   g_assert_no_errno(g_mkdir(scratch_path("runs"), 0700));
   scratch_write("runs/before.pftrace", bytes->data, bytes->len);
-  scratch_write("runs/after.pftrace", bytes->data, bytes->len);
   open_path(window, scratch_write("open.pftrace", bytes->data, bytes->len));
+  g_autoptr(GBytes) warning =
+      tacho_stored_warnings_pack((const char *[]){ "It failed.", NULL }, (const char *[]){ NULL });
+  g_byte_array_append(bytes, g_bytes_get_data(warning, NULL), (guint)g_bytes_get_size(warning));
+  scratch_write("runs/after.pftrace", bytes->data, bytes->len);
   wait_for_timeline(window);
   click_label(window, "Compare");
   click_label(window, "Several Runs");
@@ -55,6 +59,11 @@ test_runs_are_chosen_near_each_other(void)
   click_label(window, "Runs After…");
   choose_file("after.pftrace");
   wait_until(find_label(window, "Median Before") != NULL);
+  wait_until(
+      find_label(
+          window,
+          "A verdict needs more than one run on each side · after.pftrace: From the recording: It failed.") !=
+      NULL);
 }
 
 int

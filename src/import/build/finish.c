@@ -12,6 +12,7 @@
 #include "import/build/unfinished.h"
 #include "import/trackers/flow-tracker.h"
 #include "trace/clusters.h"
+#include "trace/problems.h"
 
 #include <glib/gi18n.h>
 
@@ -103,9 +104,8 @@ is_unfinished(const TachoBuilder *builder)
 {
   const TachoTrace *trace = builder->trace;
   /* A file that is cut off has said so already. */
-  for (guint i = 0; i < trace->problems->len; i++)
-    if (strcmp(g_array_index(trace->problems, TachoProblem, i).key, "cut_off") == 0)
-      return false;
+  if (tacho_trace_has_problem(trace, "cut_off"))
+    return false;
   const char *recorder = tacho_trace_string(trace, trace->system.recorder);
   return builder->coverage.ending.is_tracing && recorder != NULL && g_str_has_prefix(recorder, "tacho");
 }

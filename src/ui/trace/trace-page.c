@@ -1,6 +1,7 @@
 #include "ui/trace/trace-page.h"
 
 #include "analysis/describe/summary.h"
+#include "trace/problems.h"
 #include "ui/compat/file-dialogs.h"
 #include "ui/inspector/inspector-bin.h"
 #include "ui/inspector/inspector.h"
@@ -99,21 +100,11 @@ show_failure(TachoTracePage *self)
 static void
 fill_banner(TachoTracePage *self, const TachoTrace *trace)
 {
-  const char *first = NULL;
-  guint others = 0;
-  for (guint i = 0; i < trace->problems->len; i++) {
-    const TachoProblem *problem = &g_array_index(trace->problems, TachoProblem, i);
-    if (problem->is_warning && first == NULL)
-      first = problem->message;
-    else
-      others += problem->is_warning;
-  }
-  self->show_banner = first != NULL;
-  g_autofree char *with_others =
-      others > 0 ? g_strdup_printf(ngettext("%s (and %u more warning)", "%s (and %u more warnings)", others),
-                                   first, others)
-                 : NULL;
-  gtk_label_set_text(self->banner_label, others > 0 ? with_others : first);
+  guint count = 0;
+  const char *chief = tacho_trace_find_chief_warning(trace, &count);
+  g_autofree char *summary = tacho_warnings_dup_summary(chief, count);
+  self->show_banner = count > 0;
+  gtk_label_set_text(self->banner_label, summary);
 }
 
 static gboolean
