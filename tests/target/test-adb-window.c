@@ -2,6 +2,7 @@
 #include "setup/preset.h"
 #include "target/fake-device.h"
 #include "ui/driver.h"
+#include "ui/setup/setup-pane.h"
 #include "ui/trace/trace-page.h"
 #include "ui/widgets/settings.h"
 #include "ui/window.h"
@@ -210,6 +211,9 @@ fetch_later(void)
 {
   FakeDevice *device = fake_device_new(SERIAL, ANDROID_14);
   GtkWindow *window = open_device();
+  /* This page does not list what waits. */
+  g_assert_true(
+      gtk_widget_activate_action(find_widget(window, TACHO_TYPE_SETUP_PANE), "setup.show", "s", "events"));
   leave_recording(window, device);
   fake_set(device, "state", "device");
   stop_and_see_trace(window);

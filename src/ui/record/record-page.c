@@ -199,7 +199,9 @@ on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr(TachoRecording) recording = g_steal_pointer(&self->recording);
   g_autoptr(GError) error = NULL;
 
-  if (tacho_recording_run_finish(recording, result, &error)) {
+  const bool is_saved = tacho_recording_run_finish(recording, result, &error);
+  const bool is_left = g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_LEFT_ON_DEVICE);
+  if (is_saved) {
     show_options(self, NULL);
     /* Also when the window has been closed, so that the next start offers it. */
     tacho_remember_trace(tacho_recording_get_output(recording));
@@ -208,16 +210,15 @@ on_finished(GObject *source, GAsyncResult *result, gpointer user_data)
   } else if (g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_RIGHTS_REFUSED)) {
     show_refusal(self, error->message);
   } else {
-    const bool was_wanted =
-        g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
-        (g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_LEFT_ON_DEVICE) &&
-         tacho_recording_view_was_put_off(self->running));
+    const bool was_wanted = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+                            (is_left && tacho_recording_view_was_put_off(self->running));
     show_options(self, was_wanted ? NULL : error->message);
+    /* Only the form lists what waits on a device. */
+    if (is_left)
+      gtk_widget_activate_action(GTK_WIDGET(self->pane), "setup.show", "s", "form");
   }
   /* One that has just been left must not start again at once. */
-  tacho_targets_find_pending(
-      tacho_setup_session_get_targets(self->session),
-      !g_error_matches(error, TACHO_RECORDING_ERROR, TACHO_RECORDING_ERROR_LEFT_ON_DEVICE));
+  tacho_targets_find_pending(tacho_setup_session_get_targets(self->session), !is_left);
   g_application_release(g_application_get_default());
 }
 
