@@ -111,7 +111,9 @@ test_ten_rows_fit_a_small_screen(void)
   driver_settle();
   GtkWidget *tree = find_widget(window, TACHO_TYPE_TOP_DOWN_TREE);
   GtkWidget *row = gtk_widget_get_first_child(find_widget(tree, GTK_TYPE_LIST_VIEW));
-  g_assert_cmpint(gtk_widget_get_height(tree) / gtk_widget_get_allocated_height(row), >=, 10);
+  graphene_rect_t bounds;
+  g_assert_true(gtk_widget_compute_bounds(row, tree, &bounds));
+  g_assert_cmpint(gtk_widget_get_height(tree) / (int)bounds.size.height, >=, 10);
 }
 
 static void
