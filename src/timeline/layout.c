@@ -10,6 +10,9 @@ enum {
   MOST_STRETCH = 2,
   TALLEST_HEAT_ROW = 8,
   LINES_KEPT_FOR_PROCESSES = 12,
+  /* In device pixels. A track is one image, as are a heat map's labels, and cairo makes none of twice this.
+   */
+  TALLEST_TILE = 16384,
 };
 
 static void
@@ -88,6 +91,12 @@ stretch_of_cpu_tracks(const TachoTimeline *timeline)
   return CLAMP((double)(timeline->style.room - others) / MAX(cpus, 1), 1, MOST_STRETCH);
 }
 
+static int
+tallest_tile(const TachoTimeline *timeline)
+{
+  return tacho_to_logical(TALLEST_TILE, timeline->style.scale);
+}
+
 /* Returns the height of each. All of one map fit in the window, and where there is room, all of both. */
 static int
 choose_heat_rows(TachoTimeline *timeline)
@@ -100,7 +109,7 @@ choose_heat_rows(TachoTimeline *timeline)
   }
   for (uint32_t row = 0; timeline->is_filtered && count < TACHO_MANY_CPUS && row < timeline->rows->len; row++)
     tacho_timeline_row(timeline, row)->is_heat_row = false;
-  const int room = timeline->style.room > 0 ? timeline->style.room : INT_MAX;
+  const int room = timeline->style.room > 0 ? timeline->style.room : tallest_tile(timeline);
   const int least = room / (int)MAX(timeline->trace->cpus->len, 1) >= 2 ? 2 : 1;
   return CLAMP(room / MAX(count, 1), least, TALLEST_HEAT_ROW);
 }
@@ -147,8 +156,7 @@ tacho_timeline_arrange(TachoTimeline *timeline)
     track->empty_lanes = count_empty_lanes(timeline, track);
     track->height = (int)lround(tacho_track_least_height(track, timeline->style.line_height) *
                                 ((track->klass->is_per_cpu ? stretch : 1) + track->extra_height));
-    if (track->is_heat_row)
-      track->height = heat_row_height;
+    track->height = track->is_heat_row ? heat_row_height : MIN(track->height, tallest_tile(timeline));
     y += track->height;
     pinned_height += row < timeline->pinned_rows ? track->height : 0;
   }

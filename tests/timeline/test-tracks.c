@@ -514,6 +514,38 @@ test_tiles_fit_together_at_fractional_scales(void)
 }
 
 static void
+assert_tiles_are_painted(const TachoTimeline *timeline)
+{
+  g_autoptr(TachoTileCache) cache = new_image_cache();
+  g_autoptr(GArray) tiles = tacho_tile_cache_update(cache, timeline, scene_text_cache());
+  for (guint i = 0; i < tiles->len; i++)
+    g_assert_cmpint(cairo_surface_status(g_array_index(tiles, TachoPlacedTile, i).picture), ==,
+                    CAIRO_STATUS_SUCCESS);
+}
+
+static void
+test_no_tile_is_too_tall(void)
+{
+  g_autoptr(GByteArray) deep = trace_new();
+  for (int depth = 0; depth < TACHO_MAX_LANES; depth++)
+    put_marker(deep, depth * US, 7, "B|7|deeper");
+  g_autoptr(TachoTimeline) timeline = scene_new(deep);
+  TachoTrack *track = tacho_timeline_find_track(timeline, TACHO_TRACK_THREAD, 1);
+  tacho_timeline_unhide(timeline, track);
+  tacho_timeline_set_collapsed(timeline, track, true);
+  tacho_timeline_resize_track(timeline, track, 400);
+  tacho_timeline_set_collapsed(timeline, track, false);
+  g_assert_cmpint(track->height, >, 10000);
+  assert_tiles_are_painted(timeline);
+
+  g_autoptr(GByteArray) wide = trace_new();
+  for (uint32_t cpu = 0; cpu < TACHO_MAX_CPUS; cpu++)
+    put_slice(wide, cpu, 0, MS, 100 + (int32_t)cpu);
+  g_autoptr(TachoTimeline) heat_map = scene_new(wide);
+  assert_tiles_are_painted(heat_map);
+}
+
+static void
 test_levels_paint_the_same(void)
 {
   static const TachoTrackClass *const kinds[] = { SCHED, FREQUENCY };
@@ -606,6 +638,7 @@ main(int argc, char **argv)
   g_test_add_func("/tracks/heat-is-the-busy-share", test_heat_is_the_busy_share);
   g_test_add_func("/tracks/tiles-fit-together-at-fractional-scales",
                   test_tiles_fit_together_at_fractional_scales);
+  g_test_add_func("/tracks/no-tile-is-too-tall", test_no_tile_is_too_tall);
   g_test_add_func("/tracks/levels-paint-the-same", test_levels_paint_the_same);
   g_test_add_func("/tracks/a-threads-levels-paint-the-same", test_a_threads_levels_paint_the_same);
   g_test_add_func("/tracks/tag-hides-whole-labels", test_tag_hides_whole_labels);
