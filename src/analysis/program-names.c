@@ -1,8 +1,6 @@
 #include "analysis/program-names.h"
 
-enum {
-  LONGEST_KERNEL_NAME = 15
-};
+#include "analysis/thread-match.h"
 
 struct TachoProgramNames {
   GHashTable *by_names;
@@ -86,6 +84,6 @@ tacho_program_is_called(const char *name, const char *by_kernel)
   const char *program = last_part(name);
   /* Linux keeps a long name's start, and Android its end. */
   return strcmp(program, by_kernel) == 0 ||
-         (strlen(by_kernel) == LONGEST_KERNEL_NAME &&
+         (strlen(by_kernel) == TACHO_KERNEL_NAME_LENGTH &&
           (g_str_has_prefix(program, by_kernel) || g_str_has_suffix(program, by_kernel)));
 }

@@ -1,6 +1,7 @@
 #include "analysis/android/startups.h"
 
 #include "analysis/slices/thread-slices.h"
+#include "analysis/thread-match.h"
 #include "base/format.h"
 
 #include <glib/gi18n.h>
@@ -9,10 +10,6 @@
 #define LAUNCH_PREFIX "launching: "
 #define INTENT_STARTED "MetricsLogger:launchObserverNotifyIntentStarted"
 #define LAUNCH_FINISHED "MetricsLogger:launchObserverNotifyActivityLaunchFinished"
-
-enum {
-  LONGEST_KERNEL_NAME = 15
-};
 
 /* An app may draw or report long after its launch, but a later time is hardly the start-up's. */
 #define REACH (30 * G_TIME_SPAN_SECOND * 1000)
@@ -173,7 +170,7 @@ is_of_package(const TachoTrace *trace, TachoThreadId thread, const char *package
   const size_t length = strlen(package);
   if (process != NULL && strncmp(process, package, length) == 0)
     return process[length] == '\0' || process[length] == ':';
-  return name != NULL && strcmp(name, package + length - MIN(length, LONGEST_KERNEL_NAME)) == 0;
+  return name != NULL && strcmp(name, package + length - MIN(length, TACHO_KERNEL_NAME_LENGTH)) == 0;
 }
 
 static GArray *

@@ -1,10 +1,8 @@
 #include "analysis/android/thread-finder.h"
 
-#define MAIN_NAME "main"
+#include "analysis/thread-match.h"
 
-enum {
-  LONGEST_KERNEL_NAME = 15
-};
+#define MAIN_NAME "main"
 
 /* Of the threads with one key that have started by `start`: the one that ends last, and the runner-up's end.
  */
@@ -58,7 +56,7 @@ static char *
 dup_key(TachoProcessId process, int64_t tid, const char *name)
 {
   return g_strdup_printf("%u %" G_GINT64_FORMAT "%s%.*s", process, tid, name != NULL ? " " : "",
-                         LONGEST_KERNEL_NAME, name != NULL ? name : "");
+                         TACHO_KERNEL_NAME_LENGTH, name != NULL ? name : "");
 }
 
 static void

@@ -39,8 +39,6 @@ tacho_bands_least_height(const TachoTrack *track, int line_height)
 bool
 tacho_bands_holds(const TachoTrack *track, TachoPlace place)
 {
-  if (place.kind == TACHO_PLACE_LANE_SLICE)
-    return track->slices != NULL && track->slices->id == place.id;
   return (place.kind == TACHO_PLACE_STATE || place.kind == TACHO_PLACE_THREAD) &&
          tacho_track_get_thread(track) == place.id;
 }

@@ -63,6 +63,7 @@ typedef struct {
   uint32_t (*get_cpu)(const TachoTrack *track);
   TachoThreadId (*get_thread)(const TachoTrack *track);
   TachoProcessId (*get_process)(const TachoTrace *trace, const TachoTrack *track);
+  /* Not asked of a slice in a lane, which is in the track that has its `slices`. */
   bool (*holds)(const TachoTrack *track, TachoPlace place);
 
   /* Its words. The filter looks in the title, and asks matches() about the rest. */
