@@ -11,18 +11,12 @@
 static void
 test_lines_outlast_a_renamed_function(void)
 {
-  g_autofree char *url = g_filename_to_uri(scratch_path("server"), NULL, NULL);
-  g_autoptr(GBytes) module = read_file(g_test_get_filename(G_TEST_BUILT, "analysis", "with-lines.so", NULL));
-  g_assert_no_errno(g_mkdir_with_parents(scratch_path("server/buildid/abcdef01"), 0700));
-  scratch_write("server/buildid/abcdef01/debuginfo", g_bytes_get_data(module, NULL),
-                g_bytes_get_size(module));
-  g_setenv("DEBUGINFOD_URLS", url, TRUE);
-  g_setenv("DEBUGINFOD_CACHE_PATH", scratch_path("cache"), TRUE);
+  serve_symbols();
   g_autoptr(GByteArray) bytes = trace_new();
   put_thread(bytes, 0, 7, "app", 7, "app");
   put_slice(bytes, 0, 0, 100 * MS, 7);
   put_counter_names(bytes, 5, "cycles");
-  put_stack_of_build(bytes, 5, 0, MS, 7, 1, "0x100000", "\xab\xcd\xef\x01");
+  put_stack_of_build(bytes, 5, 0, MS, 7, 1, "0x100000", SERVED_BUILD);
 
   GtkWindow *window = driver_new_window();
   open_path(window, trace_save(bytes));

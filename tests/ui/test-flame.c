@@ -131,16 +131,10 @@ test_range_and_weight(void)
 static void
 test_download_and_lines(void)
 {
-  g_autofree char *url = g_filename_to_uri(scratch_path("server"), NULL, NULL);
-  g_autoptr(GBytes) module = read_file(g_test_get_filename(G_TEST_BUILT, "analysis", "with-lines.so", NULL));
-  g_assert_no_errno(g_mkdir_with_parents(scratch_path("server/buildid/abcdef01"), 0700));
-  scratch_write("server/buildid/abcdef01/debuginfo", g_bytes_get_data(module, NULL),
-                g_bytes_get_size(module));
-  g_setenv("DEBUGINFOD_URLS", url, TRUE);
-  g_setenv("DEBUGINFOD_CACHE_PATH", scratch_path("cache"), TRUE);
+  serve_symbols();
   GByteArray *bytes = ten_samples();
   for (int i = 1; i <= 7; i++)
-    put_stack_of_build(bytes, 5, 0, (90 + i) * MS, 7, 100 + i, "main;0x100000", "\xab\xcd\xef\x01");
+    put_stack_of_build(bytes, 5, 0, (90 + i) * MS, 7, 100 + i, "main;0x100000", SERVED_BUILD);
   GtkWindow *window = driver_new_window();
   open_stacks(window, bytes);
   TachoFlameGraph *graph = wait_for_graph(window);

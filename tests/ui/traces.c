@@ -5,6 +5,8 @@
 #include "ui/trace/trace-page.h"
 #include "ui/window.h"
 
+#include <glib/gstdio.h>
+
 TachoTimelineView *
 wait_for_timeline(GtkWindow *window)
 {
@@ -65,4 +67,16 @@ open_two_threads(GtkWindow *window)
   g_autoptr(GByteArray) bytes = two_threads();
   open_path(window, trace_save(bytes));
   return wait_for_timeline(window);
+}
+
+void
+serve_symbols(void)
+{
+  g_autofree char *url = g_filename_to_uri(scratch_path("server"), NULL, NULL);
+  g_autoptr(GBytes) module = read_file(g_test_get_filename(G_TEST_BUILT, "analysis", "with-lines.so", NULL));
+  g_assert_no_errno(g_mkdir_with_parents(scratch_path("server/buildid/abcdef01"), 0700));
+  scratch_write("server/buildid/abcdef01/debuginfo", g_bytes_get_data(module, NULL),
+                g_bytes_get_size(module));
+  g_setenv("DEBUGINFOD_URLS", url, TRUE);
+  g_setenv("DEBUGINFOD_CACHE_PATH", scratch_path("cache"), TRUE);
 }

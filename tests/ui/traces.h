@@ -16,3 +16,7 @@ void point_at(TachoTimelineView *view, const TachoTrackClass *kind, uint32_t cpu
 /* Two CPUs for 100 ms. The second has frequencies, and a slice at 45 ms that the first woke. */
 GByteArray *two_threads(void);
 TachoTimelineView *open_two_threads(GtkWindow *window);
+
+/* Has debuginfod find with-lines.so under this build id, and keep it in the scratch folder "cache". */
+#define SERVED_BUILD "\xab\xcd\xef\x01"
+void serve_symbols(void);
