@@ -15,6 +15,12 @@ typedef struct {
   char *version;
 } Import;
 
+typedef struct {
+  TachoTrace *trace;
+  TachoLoad *load;
+  GTask *import;
+} Preview;
+
 struct _TachoDocument {
   GObject parent_instance;
 
@@ -31,6 +37,7 @@ struct _TachoDocument {
 
   Import *import;               /* while it waits for the stored view */
   TachoStoredView *stored_view; /* NULL while it is being read */
+  TachoTrace *preview;
   TachoTrace *trace;
   TachoLoad *load; /* until the timeline takes it */
   TachoSpecBindings *bindings;
@@ -86,9 +93,19 @@ release_in_thread(GTask *task, gpointer source, gpointer trace, GCancellable *ca
 
 /* Giving gigabytes back takes long enough to drop frames, so a thread gets the last reference. */
 static void
+release(TachoTrace *trace_or_null)
+{
+  if (trace_or_null == NULL)
+    return;
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+  g_task_set_task_data(task, trace_or_null, NULL);
+  g_task_run_in_thread(task, release_in_thread);
+}
+
+static void
 drop_trace(TachoDocument *self, TachoDocumentState state)
 {
-  TachoTrace *trace = g_steal_pointer(&self->trace);
+  TachoTrace *trace = g_steal_pointer(&self->trace), *preview = g_steal_pointer(&self->preview);
   if (self->workspace != NULL)
     g_signal_handlers_disconnect_by_data(self->workspace, self);
   g_clear_object(&self->workspace);
@@ -96,11 +113,8 @@ drop_trace(TachoDocument *self, TachoDocumentState state)
   g_clear_pointer(&self->bindings, tacho_spec_bindings_unref);
   self->timeline = NULL;
   set_state(self, state);
-  if (trace == NULL)
-    return;
-  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-  g_task_set_task_data(task, trace, NULL);
-  g_task_run_in_thread(task, release_in_thread);
+  release(trace);
+  release(preview);
 }
 
 static void
@@ -132,6 +146,15 @@ refresh_if_due(TachoDocument *self)
 }
 
 static void
+become_ready(TachoDocument *self)
+{
+  end_work(self);
+  self->bindings = tacho_spec_bindings_new(self->trace, NULL, NULL);
+  set_state(self, TACHO_DOCUMENT_READY);
+  refresh_if_due(self);
+}
+
+static void
 on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr(TachoDocument) self = user_data;
@@ -139,11 +162,8 @@ on_load_measured(GObject *source, GAsyncResult *result, gpointer user_data)
   TachoLoad *load = tacho_load_measure_finish(result, &error);
   if (has_failed(self, error))
     return;
-  end_work(self);
   self->load = load;
-  self->bindings = tacho_spec_bindings_new(self->trace, NULL, NULL);
-  set_state(self, TACHO_DOCUMENT_READY);
-  refresh_if_due(self);
+  become_ready(self);
 }
 
 static void
@@ -174,8 +194,13 @@ show_once_all_is_read(TachoDocument *self)
     refresh_if_due(self);
     return;
   }
-  tacho_trace_build_indexes_async(self->trace, self->work, on_indexed, g_object_ref(self));
+  /* With a preview, the indexes and the load are there already. */
+  g_autoptr(TachoTrace) preview = g_steal_pointer(&self->preview);
+  if (preview == NULL)
+    tacho_trace_build_indexes_async(self->trace, self->work, on_indexed, g_object_ref(self));
   set_state(self, TACHO_DOCUMENT_INDEXING);
+  if (preview != NULL && self->state == TACHO_DOCUMENT_INDEXING)
+    become_ready(self);
 }
 
 static void
@@ -202,9 +227,46 @@ on_view_loaded(GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-store_progress(double fraction, gpointer user_data)
+store_progress(double fraction, gpointer import)
 {
-  atomic_store(&((TachoDocument *)user_data)->progress, fraction);
+  atomic_store(&((TachoDocument *)g_task_get_task_data(import))->progress, fraction);
+}
+
+static void
+free_preview(gpointer data)
+{
+  Preview *preview = data;
+  release(preview->trace);
+  g_free(preview->load);
+  g_object_unref(preview->import);
+  g_free(preview);
+}
+
+static gboolean
+show_preview(gpointer data)
+{
+  Preview *preview = data;
+  /* Once the import has been cancelled, the document may be gone. */
+  if (g_cancellable_is_cancelled(g_task_get_cancellable(preview->import)))
+    return G_SOURCE_REMOVE;
+  TachoDocument *self = g_task_get_task_data(preview->import);
+  if (self->stored_view != NULL && self->trace == NULL) {
+    self->preview = g_steal_pointer(&preview->trace);
+    self->load = g_steal_pointer(&preview->load);
+    set_state(self, TACHO_DOCUMENT_PREVIEW);
+  }
+  return G_SOURCE_REMOVE;
+}
+
+/* The indexes come before the slices, so that they have all processors. */
+static void
+take_preview(TachoTrace *trace, gpointer import)
+{
+  if (!tacho_trace_build_indexes(trace, g_task_get_cancellable(import), NULL))
+    return;
+  Preview *preview = g_new(Preview, 1);
+  *preview = (Preview){ tacho_trace_ref(trace), tacho_load_measure(trace), g_object_ref(import) };
+  g_idle_add_full(G_PRIORITY_DEFAULT, show_preview, preview, free_preview);
 }
 
 static void
@@ -215,7 +277,8 @@ import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *canc
   g_autoptr(GFileInfo) info =
       g_file_query_info(self->file, VERSION_ATTRIBUTES, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
   GError *error = NULL;
-  TachoTrace *trace = tacho_import(self->file, store_progress, self, cancellable, &error);
+  TachoTrace *trace =
+      tacho_import_with_preview(self->file, store_progress, take_preview, task, cancellable, &error);
   if (trace == NULL) {
     g_task_return_error(task, error);
     return;
@@ -231,7 +294,7 @@ start_loading(TachoDocument *self)
 {
   g_clear_error(&self->error);
   self->is_refresh_due = false;
-  store_progress(0, self);
+  atomic_store(&self->progress, 0);
   drop_trace(self, TACHO_DOCUMENT_LOADING);
   if (self->work == NULL)
     return;
@@ -356,6 +419,20 @@ tacho_document_get_trace(TachoDocument *self)
 {
   g_return_val_if_fail(TACHO_IS_DOCUMENT(self), NULL);
   return self->trace;
+}
+
+TachoTrace *
+tacho_document_get_preview(TachoDocument *self)
+{
+  g_return_val_if_fail(TACHO_IS_DOCUMENT(self), NULL);
+  return self->preview;
+}
+
+void
+tacho_document_share_load(TachoDocument *self, TachoTimeline *timeline)
+{
+  g_return_if_fail(TACHO_IS_DOCUMENT(self) && self->preview != NULL);
+  tacho_timeline_take_load(timeline, g_memdup2(self->load, sizeof *self->load));
 }
 
 const TachoStoredView *

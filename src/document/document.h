@@ -13,6 +13,7 @@ typedef enum {
   TACHO_DOCUMENT_CLOSED,
   TACHO_DOCUMENT_FAILED,
   TACHO_DOCUMENT_LOADING,
+  TACHO_DOCUMENT_PREVIEW, /* of a large trace whose slices are still loading */
   /* These have a trace. */
   TACHO_DOCUMENT_NOTHING_TO_DRAW,
   TACHO_DOCUMENT_INDEXING,
@@ -38,8 +39,12 @@ double tacho_document_get_progress(TachoDocument *self);
 /* NULL unless it has failed. */
 const GError *tacho_document_get_error(TachoDocument *self);
 TachoTrace *tacho_document_get_trace(TachoDocument *self);
+/* In the state of that name, with its indexes; see tacho_trace_new_preview(). */
+TachoTrace *tacho_document_get_preview(TachoDocument *self);
+/* Gives the timeline of the preview the CPUs' load. */
+void tacho_document_share_load(TachoDocument *self, TachoTimeline *timeline);
 
-/* While it has a trace: what was saved for that when it was loaded. */
+/* While it has a trace or a preview: what was saved for that when it was loaded. */
 const TachoStoredView *tacho_document_get_stored_view(TachoDocument *self);
 
 /* Once it is ready: the timeline that shows it and has its range and marks. The document gives that the CPUs'

@@ -10,7 +10,7 @@ tacho_import_context_go_on(const TachoImportContext *context, GError **error)
     return false;
   const double fraction = tacho_byte_source_get_fraction(context->source);
   if (context->progress != NULL)
-    context->progress(fraction >= 0 ? READING_SHARE * fraction : -1, context->progress_data);
+    context->progress(fraction >= 0 ? READING_SHARE * fraction : -1, context->user_data);
   return true;
 }
 

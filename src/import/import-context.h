@@ -8,7 +8,8 @@
 typedef struct {
   TachoByteSource *source; /* owned; a reader may replace it */
   TachoProgressFunc progress;
-  gpointer progress_data;
+  TachoPreviewFunc preview;
+  gpointer user_data; /* for those two */
   GCancellable *cancellable;
 } TachoImportContext;
 

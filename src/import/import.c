@@ -23,10 +23,17 @@ TachoTrace *
 tacho_import(GFile *file, TachoProgressFunc progress, gpointer progress_data, GCancellable *cancellable,
              GError **error)
 {
+  return tacho_import_with_preview(file, progress, NULL, progress_data, cancellable, error);
+}
+
+TachoTrace *
+tacho_import_with_preview(GFile *file, TachoProgressFunc progress, TachoPreviewFunc preview,
+                          gpointer user_data, GCancellable *cancellable, GError **error)
+{
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GError) cause = NULL;
-  TachoImportContext context = { tacho_byte_source_open(file, cancellable, &cause), progress, progress_data,
-                                 cancellable };
+  TachoImportContext context = { tacho_byte_source_open(file, cancellable, &cause), progress, preview,
+                                 user_data, cancellable };
   context.source = tacho_unwrap(context.source, warnings, &cause);
   TachoTrace *trace = context.source != NULL ? read_by_format(&context, &cause) : NULL;
   if (trace != NULL) {

@@ -4,6 +4,10 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  CHARGING_PARTS = 4
+};
+
 static void
 free_cpu(gpointer data)
 {
@@ -38,10 +42,16 @@ clear_trace(gpointer data)
   g_free(trace->states);
   g_free(trace->process_loads);
   g_ptr_array_unref(trace->slice_tracks);
-  g_array_unref(trace->frames);
   g_array_unref(trace->slice_extras);
-  g_array_unref(trace->args);
   g_array_unref(trace->flows);
+  g_array_unref(trace->counts);
+  g_array_unref(trace->problems);
+  if (trace->whole != NULL) {
+    tacho_trace_unref(trace->whole);
+    return;
+  }
+  g_array_unref(trace->frames);
+  g_array_unref(trace->args);
   g_ptr_array_unref(trace->event_layouts);
   tacho_rows_clear(&trace->log.rows);
   g_ptr_array_unref(trace->counters);
@@ -57,8 +67,26 @@ clear_trace(gpointer data)
   g_ptr_array_unref(trace->perf_groups);
   g_ptr_array_unref(trace->joint_groups);
   tacho_stacks_clear(&trace->stacks);
-  g_array_unref(trace->counts);
-  g_array_unref(trace->problems);
+}
+
+/* What a preview does not share. */
+static void
+init_late_parts(TachoTrace *trace)
+{
+  trace->slice_tracks = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_slice_track_free);
+  trace->slice_extras =
+      g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(TachoSliceExtra)), &TACHO_EMPTY_EXTRA, 1);
+  trace->flows = g_array_new(FALSE, FALSE, sizeof(TachoFlow));
+  trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
+  trace->problems = g_array_new(FALSE, FALSE, sizeof(TachoProblem));
+  g_array_set_clear_func(trace->problems, clear_problem);
+}
+
+static void
+init_derived_parts(TachoTrace *trace)
+{
+  trace->states = g_new0(TachoStates *, trace->threads->len);
+  trace->process_loads = g_new0(TachoProcessLoad *, tacho_trace_count_thread_groups(trace));
 }
 
 TachoTrace *
@@ -75,13 +103,10 @@ tacho_trace_new(void)
                                              { 0 } };
   TachoTrace *trace = g_atomic_rc_box_new0(TachoTrace);
   trace->log.rows.columns = log_columns;
-  trace->slice_extras =
-      g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(TachoSliceExtra)), &TACHO_EMPTY_EXTRA, 1);
+  init_late_parts(trace);
   trace->args = g_array_new(FALSE, FALSE, sizeof(TachoArg));
-  trace->flows = g_array_new(FALSE, FALSE, sizeof(TachoFlow));
   trace->event_layouts = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_event_layout_free);
   trace->blocked_reasons.rows.columns = reason_columns;
-  trace->slice_tracks = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_slice_track_free);
   trace->frames = g_array_new(FALSE, FALSE, sizeof(TachoFrame));
   trace->counters = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_counter_free);
   trace->strings = tacho_string_pool_new();
@@ -95,13 +120,20 @@ tacho_trace_new(void)
   trace->perf_groups = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_perf_group_free);
   trace->joint_groups = g_ptr_array_new_with_free_func((GDestroyNotify)tacho_perf_group_free);
   tacho_stacks_init(&trace->stacks);
-  trace->counts = g_array_new(FALSE, FALSE, sizeof(TachoCount));
-  trace->problems = g_array_new(FALSE, FALSE, sizeof(TachoProblem));
-  g_array_set_clear_func(trace->problems, clear_problem);
 
   const TachoThread idle = { .process = TACHO_NO_PROCESS };
   g_array_append_val(trace->threads, idle);
   return trace;
+}
+
+TachoTrace *
+tacho_trace_new_preview(TachoTrace *whole)
+{
+  TachoTrace *preview = g_atomic_rc_box_dup(sizeof *whole, whole);
+  preview->whole = tacho_trace_ref(whole);
+  init_late_parts(preview);
+  init_derived_parts(preview);
+  return preview;
 }
 
 TachoTrace *
@@ -153,29 +185,47 @@ tacho_trace_add_problem(TachoTrace *trace, const char *key, bool is_warning, con
 
 /* A stretch without gaps. */
 static void
-charge(TachoThread *threads, const TachoSched *sched, int64_t start, int64_t end)
+charge(int64_t *cpu_times, const TachoSched *sched, int64_t start, int64_t end)
 {
   const TachoRows *rows = &sched->switches.rows;
   const uint32_t first = tacho_rows_find(rows, start), last = tacho_rows_find(rows, end);
   if (first == TACHO_NO_ROW || start >= end)
     return;
   for (uint32_t row = first; row < last; start = rows->ts[++row])
-    threads[sched->switches.thread[row]].cpu_time += rows->ts[row + 1] - start;
-  threads[sched->switches.thread[last]].cpu_time += end - start;
+    cpu_times[sched->switches.thread[row]] += rows->ts[row + 1] - start;
+  cpu_times[sched->switches.thread[last]] += end - start;
+}
+
+typedef struct {
+  const TachoTrace *trace;
+  int64_t *cpu_times[CHARGING_PARTS]; /* by thread */
+} Charging;
+
+static void
+charge_some_cpus(uint32_t part, void *data)
+{
+  Charging *charging = data;
+  const TachoTrace *trace = charging->trace;
+  int64_t *cpu_times = charging->cpu_times[part] = g_new0(int64_t, trace->threads->len);
+  for (uint32_t cpu = part; cpu < trace->cpus->len; cpu += CHARGING_PARTS) {
+    const TachoSched *sched = &tacho_trace_cpu(trace, cpu)->sched;
+    const TachoGaps *gaps = &sched->gaps;
+    for (uint32_t gap = 0; gap <= gaps->rows.count; gap++)
+      charge(cpu_times, sched, gap > 0 ? gaps->end[gap - 1] : trace->start,
+             gap < gaps->rows.count ? gaps->rows.ts[gap] : trace->end);
+  }
 }
 
 void
 tacho_trace_seal(TachoTrace *trace)
 {
-  trace->states = g_new0(TachoStates *, trace->threads->len);
-  trace->process_loads = g_new0(TachoProcessLoad *, tacho_trace_count_thread_groups(trace));
-  TachoThread *threads = (TachoThread *)(void *)trace->threads->data;
-  for (uint32_t cpu = 0; cpu < trace->cpus->len; cpu++) {
-    const TachoSched *sched = &tacho_trace_cpu(trace, cpu)->sched;
-    const TachoGaps *gaps = &sched->gaps;
-    for (uint32_t gap = 0; gap <= gaps->rows.count; gap++)
-      charge(threads, sched, gap > 0 ? gaps->end[gap - 1] : trace->start,
-             gap < gaps->rows.count ? gaps->rows.ts[gap] : trace->end);
+  Charging charging = { trace };
+  init_derived_parts(trace);
+  tacho_parallel_for(CHARGING_PARTS, charge_some_cpus, &charging);
+  for (uint32_t part = 0; part < CHARGING_PARTS; part++) {
+    g_autofree int64_t *cpu_times = charging.cpu_times[part];
+    for (TachoThreadId id = 0; id < trace->threads->len; id++)
+      g_array_index(trace->threads, TachoThread, id).cpu_time += cpu_times[id];
   }
 }
 
@@ -289,13 +339,16 @@ index_track(uint32_t track, void *data)
   const GPtrArray *cpus = indexing->trace->cpus;
   TachoCpu *cpu = g_ptr_array_index(cpus, track % cpus->len);
   const bool is_sched = track < cpus->len;
+  atomic_bool *is_indexed = is_sched ? &cpu->sched_indexed : &cpu->frequency_indexed;
+  if (atomic_load(is_indexed))
+    return;
   const bool built = is_sched ? tacho_sched_build_index(&cpu->sched)
                               : tacho_series_index_frequency(&cpu->frequency) &&
                                     tacho_series_index_frequency(&cpu->min_limit) &&
                                     tacho_series_index_frequency(&cpu->max_limit) &&
                                     tacho_series_index_idle(&cpu->idle);
   if (built)
-    atomic_store(is_sched ? &cpu->sched_indexed : &cpu->frequency_indexed, true);
+    atomic_store(is_indexed, true);
   else
     atomic_store(&indexing->out_of_memory, true);
 }

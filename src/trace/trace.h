@@ -160,10 +160,11 @@ typedef struct {
   int64_t wall_clock_lead; /* what to add to a timestamp for the time since 1970; 0 when unknown */
 } TachoSystemInfo;
 
-typedef struct {
+typedef struct TachoTrace {
   int64_t start;
   int64_t end;
   uint64_t file_size;
+  struct TachoTrace *whole; /* NULL unless this is its preview */
 
   TachoStringPool *strings;
   GArray *threads;         /* TachoThread */
@@ -214,6 +215,9 @@ typedef struct {
 } TachoTrace;
 
 TachoTrace *tacho_trace_new(void);
+/* The same trace without slices, counts and problems, for other threads to read while import adds those. The
+ * rest is shared, and must not change any more. */
+TachoTrace *tacho_trace_new_preview(TachoTrace *whole);
 TachoTrace *tacho_trace_ref(TachoTrace *trace);
 void tacho_trace_unref(TachoTrace *trace);
 
@@ -244,7 +248,7 @@ bool tacho_trace_has_log(const TachoTrace *trace);
 /* Whether there is anything to put on a timeline. */
 bool tacho_trace_has_tracks(const TachoTrace *trace);
 
-/* Each track can be used as soon as its `…_indexed` flag is set. */
+/* Each track can be used as soon as its `…_indexed` flag is set. A preview's are the whole trace's too. */
 gboolean tacho_trace_build_indexes(TachoTrace *trace, GCancellable *cancellable, GError **error);
 void tacho_trace_build_indexes_async(TachoTrace *trace, GCancellable *cancellable,
                                      GAsyncReadyCallback callback, gpointer user_data);

@@ -63,17 +63,19 @@ find_action(TachoWindow *self, const char *name)
 static void
 update_actions(TachoWindow *self)
 {
-  static const char *const timeline_actions[] = { "zoom-in", "zoom-out",      "zoom-all",
-                                                  "find",    "filter-tracks", "toggle-inspector" };
+  static const char *const view_actions[] = { "zoom-in", "zoom-out", "zoom-all", "toggle-inspector" };
   TachoTracePage *page = current_trace_page(self);
   const TachoDocumentState state =
       page != NULL ? tacho_document_get_state(tacho_trace_page_get_document(page)) : TACHO_DOCUMENT_CLOSED;
   const bool has_trace = state >= TACHO_DOCUMENT_NOTHING_TO_DRAW;
   const bool shows_info = page != NULL && tacho_trace_page_get_show_info(page);
+  const bool can_search = state >= TACHO_DOCUMENT_INDEXING && !shows_info;
 
-  for (size_t i = 0; i < G_N_ELEMENTS(timeline_actions); i++)
-    g_simple_action_set_enabled(find_action(self, timeline_actions[i]),
-                                state >= TACHO_DOCUMENT_INDEXING && !shows_info);
+  for (size_t i = 0; i < G_N_ELEMENTS(view_actions); i++)
+    g_simple_action_set_enabled(find_action(self, view_actions[i]),
+                                can_search || state == TACHO_DOCUMENT_PREVIEW);
+  g_simple_action_set_enabled(find_action(self, "find"), can_search);
+  g_simple_action_set_enabled(find_action(self, "filter-tracks"), can_search);
   g_simple_action_set_enabled(find_action(self, "export"), state == TACHO_DOCUMENT_READY);
   g_simple_action_set_enabled(find_action(self, "export-all"), state == TACHO_DOCUMENT_READY);
   g_simple_action_set_enabled(find_action(self, "save-range"), state == TACHO_DOCUMENT_READY);

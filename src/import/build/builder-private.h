@@ -16,6 +16,8 @@ struct TachoBuilder {
   TachoCounterTracker *counters;
   GByteArray *saved_range; /* its message, if the file has exactly one */
   uint32_t saved_range_count;
+  TachoPreviewFunc preview; /* or NULL */
+  gpointer preview_data;
 
   int64_t first_ts; /* of the data that no CPU logged; INT64_MAX without any */
   int64_t last_ts;

@@ -41,6 +41,13 @@ tacho_builder_free(TachoBuilder *builder)
   g_free(builder);
 }
 
+void
+tacho_builder_ask_for_preview(TachoBuilder *builder, TachoPreviewFunc preview, gpointer user_data)
+{
+  builder->preview = preview;
+  builder->preview_data = user_data;
+}
+
 TachoTrace *
 tacho_builder_get_trace(TachoBuilder *builder)
 {

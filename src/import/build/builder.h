@@ -7,6 +7,7 @@
 #include "import/pending/described-track.h"
 #include "import/pending/loss.h"
 #include "import/pending/namespaces.h"
+#include "import/progress.h"
 
 typedef struct TachoBuilder TachoBuilder;
 
@@ -29,6 +30,8 @@ tacho_coverage_first_kept(const TachoCoverage *coverage)
 /* `has_decoded_states` is whether the switches will hold TachoTaskState, and not the kernel's numbers. */
 TachoBuilder *tacho_builder_new(bool has_decoded_states);
 void tacho_builder_free(TachoBuilder *builder);
+/* Only for a reader that changes nothing in the finished trace, since the preview shares it. */
+void tacho_builder_ask_for_preview(TachoBuilder *builder, TachoPreviewFunc preview, gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TachoBuilder, tacho_builder_free)
 

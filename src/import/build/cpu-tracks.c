@@ -15,21 +15,52 @@ typedef struct {
   atomic_bool out_of_memory;
 } Completion;
 
+/* Steps, which make gaps once the trace's bounds are known, stay among the signals. */
 static bool
-deliver_signals(Completion *completion, TachoSignals *signals)
+deliver_values(TachoTrace *trace, TachoSignals *signals)
+{
+  bool ok = true;
+  uint32_t kept = 0;
+  for (uint32_t row = 0; row < signals->rows.count; row++) {
+    const TachoSignal signal = signals->signal[row];
+    if (signal != TACHO_SIGNAL_SUSPEND && signal != TACHO_SIGNAL_ONLINE) {
+      ok &= tacho_series_append(tacho_cpu_series(tacho_trace_add_cpu(trace, signals->cpu[row]), signal),
+                                signals->rows.ts[row], signals->value[row]);
+      continue;
+    }
+    signals->rows.ts[kept] = signals->rows.ts[row];
+    signals->value[kept] = signals->value[row];
+    signals->cpu[kept] = signals->cpu[row];
+    signals->signal[kept++] = (uint8_t)signal;
+  }
+  signals->rows.count = kept;
+  tacho_rows_trim(&signals->rows);
+  return ok;
+}
+
+bool
+tacho_cpu_tracks_deliver(TachoBuilder *builder)
+{
+  bool ok = deliver_values(builder->trace, &builder->polled);
+  for (guint number = 0; number < builder->cpus->len; number++) {
+    TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
+    ok = ok && (events == NULL || deliver_values(builder->trace, &events->signals));
+  }
+  return ok;
+}
+
+static bool
+gather_steps(Completion *completion, const TachoSignals *signals)
 {
   bool ok = true;
   for (uint32_t row = 0; row < signals->rows.count; row++) {
-    const TachoSignal signal = signals->signal[row];
     TachoSeries *series = &completion->suspend_steps;
-    if (signal != TACHO_SIGNAL_SUSPEND) {
-      TachoCpu *cpu = tacho_trace_add_cpu(completion->builder->trace, signals->cpu[row]);
-      series = signal == TACHO_SIGNAL_ONLINE ? &completion->hotplug_steps[cpu->number]
-                                             : tacho_cpu_series(cpu, signal);
-    }
+    if (signals->signal[row] == TACHO_SIGNAL_ONLINE)
+      series =
+          &completion
+               ->hotplug_steps[tacho_trace_add_cpu(completion->builder->trace, signals->cpu[row])->number];
     ok &= tacho_series_append(series, signals->rows.ts[row], signals->value[row]);
   }
-  tacho_rows_clear(&signals->rows);
   return ok;
 }
 
@@ -290,10 +321,10 @@ static bool
 complete(Completion *completion, TachoBuilder *builder)
 {
   TachoTrace *trace = builder->trace;
-  bool ok = deliver_signals(completion, &builder->polled);
+  bool ok = true;
   for (guint number = 0; number < builder->cpus->len; number++) {
-    TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
-    ok = ok && (events == NULL || deliver_signals(completion, &events->signals));
+    const TachoCpuEvents *events = g_ptr_array_index(builder->cpus, number);
+    ok = ok && (events == NULL || gather_steps(completion, &events->signals));
   }
   if (!ok || !find_suspends(trace, &completion->suspend_steps) || !find_breaks(trace))
     return false;

@@ -18,6 +18,7 @@ tacho_event_dispatch_init(TachoEventDispatch *dispatch, TachoTrace *trace, Tacho
   *dispatch = (TachoEventDispatch){ trace, counters, described, tacho_slice_tracker_new(trace) };
   dispatch->scoped = tacho_scoped_slices_new(dispatch->slices);
   dispatch->binder = tacho_binder_tracker_new(trace, dispatch->slices);
+  dispatch->steps = tacho_thread_steps_new(dispatch->slices, dispatch->binder);
   dispatch->fences = tacho_fence_tracker_new(trace, dispatch->slices);
   tacho_flow_tracker_init(&dispatch->flows, trace);
   dispatch->descriptions = g_array_new(FALSE, TRUE, sizeof(uint32_t));
@@ -32,33 +33,18 @@ tacho_event_dispatch_init(TachoEventDispatch *dispatch, TachoTrace *trace, Tacho
 }
 
 bool
-tacho_event_dispatch_finish(TachoEventDispatch *dispatch)
+tacho_event_dispatch_finish(TachoEventDispatch *dispatch, GCancellable *cancellable)
 {
+  dispatch->out_of_memory |= !tacho_thread_steps_nest(dispatch->steps, cancellable);
+  tacho_thread_steps_free(dispatch->steps);
   tacho_scoped_slices_free(dispatch->scoped);
-  tacho_binder_tracker_free(dispatch->binder);
+  tacho_binder_tracker_finish(dispatch->binder);
   tacho_fence_tracker_free(dispatch->fences);
   tacho_flow_tracker_clear(&dispatch->flows);
   tacho_slice_layout_add_parents(dispatch->trace, dispatch->slices, dispatch->described,
                                  dispatch->descriptions);
   g_array_unref(dispatch->descriptions);
   return tacho_slice_tracker_finish(dispatch->slices) && !dispatch->out_of_memory;
-}
-
-static TachoSliceTrack *
-thread_track(TachoEventDispatch *dispatch, const TachoPendingEvent *item)
-{
-  TachoSliceTrack *track = tacho_slice_tracker_of_thread(dispatch->slices, (TachoThreadId)item->id);
-  track->is_from_kernel = true;
-  return track;
-}
-
-static inline TachoSliceTrack *
-marker_track(TachoEventDispatch *dispatch, int64_t ts, const TachoPendingEvent *item)
-{
-  TachoSliceTrack *track = thread_track(dispatch, item);
-  if (dispatch->has_binder)
-    tacho_binder_tracker_abandon_call(dispatch->binder, track, ts);
-  return track;
 }
 
 static TachoSliceTrack *
@@ -195,6 +181,7 @@ described_track(TachoEventDispatch *dispatch, const TachoPendingEvent *item)
 {
   const TachoDescribedTrack *described = g_ptr_array_index(dispatch->described, item->detail);
   TachoSliceTrack *track = find_described_track(dispatch, item);
+  tacho_thread_steps_catch_up(dispatch->steps, track);
   track->is_from_kernel |= described->saved.is_from_kernel;
   return track;
 }
@@ -301,6 +288,7 @@ add_slice_of_origin(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
   const TachoSliceOwner owner = tacho_slice_origin_get_info(item.origin)->owner;
   TachoSliceTrack *track = tacho_slice_tracker_of_origin(
       slices, item.origin, owner == TACHO_OWNER_CPU ? event->cpu : (uint32_t)item.id, item.detail, 0);
+  tacho_thread_steps_catch_up(dispatch->steps, track);
   track->is_from_kernel |= event->cpu != TACHO_NO_CPU;
   /* System calls do not nest, and people often record only their entries. */
   if (item.origin == TACHO_ORIGIN_NAMED_SYSCALL && item.kind == TACHO_PENDING_SLICE_BEGIN)
@@ -319,9 +307,8 @@ static void
 add_driver_event(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
 {
   const TachoPendingEvent item = with_extra(dispatch, event);
-  dispatch->has_binder |= item.kind == TACHO_PENDING_BINDER;
   if (item.kind == TACHO_PENDING_BINDER)
-    tacho_binder_tracker_add(dispatch->binder, thread_track(dispatch, &item), event->ts, &item);
+    tacho_thread_steps_add_binder(dispatch->steps, event->ts, &item);
   else
     tacho_fence_tracker_add(dispatch->fences, event->ts, &item);
 }
@@ -333,12 +320,9 @@ apply(TachoEventDispatch *dispatch, const TachoOwnedEvent *event)
   const TachoPendingEvent *item = &event->item;
   switch (item->kind) {
   case TACHO_PENDING_BEGIN:
-  case TACHO_PENDING_INSTANT:
-    tacho_slice_tracker_push_lane(dispatch->slices, marker_track(dispatch, ts, item), ts,
-                                  item->kind == TACHO_PENDING_BEGIN ? TACHO_UNFINISHED : 0, item->name);
-    break;
   case TACHO_PENDING_END:
-    tacho_slice_track_pop_lane(marker_track(dispatch, ts, item), ts, TACHO_NO_STRING);
+  case TACHO_PENDING_INSTANT:
+    tacho_thread_steps_add_marker(dispatch->steps, ts, item);
     break;
   case TACHO_PENDING_ASYNC_BEGIN:
   case TACHO_PENDING_ASYNC_END:

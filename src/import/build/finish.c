@@ -16,6 +16,11 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  /* Fewer are nested in less time than a preview takes to draw. */
+  STEPS_WORTH_A_PREVIEW = 1000000,
+};
+
 static void
 order_cpu(uint32_t number, void *data)
 {
@@ -62,12 +67,14 @@ set_bounds(TachoBuilder *builder, int64_t first_replayed)
   builder->trace->end = MAX(MAX(builder->last_ts, builder->latest_event), start + 1);
 }
 
-/* Tables add up the times of all CPUs, or of all lanes. A wild timestamp must not make those sums overflow.
- */
+/* Tables add up the times of all CPUs, or of all lanes, with those still to come. A wild timestamp must not
+ * make those sums overflow. */
 static bool
-has_summable_times(const TachoTrace *trace)
+has_summable_times(const TachoTrace *trace, int64_t more_lanes)
 {
-  int64_t sum = 0;
+  int64_t sum;
+  if (__builtin_mul_overflow(trace->end - trace->start, more_lanes, &sum))
+    return false;
   for (guint id = 0; id < trace->slice_tracks->len; id++) {
     const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
     for (guint depth = 0; depth < track->lanes->len; depth++) {
@@ -121,35 +128,8 @@ report_cut_names(TachoTrace *trace)
                             tacho_format_count(count).text, tacho_format_count(TACHO_MAX_STRING_LENGTH).text);
 }
 
-/* Slices and CPUs are complete by themselves, so their last steps run side by side. */
-typedef struct {
-  TachoTrace *trace;
-  bool is_saved_range;
-  bool had_memory;
-} Sealing;
-
-static void
-seal_part(uint32_t part, void *data)
-{
-  Sealing *sealing = data;
-  TachoTrace *trace = sealing->trace;
-  if (part == 0)
-    sealing->had_memory =
-        (sealing->is_saved_range || tacho_unfinished_slices_cut(trace)) && tacho_slice_layout_merge(trace);
-  else
-    tacho_trace_seal(trace);
-}
-
 static bool
-seal(TachoTrace *trace, bool is_saved_range)
-{
-  Sealing sealing = { trace, is_saved_range };
-  tacho_parallel_for(2, seal_part, &sealing);
-  return sealing.had_memory;
-}
-
-TachoTrace *
-tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
+put_in_order(TachoBuilder *builder)
 {
   TachoTrace *trace = builder->trace;
   builder->out_of_memory |= builder->tasks->pending.out_of_memory;
@@ -158,30 +138,96 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
   tacho_cpu_events_find_strays(builder->cpus);
   tacho_parallel_for(builder->cpus->len, order_cpu, builder);
   gather_totals(builder);
-
-  bool enough_memory = !builder->out_of_memory && tacho_rows_sort(&builder->tasks->rows) &&
-                       tacho_rows_sort(&builder->tasks->pending.rows) &&
-                       tacho_samples_order(trace, builder->tasks) && tacho_rows_sort(&trace->log.rows);
+  if (builder->out_of_memory || !tacho_rows_sort(&builder->tasks->rows) ||
+      !tacho_rows_sort(&builder->tasks->pending.rows) || !tacho_samples_order(trace, builder->tasks) ||
+      !tacho_rows_sort(&trace->log.rows))
+    return false;
   tacho_task_log_refer(builder->tasks, &trace->log.rows, trace->log.thread);
-  if (enough_memory)
-    set_bounds(builder, tacho_replay(builder, cancellable));
-  enough_memory = enough_memory && !builder->out_of_memory && tacho_counter_tracker_finish(builder->counters);
-  if (g_cancellable_set_error_if_cancelled(cancellable, error))
-    return NULL;
+  return true;
+}
 
-  if (enough_memory && !has_summable_times(trace))
+typedef struct {
+  TachoBuilder *builder;
+  TachoEventDispatch *dispatch;
+  GCancellable *cancellable;
+  int64_t first_replayed;
+  bool has_delivered;
+} Replaying;
+
+/* The replay seldom keeps all processors busy, and does not touch the CPUs' values. */
+static void
+replay_or_deliver(uint32_t item, void *data)
+{
+  Replaying *replaying = data;
+  if (item == 0)
+    replaying->first_replayed = tacho_replay(replaying->builder, replaying->dispatch, replaying->cancellable);
+  else
+    replaying->has_delivered = tacho_cpu_tracks_deliver(replaying->builder);
+}
+
+static bool
+replay(TachoBuilder *builder, TachoEventDispatch *dispatch, GCancellable *cancellable)
+{
+  Replaying replaying = { builder, dispatch, cancellable };
+  tacho_parallel_for(2, replay_or_deliver, &replaying);
+  set_bounds(builder, replaying.first_replayed);
+  return replaying.has_delivered && !builder->out_of_memory && !g_cancellable_is_cancelled(cancellable);
+}
+
+static void
+settle_end(TachoBuilder *builder, TachoThreadSteps *steps, GCancellable *cancellable)
+{
+  if (has_summable_times(builder->trace, tacho_thread_steps_get_backlog(steps).most_lanes))
+    return;
+  /* Only the lanes themselves can tell, then. */
+  builder->out_of_memory |= !tacho_thread_steps_nest(steps, cancellable);
+  if (!has_summable_times(builder->trace, 0))
     end_before_wild_times(builder);
-  uint64_t lost_ranges;
-  const bool is_saved_range = tacho_saved_range_applies(builder);
-  if (!enough_memory || !tacho_cpu_tracks_complete(builder, &lost_ranges) ||
-      (is_saved_range && !tacho_saved_range_restore(builder)) || !seal(trace, is_saved_range) ||
-      !tacho_joint_groups_fill(trace)) {
-    tacho_set_out_of_memory_error(error);
-    return NULL;
-  }
-  tacho_trace_add_frame_flows(trace);
-  if (!is_saved_range)
+}
+
+static bool
+complete_all_but_slices(TachoBuilder *builder, TachoThreadSteps *steps, uint64_t *lost_ranges,
+                        GCancellable *cancellable)
+{
+  TachoTrace *trace = builder->trace;
+  settle_end(builder, steps, cancellable);
+  if (builder->out_of_memory || !tacho_counter_tracker_finish(builder->counters) ||
+      !tacho_cpu_tracks_complete(builder, lost_ranges))
+    return false;
+  /* A saved range states its own bounds, gaps and clusters, and which of its slices are unfinished. */
+  if (!tacho_saved_range_applies(builder))
     tacho_clusters_assign(trace);
+  else if (!tacho_thread_steps_nest(steps, cancellable) || !tacho_saved_range_restore(builder))
+    return false;
+  tacho_trace_seal(trace);
+  return tacho_joint_groups_fill(trace);
+}
+
+static void
+offer_preview(const TachoBuilder *builder, const TachoThreadSteps *steps)
+{
+  if (builder->preview == NULL || !builder->trace->has_sched ||
+      tacho_thread_steps_get_backlog(steps).steps < STEPS_WORTH_A_PREVIEW)
+    return;
+  g_autoptr(TachoTrace) preview = tacho_trace_new_preview(builder->trace);
+  builder->preview(preview, builder->preview_data);
+}
+
+static bool
+complete_slices(const TachoBuilder *builder)
+{
+  TachoTrace *trace = builder->trace;
+  if ((!tacho_saved_range_applies(builder) && !tacho_unfinished_slices_cut(trace)) ||
+      !tacho_slice_layout_merge(trace))
+    return false;
+  tacho_trace_add_frame_flows(trace);
+  return true;
+}
+
+static void
+report(const TachoBuilder *builder, uint64_t lost_ranges)
+{
+  TachoTrace *trace = builder->trace;
   if (is_unfinished(builder))
     tacho_trace_add_problem(trace, "unfinished", true,
                             _("The recording was cut short; the trace holds what was recorded until then"));
@@ -193,5 +239,27 @@ tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **
     tacho_trace_add_problem(
         trace, "command_only", true,
         _("Only the recorded command is shown; in the blank stretches other programs may have run"));
+}
+
+TachoTrace *
+tacho_builder_finish(TachoBuilder *builder, GCancellable *cancellable, GError **error)
+{
+  TachoTrace *trace = builder->trace;
+  uint64_t lost_ranges = 0;
+  TachoEventDispatch dispatch;
+  tacho_event_dispatch_init(&dispatch, trace, builder->counters, builder->tracks);
+  bool ok = put_in_order(builder) && replay(builder, &dispatch, cancellable) &&
+            complete_all_but_slices(builder, dispatch.steps, &lost_ranges, cancellable);
+  if (ok)
+    offer_preview(builder, dispatch.steps);
+
+  ok &= tacho_event_dispatch_finish(&dispatch, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  if (!ok || !complete_slices(builder)) {
+    tacho_set_out_of_memory_error(error);
+    return NULL;
+  }
+  report(builder, lost_ranges);
   return tacho_trace_ref(trace);
 }

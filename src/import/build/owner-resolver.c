@@ -142,17 +142,10 @@ find_owner(TachoOwnerResolver *resolver, const TachoPendingEvent *item)
 }
 
 void
-tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, const TachoPendingEvents *pending,
-                             const TachoStringId *names, uint32_t row, uint32_t cpu,
-                             TachoOwnedEvent *resolved)
+tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, TachoOwnedEvent *event)
 {
-  TACHO_PREFETCH(pending->rows.ts, row);
-  TACHO_PREFETCH(pending->event, row);
-  TachoPendingEvent *item = &resolved->item;
-  tacho_pending_events_get(pending, row, item);
-  item->name = names[item->name];
-  resolved->cpu = cpu;
-  resolved->ts = resolver->threads->now = pending->rows.ts[row];
+  TachoPendingEvent *item = &event->item;
+  resolver->threads->now = event->ts;
   if (item->kind == TACHO_PENDING_SYSCALL)
     *item = (TachoPendingEvent){ .kind = TACHO_PENDING_SLICE_BEGIN,
                                  .id = item->id,
@@ -160,9 +153,6 @@ tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, const TachoPendingEve
                                  .value = TACHO_UNFINISHED,
                                  .extra = item->extra,
                                  .origin = TACHO_ORIGIN_SYSCALL };
-  else if ((item->kind >= TACHO_PENDING_ASYNC_BEGIN && item->kind <= TACHO_PENDING_ASYNC_INSTANT) ||
-           item->kind == TACHO_PENDING_SLICE_BEGIN || item->kind == TACHO_PENDING_SLICE_END)
-    item->detail = names[item->detail];
   else if (item->kind == TACHO_PENDING_KILL)
     item->name = name_victim(resolver->threads, item);
   item->id = (int32_t)find_owner(resolver, item);

@@ -29,6 +29,21 @@ void tacho_owner_resolver_clear(TachoOwnerResolver *resolver);
 /* A new array with the trace's id for each of the pending events' names. */
 TachoStringId *tacho_owner_resolver_adopt(TachoOwnerResolver *resolver, const TachoPendingEvents *pending);
 
-void tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, const TachoPendingEvents *pending,
-                                  const TachoStringId *names, uint32_t row, uint32_t cpu,
-                                  TachoOwnedEvent *resolved);
+/* Needs no resolver, and so no order. The `id` is still the kernel's. */
+static inline void
+tacho_owned_event_load(TachoOwnedEvent *event, const TachoPendingEvents *pending, const TachoStringId *names,
+                       uint32_t row, uint32_t cpu)
+{
+  TACHO_PREFETCH(pending->rows.ts, row);
+  TACHO_PREFETCH(pending->event, row);
+  TachoPendingEvent *item = &event->item;
+  tacho_pending_events_get(pending, row, item);
+  event->ts = pending->rows.ts[row];
+  event->cpu = cpu;
+  item->name = names[item->name];
+  if ((item->kind >= TACHO_PENDING_ASYNC_BEGIN && item->kind <= TACHO_PENDING_ASYNC_INSTANT) ||
+      item->kind == TACHO_PENDING_SLICE_BEGIN || item->kind == TACHO_PENDING_SLICE_END)
+    item->detail = names[item->detail];
+}
+
+void tacho_owner_resolver_resolve(TachoOwnerResolver *resolver, TachoOwnedEvent *event);

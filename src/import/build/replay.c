@@ -2,7 +2,6 @@
 
 #include "base/pipeline.h"
 #include "import/build/builder-private.h"
-#include "import/build/event-dispatch.h"
 #include "import/build/merge.h"
 
 enum {
@@ -38,25 +37,46 @@ typedef struct {
   Source *source;
   const TachoRows *rows;
   uint32_t next;
-  uint32_t given_back;
   uint32_t *ids; /* of a referrer */
 } Stream;
+
+/* The merge's stage reads the pending events, since the replay's is the busiest. */
+typedef struct {
+  const TachoPendingEvents *pending; /* NULL for a stream of another kind */
+  const TachoStringId *names;
+  uint32_t cpu;
+  uint32_t next;
+  uint32_t given_back;
+} PendingReader;
+
+/* Looked up, since a branch on it would be guessed wrong for every other switch. */
+typedef struct {
+  TachoTaskState flags;
+  bool is_runnable;
+} EndState;
 
 typedef struct {
   _Alignas(APART) TachoThreadTracker threads;
   TachoOwnerResolver resolver;
   TachoStateNumbering numbering;
-  TachoTaskState common_states[COMMON_STATES]; /* by the kernel's value */
+  EndState common_states[COMMON_STATES]; /* by the kernel's value */
   int64_t data_start;
   int64_t first_ts;
   bool has_waking;
   bool out_of_memory;
 } Replay;
 
+static EndState
+decode_state(uint16_t value, TachoStateNumbering numbering)
+{
+  const TachoTaskState flags = tacho_task_state_from_kernel(value, numbering);
+  return (EndState){ flags, tacho_task_state_is_runnable(flags) };
+}
+
 static inline TachoThreadId
 resolve(Replay *replay, TachoTaskRef task)
 {
-  return tacho_thread_tracker_resolve(&replay->threads, task, TACHO_NAME_FROM_KERNEL);
+  return tacho_thread_tracker_resolve(&replay->threads, task);
 }
 
 static inline bool
@@ -67,14 +87,14 @@ is_in_data(Replay *replay, int64_t ts)
 }
 
 static inline void
-switch_out(Replay *replay, const Source *source, TachoThreadId thread, TachoTaskState state, uint32_t row)
+switch_out(Replay *replay, const Source *source, TachoThreadId thread, EndState state, uint32_t row)
 {
   TachoThreadStatus *pending = tacho_thread_tracker_status(&replay->threads, thread);
   pending->running = false;
   pending->last_cpu = (uint16_t)source->cpu->number;
   /* Perfetto lets a wakeup restart the wait of a preempted thread, but not of one that yielded. */
-  pending->runnable = state == 0;
-  pending->ready_row = tacho_task_state_is_runnable(state) ? row : TACHO_NO_ROW;
+  pending->runnable = state.flags == 0;
+  pending->ready_row = row | !state.is_runnable * TACHO_NO_ROW;
   pending->ready_cpu = (uint16_t)(source->cpu->number | TACHO_READY_BY_SWITCH);
 }
 
@@ -108,16 +128,16 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
 
   const uint32_t kept = source->switches_kept++;
   const uint16_t value = switches->prev_state[row];
-  const TachoTaskState state = value < COMMON_STATES ? replay->common_states[value]
-                                                     : tacho_task_state_from_kernel(value, replay->numbering);
+  const EndState state =
+      value < COMMON_STATES ? replay->common_states[value] : decode_state(value, replay->numbering);
   switch_out(replay, source, prev, state, kept);
   if (G_UNLIKELY(kept == 0 || !ends_open_slice))
-    g_array_append_vals(source->cpu->sched.strays, &(TachoStray){ kept, prev, state }, 1);
+    g_array_append_vals(source->cpu->sched.strays, &(TachoStray){ kept, prev, state.flags }, 1);
 
   TachoThreadStatus *pending = tacho_thread_tracker_status(&replay->threads, next);
   switches->rows.ts[kept] = ts;
   switches->thread[kept] = next;
-  switches->prev_state[kept] = ends_open_slice ? state : TACHO_STATE_NOT_RECORDED;
+  switches->prev_state[kept] = ends_open_slice ? state.flags : TACHO_STATE_NOT_RECORDED;
   switches->priority[kept] = switches->priority[row];
   switches->ready_row[kept] = pending->ready_row;
   const unsigned has_moved = (next != TACHO_IDLE_THREAD) & (pending->last_cpu != TACHO_MAX_CPUS) &
@@ -125,7 +145,7 @@ replay_switch(Replay *replay, Source *source, uint32_t row)
   switches->ready_cpu[kept] = (uint16_t)(pending->ready_cpu | has_moved * TACHO_MIGRATED);
   pending->running = true;
   pending->ready_row = TACHO_NO_ROW;
-  g_array_index(replay->threads.trace->threads, TachoThread, next).ran = true;
+  pending->ran = true;
 }
 
 static inline void
@@ -175,8 +195,28 @@ typedef struct {
   uint32_t count;
   uint32_t streams[EVENTS_IN_BATCH];
   uint32_t owned_count;
+  uint32_t pending_streams[EVENTS_IN_BATCH];
   TachoOwnedEvent owned[EVENTS_IN_BATCH];
 } Batch;
+
+static void
+read_pending_events(PendingReader *readers, uint32_t reader_count, Batch *batch)
+{
+  /* In two loops, so that neither branches on the kind of a stream. */
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < batch->count; i++) {
+    batch->pending_streams[count] = batch->streams[i];
+    count += readers[batch->streams[i]].pending != NULL;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    PendingReader *reader = &readers[batch->pending_streams[i]];
+    tacho_owned_event_load(&batch->owned[i], reader->pending, reader->names, reader->next++, reader->cpu);
+  }
+  batch->owned_count = count;
+  for (PendingReader *reader = readers; reader < readers + reader_count; reader++)
+    if (reader->pending != NULL)
+      tacho_rows_give_back(&reader->pending->rows, &reader->given_back, reader->next);
+}
 
 static void
 replay_events(Replay *replay, Stream *streams, Batch *batch)
@@ -191,16 +231,13 @@ replay_events(Replay *replay, Stream *streams, Batch *batch)
     else if (stream->kind == STREAM_WAKEUPS)
       replay_wakeup(replay, source, row);
     else if (stream->kind == STREAM_PENDING)
-      tacho_owner_resolver_resolve(&replay->resolver, &source->log->pending, source->names, row,
-                                   source->cpu != NULL ? source->cpu->number : TACHO_NO_CPU,
-                                   &batch->owned[pending++]);
+      tacho_owner_resolver_resolve(&replay->resolver, &batch->owned[pending++]);
     else if (stream->kind == STREAM_TASKS)
       tacho_thread_tracker_apply(&replay->threads, stream->rows->ts[row], source->log->change[row],
                                  source->tasks[source->log->task[row]], source->log->other[row]);
     else if (stream->ids[row] != TACHO_NO_TASK)
       stream->ids[row] = resolve(replay, source->tasks[stream->ids[row]]);
   }
-  batch->owned_count = pending;
 }
 
 typedef enum {
@@ -216,6 +253,7 @@ typedef struct {
   TachoEventDispatch *dispatch;
   TachoMerge *merge;
   Stream *streams;
+  PendingReader *readers; /* beside them */
   uint32_t stream_count;
   GCancellable *cancellable;
   Batch *batches;
@@ -228,15 +266,11 @@ run_stage(uint32_t stage, uint32_t slot, void *data)
   Batch *batch = &pipeline->batches[slot];
   if (stage == STAGE_MERGE) {
     batch->count = tacho_merge_next(pipeline->merge, batch->streams);
+    read_pending_events(pipeline->readers, pipeline->stream_count, batch);
     return batch->count > 0 ? TACHO_STAGE_GO_ON : TACHO_STAGE_LAST_BATCH;
   }
   if (stage == STAGE_REPLAY) {
     replay_events(pipeline->replay, pipeline->streams, batch);
-    for (uint32_t i = 0; i < pipeline->stream_count; i++) {
-      Stream *stream = &pipeline->streams[i];
-      if (stream->kind == STREAM_PENDING)
-        tacho_rows_give_back(stream->rows, &stream->given_back, stream->next);
-    }
     return TACHO_STAGE_GO_ON;
   }
   tacho_event_dispatch_apply(pipeline->dispatch, batch->owned, batch->owned_count);
@@ -251,12 +285,19 @@ replay_streams(TachoBuilder *builder, Replay *replay, TachoEventDispatch *dispat
                uint32_t count, GCancellable *cancellable)
 {
   g_autofree const TachoRows **sets = g_new(const TachoRows *, count + 1);
-  for (uint32_t i = 0; i < count; i++)
+  g_autofree PendingReader *readers = g_new0(PendingReader, count + 1);
+  for (uint32_t i = 0; i < count; i++) {
+    const Source *source = streams[i].source;
     sets[i] = streams[i].rows;
+    if (streams[i].kind == STREAM_PENDING)
+      readers[i] = (PendingReader){ &source->log->pending, source->names,
+                                    source->cpu != NULL ? source->cpu->number : TACHO_NO_CPU };
+  }
   g_autoptr(TachoMerge) merge = tacho_merge_new(sets, count, EVENTS_IN_BATCH);
   g_autofree Batch *batches = g_new(Batch, BATCHES);
-  tacho_pipeline_run(STAGE_COUNT, BATCHES, run_stage,
-                     &(Pipeline){ builder, replay, dispatch, merge, streams, count, cancellable, batches });
+  tacho_pipeline_run(
+      STAGE_COUNT, BATCHES, run_stage,
+      &(Pipeline){ builder, replay, dispatch, merge, streams, readers, count, cancellable, batches });
 }
 
 static const TachoRows *
@@ -305,7 +346,7 @@ state_numbering(const TachoBuilder *builder)
 }
 
 int64_t
-tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
+tacho_replay(TachoBuilder *builder, TachoEventDispatch *dispatch, GCancellable *cancellable)
 {
   TachoTrace *trace = builder->trace;
   const GPtrArray *cpus = builder->cpus;
@@ -313,11 +354,9 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
                     .data_start = builder->coverage.data_start,
                     .first_ts = INT64_MAX };
   for (uint32_t value = 0; value < COMMON_STATES; value++)
-    replay.common_states[value] = tacho_task_state_from_kernel((uint16_t)value, replay.numbering);
+    replay.common_states[value] = decode_state((uint16_t)value, replay.numbering);
   tacho_thread_tracker_init(&replay.threads, trace, builder->namespaces);
   tacho_owner_resolver_init(&replay.resolver, &replay.threads, builder->tracks);
-  _Alignas(APART) TachoEventDispatch dispatch;
-  tacho_event_dispatch_init(&dispatch, trace, builder->counters, builder->tracks);
 
   g_autofree Source *sources = g_new0(Source, cpus->len + 1);
   uint32_t source_count = 0;
@@ -336,7 +375,7 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
   }
 
   g_autoptr(GArray) streams = list_streams(sources, source_count);
-  replay_streams(builder, &replay, &dispatch, (Stream *)(void *)streams->data, streams->len, cancellable);
+  replay_streams(builder, &replay, dispatch, (Stream *)(void *)streams->data, streams->len, cancellable);
 
   for (uint32_t i = 0; i < source_count; i++) {
     if (sources[i].cpu != NULL) {
@@ -347,8 +386,8 @@ tacho_replay(TachoBuilder *builder, GCancellable *cancellable)
     g_free(sources[i].names);
     tacho_pending_events_clear(&sources[i].log->pending);
   }
-  builder->out_of_memory |= !tacho_event_dispatch_finish(&dispatch) || replay.out_of_memory;
+  builder->out_of_memory |= replay.out_of_memory;
   tacho_owner_resolver_clear(&replay.resolver);
-  tacho_thread_tracker_clear(&replay.threads);
+  tacho_thread_tracker_finish(&replay.threads);
   return replay.first_ts;
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "import/build/builder.h"
+#include "import/build/event-dispatch.h"
 
 /* The builder's rows are in time order already. Events before its `data_start` are not kept. Returns the time
  * of the first one that could be told who it is about, or INT64_MAX. Stops early when cancelled. */
-int64_t tacho_replay(TachoBuilder *builder, GCancellable *cancellable);
+int64_t tacho_replay(TachoBuilder *builder, TachoEventDispatch *dispatch, GCancellable *cancellable);

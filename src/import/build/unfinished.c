@@ -1,5 +1,7 @@
 #include "import/build/unfinished.h"
 
+#include "base/parallel.h"
+
 static void
 cut_at(TachoLane *lane, uint32_t row, int64_t time)
 {
@@ -41,9 +43,9 @@ lift_children(TachoSliceTrack *track, uint32_t depth, int64_t time, GArray *lift
 }
 
 static void
-follow_lifts(TachoSliceRef *slice, GHashTable *lifts_by_track)
+follow_lifts(TachoSliceRef *slice, const GPtrArray *lifts_by_track)
 {
-  const GArray *lifts = g_hash_table_lookup(lifts_by_track, GUINT_TO_POINTER(slice->track));
+  const GArray *lifts = g_ptr_array_index(lifts_by_track, slice->track);
   for (guint i = 0; lifts != NULL && i < lifts->len; i++) {
     const Lift *lift = &g_array_index(lifts, Lift, i);
     if (slice->lane == lift->lane && slice->row >= lift->first) {
@@ -55,7 +57,7 @@ follow_lifts(TachoSliceRef *slice, GHashTable *lifts_by_track)
 
 /* A slice that is open at a loss and never ends has most likely lost its end there. */
 static bool
-cut_at_losses(const TachoTrace *trace, TachoSliceTrack *track, GHashTable *lifts_by_track)
+cut_at_losses(const TachoTrace *trace, TachoSliceTrack *track, GPtrArray *lifts_by_track)
 {
   g_autoptr(GArray) lifts = g_array_new(FALSE, FALSE, sizeof(Lift));
   bool ok = true;
@@ -72,7 +74,7 @@ cut_at_losses(const TachoTrace *trace, TachoSliceTrack *track, GHashTable *lifts
     ok = lift_children(track, depth, loss + 1, lifts);
   }
   if (lifts->len > 0)
-    g_hash_table_insert(lifts_by_track, GUINT_TO_POINTER(track->id), g_steal_pointer(&lifts));
+    lifts_by_track->pdata[track->id] = g_steal_pointer(&lifts);
   while (track->lanes->len > 0 && tacho_slice_track_lane(track, track->lanes->len - 1)->rows.count == 0)
     tacho_slice_track_remove_lane(track);
   return ok;
@@ -87,25 +89,46 @@ end_of_kernel_data(const TachoTrace *trace)
   return end;
 }
 
+typedef struct {
+  const TachoTrace *trace;
+  int64_t kernel_end;
+  GPtrArray *lifts; /* by track: a GArray of Lift, or NULL */
+  atomic_bool out_of_memory;
+} Cutting;
+
+static void
+cut_track(uint32_t id, void *data)
+{
+  Cutting *cutting = data;
+  const TachoTrace *trace = cutting->trace;
+  TachoSliceTrack *track = g_ptr_array_index(trace->slice_tracks, id);
+  if (tacho_slice_track_nests(track) && !cut_at_losses(trace, track, cutting->lifts))
+    atomic_store(&cutting->out_of_memory, true);
+  for (guint number = 0;
+       track->is_from_kernel && cutting->kernel_end < trace->end && number < track->lanes->len; number++) {
+    TachoLane *lane = tacho_slice_track_lane(track, number);
+    if (lane->rows.count > 0 && lane->duration[lane->rows.count - 1] == TACHO_UNFINISHED)
+      cut_at(lane, lane->rows.count - 1, cutting->kernel_end);
+  }
+}
+
+static void
+free_lifts(gpointer lifts)
+{
+  if (lifts != NULL)
+    g_array_unref(lifts);
+}
+
 bool
 tacho_unfinished_slices_cut(TachoTrace *trace)
 {
-  const int64_t kernel_end = end_of_kernel_data(trace);
-  g_autoptr(GHashTable) lifts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-  for (guint id = 0; id < trace->slice_tracks->len; id++) {
-    TachoSliceTrack *track = g_ptr_array_index(trace->slice_tracks, id);
-    if (tacho_slice_track_nests(track) && !cut_at_losses(trace, track, lifts))
-      return false;
-    for (guint number = 0; track->is_from_kernel && kernel_end < trace->end && number < track->lanes->len;
-         number++) {
-      TachoLane *lane = tacho_slice_track_lane(track, number);
-      if (lane->rows.count > 0 && lane->duration[lane->rows.count - 1] == TACHO_UNFINISHED)
-        cut_at(lane, lane->rows.count - 1, kernel_end);
-    }
-  }
-  for (guint i = 0; g_hash_table_size(lifts) > 0 && i < trace->flows->len; i++) {
+  g_autoptr(GPtrArray) lifts = g_ptr_array_new_with_free_func(free_lifts);
+  g_ptr_array_set_size(lifts, (gint)trace->slice_tracks->len);
+  Cutting cutting = { trace, end_of_kernel_data(trace), lifts };
+  tacho_parallel_for(trace->slice_tracks->len, cut_track, &cutting);
+  for (guint i = 0; i < trace->flows->len; i++) {
     follow_lifts(&g_array_index(trace->flows, TachoFlow, i).from, lifts);
     follow_lifts(&g_array_index(trace->flows, TachoFlow, i).to, lifts);
   }
-  return true;
+  return !atomic_load(&cutting.out_of_memory);
 }

@@ -317,7 +317,7 @@ decode_compact_switches(Decoder *decoder, const TachoByteSpan *arrays, Name *nam
   TachoByteSpan comms = arrays[TACHO_COMPACT_SWITCH_NEXT_COMM];
   const uint8_t *end = decoder->bundle->body.end;
   for (uint64_t ns = 0, delta, state, pid, priority, comm; tacho_wire_uneven_varint(&times, end, &delta);) {
-    if (!tacho_wire_varint(&states, &state) || !tacho_wire_uneven_varint(&pids, end, &pid) ||
+    if (!tacho_wire_uneven_varint(&states, end, &state) || !tacho_wire_uneven_varint(&pids, end, &pid) ||
         !tacho_wire_varint(&priorities, &priority) || !tacho_wire_varint(&comms, &comm) || comm >= name_count)
       return false;
     int64_t ts;

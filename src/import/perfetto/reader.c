@@ -20,11 +20,21 @@ typedef struct {
   uint8_t *memory;
   size_t room;
   size_t size;
+  TachoBundleHeaders headers;
 } Piece;
+
+static Piece
+new_piece(void)
+{
+  Piece piece = { 0 };
+  tacho_bundle_headers_init(&piece.headers);
+  return piece;
+}
 
 static void
 clear_piece(Piece *piece)
 {
+  tacho_bundle_headers_clear(&piece->headers);
   g_free(piece->memory);
 }
 
@@ -39,6 +49,8 @@ make_room(Piece *piece, size_t room)
   if (larger == NULL)
     return false;
   memmove(larger + 2 * room, larger + piece->room, piece->size);
+  /* They point into the bytes. */
+  g_array_set_size(piece->headers.bundles, 0);
   piece->memory = larger;
   piece->room = 2 * room;
   return true;
@@ -50,6 +62,7 @@ typedef struct {
   TachoPacketStream *stream;
   TachoByteSpan bytes;
   bool at_end;
+  Piece *current; /* which holds them, unless they are the head */
   Piece *next;
   size_t used;
   GError *error;
@@ -59,21 +72,26 @@ static void
 feed_or_read(uint32_t item, void *data)
 {
   Step *step = data;
-  if (item == 0)
-    tacho_packet_stream_feed(step->stream, step->bytes, step->at_end, &step->used, &step->error);
-  else
-    step->next->size =
-        tacho_byte_source_read(step->source, step->next->memory + step->next->room, PIECE_SIZE);
+  if (item == 0) {
+    tacho_packet_stream_feed(step->stream, step->bytes, &step->current->headers, step->at_end, &step->used,
+                             &step->error);
+    return;
+  }
+  Piece *next = step->next;
+  uint8_t *start = next->memory + next->room;
+  next->size = tacho_byte_source_read(step->source, start, PIECE_SIZE);
+  tacho_bundle_headers_read(&next->headers, (TachoByteSpan){ start, start + next->size }, step->bytes,
+                            &step->current->headers);
 }
 
 static gboolean
 read_packets(const TachoImportContext *context, TachoByteSpan head, TachoPacketStream *stream, GError **error)
 {
-  g_auto(Piece) first = { 0 };
-  g_auto(Piece) second = { 0 };
-  Step step = { context->source, stream, head, tacho_span_size(head) < HEAD_SIZE, &first };
+  g_auto(Piece) first = new_piece();
+  g_auto(Piece) second = new_piece();
+  Step step = { context->source, stream, head, tacho_span_size(head) < HEAD_SIZE, &second, &first };
   bool has_memory = make_room(&first, USUAL_LEFT_OVER) && make_room(&second, USUAL_LEFT_OVER);
-  for (uint64_t total = 0; has_memory; step.next = step.next == &first ? &second : &first) {
+  for (uint64_t total = 0; has_memory;) {
     tacho_packet_stream_allow_expansion(stream, tacho_byte_source_get_allowance(context->source));
     tacho_parallel_for(step.at_end ? 1 : 2, feed_or_read, &step);
     if (step.error != NULL)
@@ -92,6 +110,9 @@ read_packets(const TachoImportContext *context, TachoByteSpan head, TachoPacketS
       memcpy(start - left_over, step.bytes.at + step.used, left_over);
       step.bytes = (TachoByteSpan){ start - left_over, start + step.next->size };
       step.at_end = step.next->size < PIECE_SIZE;
+      Piece *done = step.current;
+      step.current = step.next;
+      step.next = done;
     }
   }
   tacho_set_out_of_memory_error(error);
@@ -104,7 +125,7 @@ read_file(TachoImportContext *context, GError **error)
   uint8_t head_bytes[HEAD_SIZE];
   const TachoByteSpan head = { head_bytes,
                                head_bytes + tacho_byte_source_read(context->source, head_bytes, HEAD_SIZE) };
-  g_autoptr(TachoPacketStream) stream = tacho_packet_stream_new();
+  g_autoptr(TachoPacketStream) stream = tacho_packet_stream_new(context->preview, context->user_data);
   if (!read_packets(context, head, stream, error))
     return NULL;
   if (tacho_packet_stream_is_over_allowance(stream)) {

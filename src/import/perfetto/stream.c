@@ -53,6 +53,7 @@ struct TachoPacketStream {
   TachoBuilder *builder;
   TachoRouter router;
   TachoSplitter splitter;
+  TachoBundleHeaders *headers; /* of the piece that is being fed */
   TachoPacketRepeats repeats;
   GHashTable *sequences;
   GArray *deferred;
@@ -85,10 +86,11 @@ free_sequence(gpointer data)
 }
 
 TachoPacketStream *
-tacho_packet_stream_new(void)
+tacho_packet_stream_new(TachoPreviewFunc preview_or_null, gpointer user_data)
 {
   TachoPacketStream *stream = g_new0(TachoPacketStream, 1);
   stream->builder = tacho_builder_new(false);
+  tacho_builder_ask_for_preview(stream->builder, preview_or_null, user_data);
   tacho_router_init(&stream->router, stream->builder);
   stream->splitter = (TachoSplitter){ .func = take_packet, .data = stream };
   tacho_packet_repeats_init(&stream->repeats);
@@ -239,7 +241,9 @@ static void
 take_bundle(TachoPacketStream *stream, const Packet *packet, TachoSequenceState *state)
 {
   TachoBundle bundle;
-  if (!tacho_bundle_read_header(packet->payload.body, &bundle)) {
+  const TachoByteSpan body = packet->payload.body;
+  if (!(stream->inside_compressed ? tacho_bundle_read_header(body, &bundle)
+                                  : tacho_bundle_headers_take(stream->headers, body, &bundle))) {
     count(stream, bundle.has_cpu ? TACHO_TALLY_CPU_PAST_LIMIT : TACHO_TALLY_MALFORMED);
     return;
   }
@@ -429,12 +433,14 @@ take_packet(TachoByteSpan bytes, void *data)
 }
 
 gboolean
-tacho_packet_stream_feed(TachoPacketStream *stream, TachoByteSpan bytes, bool at_end, size_t *used,
-                         GError **error)
+tacho_packet_stream_feed(TachoPacketStream *stream, TachoByteSpan bytes, TachoBundleHeaders *headers,
+                         bool at_end, size_t *used, GError **error)
 {
+  stream->headers = headers;
   *used = tacho_splitter_run(&stream->splitter, bytes, at_end);
-  flush(stream);
+  /* First, since the other processors are still busy with the next piece. */
   tacho_builder_check_memory(stream->builder, *used);
+  flush(stream);
   return tacho_builder_go_on(stream->builder, error);
 }
 

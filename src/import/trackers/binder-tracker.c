@@ -3,18 +3,19 @@
 #include "import/trackers/flow-tracker.h"
 #include "trace/events/slice-extras.h"
 
-/* A transaction that is sent and not yet received. */
+#define NO_TRANSACTION UINT32_MAX
+
 typedef struct {
-  TachoBinderStep step;
-  TachoSliceRef slice;
+  TachoBinderStep step; /* that sent it */
   TachoExtraId extra;
+  TachoFlow flow; /* whose ends the two threads fill in */
 } Transaction;
 
 struct TachoBinderTracker {
   TachoTrace *trace;
   TachoSliceTracker *slices;
-  GHashTable *under_way; /* Transaction by id */
-  GHashTable *replying;  /* the tracks of the threads that have asked to send a reply */
+  GArray *transactions;
+  GHashTable *under_way; /* the positions of those that are sent and not yet received, by id */
   TachoExtraId plain_extra;
   uint32_t first_error; /* among the trace's arguments, by TachoBinderError */
   TachoStringId category, call, reply, one_way_call, one_way_receipt;
@@ -28,8 +29,8 @@ tacho_binder_tracker_new(TachoTrace *trace, TachoSliceTracker *slices)
   *binder = (TachoBinderTracker){
     .trace = trace,
     .slices = slices,
-    .under_way = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-    .replying = g_hash_table_new(NULL, NULL),
+    .transactions = g_array_new(FALSE, FALSE, sizeof(Transaction)),
+    .under_way = g_hash_table_new(NULL, NULL),
     .plain_extra = trace->slice_extras->len,
     .first_error = trace->args->len,
     .category =
@@ -53,12 +54,49 @@ tacho_binder_tracker_new(TachoTrace *trace, TachoSliceTracker *slices)
   return binder;
 }
 
-void
-tacho_binder_tracker_free(TachoBinderTracker *binder)
+static Transaction *
+transaction_at(const TachoBinderTracker *binder, uint32_t position)
 {
+  return &g_array_index(binder->transactions, Transaction, position);
+}
+
+void
+tacho_binder_tracker_finish(TachoBinderTracker *binder)
+{
+  for (guint i = 0; i < binder->transactions->len; i++)
+    tacho_trace_add_flow(binder->trace, transaction_at(binder, i)->flow.from,
+                         transaction_at(binder, i)->flow.to);
+  g_array_unref(binder->transactions);
   g_hash_table_unref(binder->under_way);
-  g_hash_table_unref(binder->replying);
   g_free(binder);
+}
+
+/* The subject is an extra for a failure, and else a transaction's position. */
+uint32_t
+tacho_binder_tracker_pair(TachoBinderTracker *binder, const TachoPendingEvent *event)
+{
+  gpointer id = GUINT_TO_POINTER((uint32_t)event->value), sent;
+  TachoSliceExtra failure = TACHO_EMPTY_EXTRA;
+  switch ((TachoBinderStep)event->origin) {
+  case TACHO_BINDER_CALL:
+  case TACHO_BINDER_ONE_WAY_CALL:
+  case TACHO_BINDER_REPLY:
+    tacho_trace_slice_extra(binder->trace, event->extra)->category = binder->category;
+    g_hash_table_insert(binder->under_way, id, GUINT_TO_POINTER(binder->transactions->len));
+    g_array_append_vals(binder->transactions,
+                        &(Transaction){ event->origin, event->extra, { TACHO_NO_SLICE, TACHO_NO_SLICE } }, 1);
+    return binder->transactions->len - 1;
+  case TACHO_BINDER_RECEIVE:
+    return g_hash_table_steal_extended(binder->under_way, id, NULL, &sent) ? GPOINTER_TO_UINT(sent)
+                                                                           : NO_TRANSACTION;
+  case TACHO_BINDER_FAIL:
+    failure.first_arg = binder->first_error + (TachoBinderError)event->value;
+    failure.arg_count = 1;
+    return g_array_append_val(binder->trace->slice_extras, failure)->len - 1;
+  case TACHO_BINDER_BEGIN_REPLY:
+    break;
+  }
+  return NO_TRANSACTION;
 }
 
 static bool
@@ -68,8 +106,10 @@ is_named(const TachoSliceTrack *track, TachoSliceRef slice, TachoStringId name)
 }
 
 void
-tacho_binder_tracker_abandon_call(const TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts)
+tacho_binder_tracker_abandon_call(const TachoBinderTracker *binder, const TachoBinderThread *thread,
+                                  int64_t ts)
 {
+  TachoSliceTrack *track = thread->track;
   const TachoLane *lane = tacho_slice_track_find_open_lane(track, TACHO_NO_STRING);
   if (G_UNLIKELY(lane != NULL && lane->name[lane->rows.count - 1] == binder->call &&
                  tacho_lane_get_extra(lane, lane->rows.count - 1) != TACHO_NO_EXTRA))
@@ -77,8 +117,8 @@ tacho_binder_tracker_abandon_call(const TachoBinderTracker *binder, TachoSliceTr
 }
 
 static TachoSliceRef
-begin(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, int64_t duration, TachoStringId name,
-      TachoExtraId extra)
+begin(const TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, int64_t duration,
+      TachoStringId name, TachoExtraId extra)
 {
   const TachoSliceRef slice = tacho_slice_tracker_push(binder->slices, track, ts, duration, name);
   tacho_slice_tracker_set_extra(binder->slices, slice, extra);
@@ -87,7 +127,7 @@ begin(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, int64_t du
 
 /* One that began before the trace must not take a marker's place. */
 static TachoSliceRef
-end(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, TachoStringId name)
+end(TachoSliceTrack *track, int64_t ts, TachoStringId name)
 {
   return tacho_slice_track_find_open(track, name).track != TACHO_NO_TRACK
              ? tacho_slice_track_pop(track, ts, name)
@@ -95,72 +135,62 @@ end(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, TachoStringI
 }
 
 static void
-send_transaction(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts,
-                 const TachoPendingEvent *item)
+send_transaction(const TachoBinderTracker *binder, TachoBinderThread *thread, int64_t ts, Transaction *sent)
 {
-  Transaction sent = { .step = item->origin, .extra = item->extra };
-  tacho_binder_tracker_abandon_call(binder, track, ts);
-  g_hash_table_remove(binder->replying, track);
-  if (sent.step == TACHO_BINDER_REPLY)
-    tacho_slice_tracker_add_end_extra(binder->slices, end(binder, track, ts, binder->reply), item->extra);
-  else if (sent.step == TACHO_BINDER_CALL)
-    sent.slice = begin(binder, track, ts, TACHO_UNFINISHED, binder->call, item->extra);
+  TachoSliceTrack *track = thread->track;
+  tacho_binder_tracker_abandon_call(binder, thread, ts);
+  thread->may_be_calling |= sent->step == TACHO_BINDER_CALL;
+  thread->is_replying = false;
+  if (sent->step == TACHO_BINDER_REPLY)
+    tacho_slice_tracker_add_end_extra(binder->slices, end(track, ts, binder->reply), sent->extra);
+  else if (sent->step == TACHO_BINDER_CALL)
+    sent->flow.from = begin(binder, track, ts, TACHO_UNFINISHED, binder->call, sent->extra);
   else
-    sent.slice = begin(binder, track, ts, 0, binder->one_way_call, item->extra);
-  g_hash_table_insert(binder->under_way, GUINT_TO_POINTER((uint32_t)item->value),
-                      g_memdup2(&sent, sizeof sent));
+    sent->flow.from = begin(binder, track, ts, 0, binder->one_way_call, sent->extra);
 }
 
 static void
-receive(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, uint32_t id)
+receive(const TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, Transaction *sent)
 {
-  g_autofree Transaction *sent = NULL;
-  if (!g_hash_table_steal_extended(binder->under_way, GUINT_TO_POINTER(id), NULL, (gpointer *)&sent))
-    return;
   if (sent->step == TACHO_BINDER_REPLY)
-    end(binder, track, ts, binder->call);
+    end(track, ts, binder->call);
   else if (sent->step == TACHO_BINDER_CALL)
-    tacho_trace_add_flow(binder->trace, sent->slice,
-                         begin(binder, track, ts, TACHO_UNFINISHED, binder->reply, binder->plain_extra));
+    sent->flow.to = begin(binder, track, ts, TACHO_UNFINISHED, binder->reply, binder->plain_extra);
   else
-    tacho_trace_add_flow(binder->trace, sent->slice,
-                         begin(binder, track, ts, 0, binder->one_way_receipt, sent->extra));
+    sent->flow.to = begin(binder, track, ts, 0, binder->one_way_receipt, sent->extra);
 }
 
 /* A call that the driver refuses at once has no slice, and then the innermost is none of binder's calls. */
 static void
-fail(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts, TachoBinderError error)
+fail(const TachoBinderTracker *binder, const TachoBinderThread *thread, int64_t ts, TachoExtraId error)
 {
-  const bool is_reply = g_hash_table_remove(binder->replying, track);
-  if (!is_reply && !is_named(track, tacho_slice_track_find_open(track, TACHO_NO_STRING), binder->call))
-    return;
-  TachoSliceExtra extra = TACHO_EMPTY_EXTRA;
-  extra.first_arg = binder->first_error + error;
-  extra.arg_count = 1;
-  const TachoExtraId id = g_array_append_val(binder->trace->slice_extras, extra)->len - 1;
-  tacho_slice_tracker_add_end_extra(binder->slices,
-                                    end(binder, track, ts, is_reply ? binder->reply : binder->call), id);
+  TachoSliceTrack *track = thread->track;
+  if (thread->is_replying ||
+      is_named(track, tacho_slice_track_find_open(track, TACHO_NO_STRING), binder->call))
+    tacho_slice_tracker_add_end_extra(
+        binder->slices, end(track, ts, thread->is_replying ? binder->reply : binder->call), error);
 }
 
 void
-tacho_binder_tracker_add(TachoBinderTracker *binder, TachoSliceTrack *track, int64_t ts,
-                         const TachoPendingEvent *item)
+tacho_binder_tracker_take_step(const TachoBinderTracker *binder, TachoBinderThread *thread, int64_t ts,
+                               TachoBinderStep step, uint32_t subject)
 {
-  switch ((TachoBinderStep)item->origin) {
+  switch (step) {
   case TACHO_BINDER_CALL:
   case TACHO_BINDER_ONE_WAY_CALL:
   case TACHO_BINDER_REPLY:
-    tacho_trace_slice_extra(binder->trace, item->extra)->category = binder->category;
-    send_transaction(binder, track, ts, item);
+    send_transaction(binder, thread, ts, transaction_at(binder, subject));
     break;
   case TACHO_BINDER_RECEIVE:
-    receive(binder, track, ts, (uint32_t)item->value);
+    if (subject != NO_TRANSACTION)
+      receive(binder, thread->track, ts, transaction_at(binder, subject));
     break;
   case TACHO_BINDER_BEGIN_REPLY:
-    g_hash_table_add(binder->replying, track);
+    thread->is_replying = true;
     break;
   case TACHO_BINDER_FAIL:
-    fail(binder, track, ts, (TachoBinderError)item->value);
+    fail(binder, thread, ts, subject);
+    thread->is_replying = false;
     break;
   }
 }

@@ -1,5 +1,11 @@
 #include "import/trackers/counter-tracker.h"
 
+#include "base/parallel.h"
+
+enum {
+  RECENT_COUNTERS = 1024
+};
+
 typedef struct {
   int32_t pid;
   TachoCounter *counter;
@@ -7,8 +13,10 @@ typedef struct {
 
 struct TachoCounterTracker {
   TachoTrace *trace;
-  GHashTable *known; /* a set of the trace's counters */
-  GArray *for_pids;  /* ForPid */
+  GHashTable *known;                     /* a set of the trace's counters */
+  GArray *for_pids;                      /* ForPid */
+  TachoCounter *recent[RECENT_COUNTERS]; /* a cache of `known` */
+  atomic_bool out_of_memory;
 };
 
 static guint
@@ -66,6 +74,9 @@ tacho_counter_tracker_get_numbered(TachoCounterTracker *set, TachoProcessId proc
   key.process = process;
   key.name = name;
   key.topic = topic;
+  TachoCounter **recent = &set->recent[hash_counter(&key) % RECENT_COUNTERS];
+  if (G_LIKELY(*recent != NULL && counters_equal(*recent, &key)))
+    return *recent;
   TachoCounter *counter = g_hash_table_lookup(set->known, &key);
   if (counter == NULL) {
     counter = tacho_counter_new(name, unit, topic);
@@ -74,6 +85,7 @@ tacho_counter_tracker_get_numbered(TachoCounterTracker *set, TachoProcessId proc
     g_hash_table_add(set->known, counter);
     g_ptr_array_add(set->trace->counters, counter);
   }
+  *recent = counter;
   return counter;
 }
 
@@ -205,21 +217,29 @@ can_only_be_hz(const TachoCounter *counter)
   return false;
 }
 
+static void
+finish_counter(uint32_t id, void *data)
+{
+  TachoCounterTracker *set = data;
+  TachoCounter *counter = g_ptr_array_index(set->trace->counters, id);
+  bool ok = tacho_rows_sort(&counter->rows);
+  if (counter->unit == TACHO_UNIT_MILLIWATTS)
+    differentiate(counter);
+  if (counter->origin != NULL && counter->origin->should_be_hz && can_only_be_hz(counter))
+    counter->unit = TACHO_UNIT_HZ;
+  if (counter->origin != NULL && counter->origin->is_running_total)
+    ok = ok && tacho_counter_derive_rate(counter);
+  tacho_rows_trim(&counter->rows);
+  if (!ok)
+    atomic_store(&set->out_of_memory, true);
+}
+
 bool
 tacho_counter_tracker_finish(TachoCounterTracker *set)
 {
-  bool ok = hand_to_processes(set);
+  if (!hand_to_processes(set))
+    return false;
   drop_needless_ids(set->trace->counters);
-  for (guint i = 0; i < set->trace->counters->len && ok; i++) {
-    TachoCounter *counter = g_ptr_array_index(set->trace->counters, i);
-    ok = tacho_rows_sort(&counter->rows);
-    if (counter->unit == TACHO_UNIT_MILLIWATTS)
-      differentiate(counter);
-    if (counter->origin != NULL && counter->origin->should_be_hz && can_only_be_hz(counter))
-      counter->unit = TACHO_UNIT_HZ;
-    if (counter->origin != NULL && counter->origin->is_running_total)
-      ok = ok && tacho_counter_derive_rate(counter);
-    tacho_rows_trim(&counter->rows);
-  }
-  return ok;
+  tacho_parallel_for(set->trace->counters->len, finish_counter, set);
+  return !atomic_load(&set->out_of_memory);
 }

@@ -1,6 +1,7 @@
 #include "import/trackers/slice-tracker.h"
 
 #include "base/format.h"
+#include "base/parallel.h"
 #include "trace/events/slice-extras.h"
 
 #include <glib/gi18n.h>
@@ -25,8 +26,8 @@ struct TachoSliceTracker {
   GPtrArray *by_thread;
   GHashTable *others; /* a set of Track */
   GHashTable *open;   /* a set of Open */
-  uint64_t too_deep;
-  bool out_of_memory;
+  atomic_uint_fast64_t too_deep;
+  atomic_bool out_of_memory;
 };
 
 static guint
@@ -79,16 +80,19 @@ tacho_slice_tracker_new(TachoTrace *trace)
   return tracks;
 }
 
+static void
+trim_track(uint32_t id, void *trace)
+{
+  const TachoSliceTrack *track = tacho_trace_slice_track(trace, id);
+  for (guint lane = 0; lane < track->lanes->len; lane++)
+    tacho_rows_trim(&tacho_slice_track_lane(track, lane)->rows);
+}
+
 bool
 tacho_slice_tracker_finish(TachoSliceTracker *tracks)
 {
   g_autofree TachoSliceTracker *owned = tracks;
-  const GPtrArray *all = tracks->trace->slice_tracks;
-  for (guint i = 0; i < all->len; i++) {
-    const TachoSliceTrack *track = g_ptr_array_index(all, i);
-    for (guint lane = 0; lane < track->lanes->len; lane++)
-      tacho_rows_trim(&tacho_slice_track_lane(track, lane)->rows);
-  }
+  tacho_parallel_for(tracks->trace->slice_tracks->len, trim_track, tracks->trace);
   if (tracks->too_deep > 0)
     tacho_trace_add_problem(
         tracks->trace, "slices_too_deep", true,

@@ -1,4 +1,5 @@
-/* Builds a trace's slice tracks from beginnings and ends that come in time order. */
+/* Builds a trace's slice tracks from beginnings and ends that come in time order. Once all tracks are made,
+ * several threads may each fill some of those that nest. */
 #pragma once
 
 #include "trace/trace.h"

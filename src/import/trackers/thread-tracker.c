@@ -73,8 +73,14 @@ tacho_thread_tracker_init(TachoThreadTracker *threads, TachoTrace *trace, const 
 }
 
 void
-tacho_thread_tracker_clear(TachoThreadTracker *threads)
+tacho_thread_tracker_finish(TachoThreadTracker *threads)
 {
+  for (TachoThreadId id = 0; id < threads->status->len; id++) {
+    const TachoThreadStatus *status = tacho_thread_tracker_status(threads, id);
+    thread_at(threads, id)->ran = status->ran;
+    if (status->kernel_name != TACHO_NO_STRING && status->name_rank <= TACHO_NAME_FROM_KERNEL)
+      thread_at(threads, id)->name = status->kernel_name;
+  }
   for (TachoProcessId id = 0; id < threads->process_status->len; id++) {
     const TachoThreadId creator = process_status(threads, id)->creator;
     if (creator != TACHO_NO_THREAD && thread_at(threads, creator)->process != TACHO_NO_PROCESS)
@@ -223,7 +229,7 @@ fork_process(TachoThreadTracker *threads, TachoTaskRef task, int32_t creator_tid
   const int32_t pid = slot_at(threads, task.slot)->tid;
   end_process(threads, pid);
   slot_at(threads, task.slot)->current = TACHO_NO_THREAD;
-  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task, TACHO_NAME_FROM_KERNEL);
+  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task);
   tacho_thread_tracker_status(threads, thread)->is_placed_by_system = true;
   const TachoProcessId process = ensure_process(threads, pid);
   name_process(threads, process, task.name, true);
@@ -235,9 +241,9 @@ static void
 clone_thread(TachoThreadTracker *threads, TachoTaskRef task, int32_t creator_tid)
 {
   const TachoTaskRef creator_task = { .slot = slot_of(threads, creator_tid) };
-  const TachoThreadId creator = tacho_thread_tracker_resolve(threads, creator_task, TACHO_NAME_FROM_KERNEL);
+  const TachoThreadId creator = tacho_thread_tracker_resolve(threads, creator_task);
   tacho_thread_tracker_start(threads, task.slot);
-  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task, TACHO_NAME_FROM_KERNEL);
+  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task);
   thread_at(threads, thread)->start = threads->now;
   if (creator == TACHO_IDLE_THREAD)
     return;
@@ -264,7 +270,7 @@ free_thread(TachoThreadTracker *threads, uint32_t slot)
 static void
 rename_thread(TachoThreadTracker *threads, TachoTaskRef task)
 {
-  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task, TACHO_NAME_FROM_KERNEL);
+  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, task);
   if (is_main_thread(threads, thread))
     name_process(threads, thread_at(threads, thread)->process, task.name, true);
 }
@@ -283,18 +289,19 @@ exec_thread(TachoThreadTracker *threads, TachoTaskRef task, int32_t old_tid)
   release_tid(threads, thread);
   status->slot = task.slot;
   status->older = TACHO_NO_THREAD;
+  if (status->name_rank > TACHO_NAME_FROM_KERNEL)
+    status->kernel_name = TACHO_NO_STRING;
   status->name_rank = TACHO_NAME_FROM_KERNEL;
   slot_at(threads, task.slot)->current = thread;
   thread_at(threads, thread)->tid = pid;
-  tacho_thread_tracker_resolve(threads, task, TACHO_NAME_FROM_KERNEL);
+  tacho_thread_tracker_resolve(threads, task);
   name_process(threads, process, task.name, true);
 }
 
 TachoThreadId
 tacho_thread_tracker_find(TachoThreadTracker *threads, int32_t tid)
 {
-  return tacho_thread_tracker_resolve(threads, (TachoTaskRef){ slot_of(threads, tid) },
-                                      TACHO_NAME_FROM_KERNEL);
+  return tacho_thread_tracker_resolve(threads, (TachoTaskRef){ slot_of(threads, tid) });
 }
 
 /* Whether whoever has the tid now is known to be in the process that has the pid now. */
@@ -323,7 +330,7 @@ tacho_thread_tracker_find_in_process(TachoThreadTracker *threads, int32_t tid, i
   const uint32_t slot = slot_of(threads, tid);
   if (pid != 0 && slot != IDLE_SLOT && !is_known_member(threads, slot, pid))
     add_member(threads, slot, ensure_process(threads, pid));
-  return tacho_thread_tracker_resolve(threads, (TachoTaskRef){ slot }, TACHO_NAME_FROM_KERNEL);
+  return tacho_thread_tracker_resolve(threads, (TachoTaskRef){ slot });
 }
 
 /* The system's word on a thread's process outranks the thread's own, unless the tid can have been reused: by
@@ -403,6 +410,17 @@ rank_of_listing(TachoTaskChange change)
   return change == TACHO_TASK_REMEMBERED ? TACHO_NAME_REMEMBERED : TACHO_NAME_FROM_PROCESS_TREE;
 }
 
+static void
+name_thread(TachoThreadTracker *threads, TachoTaskRef task, TachoNameRank rank)
+{
+  const TachoThreadId thread = tacho_thread_tracker_resolve(threads, (TachoTaskRef){ task.slot });
+  TachoThreadStatus *status = tacho_thread_tracker_status(threads, thread);
+  if (task.name == TACHO_NO_STRING || rank < status->name_rank)
+    return;
+  thread_at(threads, thread)->name = task.name;
+  status->name_rank = (uint8_t)rank;
+}
+
 void
 tacho_thread_tracker_apply(TachoThreadTracker *threads, int64_t ts, TachoTaskChange change, TachoTaskRef task,
                            int64_t value)
@@ -440,7 +458,7 @@ tacho_thread_tracker_apply(TachoThreadTracker *threads, int64_t ts, TachoTaskCha
       if (change != TACHO_TASK_DESCRIBED)
         place_by_system(threads, task.slot, process);
     }
-    tacho_thread_tracker_resolve(threads, task, rank_of_listing(change));
+    name_thread(threads, task, rank_of_listing(change));
     break;
   case TACHO_PROCESS_LISTED:
   case TACHO_PROCESS_DESCRIBED: {

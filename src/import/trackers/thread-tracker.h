@@ -28,15 +28,17 @@ typedef struct {
   TachoThreadId older;   /* a living thread that had the tid before */
   TachoThreadId sibling; /* a ring of the threads known to share a process, named or not */
   uint32_t slot;
-  TachoNameRank name_rank;
-  bool is_placed_by_system; /* its process is not merely what a program claims */
+  TachoStringId kernel_name; /* apart from the thread's other name, until the end */
+  uint8_t name_rank;         /* a TachoNameRank, of that other */
+  bool is_placed_by_system;  /* its process is not merely what a program claims */
 
   /* For the replay's use. */
+  bool ran;
   bool running;
+  bool runnable;
   uint16_t last_cpu; /* TACHO_MAX_CPUS before it has left any */
   uint16_t ready_cpu;
   uint32_t ready_row;
-  bool runnable;
 } TachoThreadStatus;
 
 #define TACHO_RECENT_TIDS 8192
@@ -55,7 +57,8 @@ typedef struct {
 
 void tacho_thread_tracker_init(TachoThreadTracker *threads, TachoTrace *trace,
                                const TachoNamespaces *namespaces);
-void tacho_thread_tracker_clear(TachoThreadTracker *threads);
+/* Completes the trace's threads and processes, and frees the rest. */
+void tacho_thread_tracker_finish(TachoThreadTracker *threads);
 
 /* A new array with a reference for each task id of the log. */
 TachoTaskRef *tacho_thread_tracker_adopt(TachoThreadTracker *threads, const TachoTaskLog *log);
@@ -84,17 +87,15 @@ tacho_thread_tracker_status(const TachoThreadTracker *threads, TachoThreadId thr
   return &g_array_index(threads->status, TachoThreadStatus, thread);
 }
 
-/* The thread that has the task's tid now, which also takes the task's name. */
+/* The thread that has the task's tid now, which also takes the task's name as the kernel's. */
 static inline TachoThreadId
-tacho_thread_tracker_resolve(TachoThreadTracker *threads, TachoTaskRef task, TachoNameRank rank)
+tacho_thread_tracker_resolve(TachoThreadTracker *threads, TachoTaskRef task)
 {
   TachoThreadId thread = g_array_index(threads->slots, TachoTidSlot, task.slot).current;
   if (G_UNLIKELY(thread == TACHO_NO_THREAD))
     thread = tacho_thread_tracker_start(threads, task.slot);
-  TachoThreadStatus *status = tacho_thread_tracker_status(threads, thread);
-  if (task.name != TACHO_NO_STRING && rank >= status->name_rank) {
-    g_array_index(threads->trace->threads, TachoThread, thread).name = task.name;
-    status->name_rank = rank;
-  }
+  /* No branch on whether the event has a name, which is as good as random. */
+  TachoStringId *name = &tacho_thread_tracker_status(threads, thread)->kernel_name;
+  *name = task.name | (*name & -(TachoStringId)(task.name == TACHO_NO_STRING));
   return thread;
 }

@@ -53,6 +53,7 @@ typedef struct {
   bool has_scale;     /* which can be fitted to its own range */
   bool has_swatch;    /* of get_color(), in the gutter */
   bool shows_search;
+  bool is_in_preview; /* which must be quick to build */
 
   /* Its place in the tree. Siblings are sorted by rank, and those of one class then by compare(). */
   void (*add_tracks)(TachoTrackTree *tree, const TachoTrace *trace);

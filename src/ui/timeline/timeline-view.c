@@ -222,10 +222,23 @@ drop_timeline(TachoTimelineView *self)
   g_clear_pointer(&self->timeline, tacho_timeline_free);
 }
 
+/* A drag holds on to a track. */
+static void
+end_gestures(TachoTimelineView *self)
+{
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(self));
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+    if (GTK_IS_GESTURE(controller))
+      gtk_event_controller_reset(controller);
+  }
+}
+
 void
 tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace)
 {
   gtk_popover_popdown(GTK_POPOVER(self->note_editor));
+  end_gestures(self);
   drop_timeline(self);
   self->selected = self->awaited = TACHO_NOWHERE;
   /* An insensitive widget gets no input, so the handlers can count on a timeline. */
@@ -234,6 +247,8 @@ tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace)
   if (trace == NULL)
     return;
   self->timeline = tacho_timeline_new(trace);
+  /* An answer without the slices would mislead. */
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.why", trace->whole == NULL);
   self->loader = tacho_track_loader_new(self->timeline, on_tracks_loaded, self);
   tacho_timeline_view_changed(self);
   gtk_widget_queue_allocate(GTK_WIDGET(self));
@@ -301,6 +316,11 @@ tacho_timeline_view_go_to(TachoTimelineView *self, TachoPlace place)
 void
 tacho_timeline_view_edit_note(TachoTimelineView *self, TachoSpan span)
 {
+  /* The whole trace would close the editor under the user's hands. */
+  if (self->timeline->trace->whole != NULL) {
+    gtk_widget_error_bell(GTK_WIDGET(self));
+    return;
+  }
   tacho_note_editor_open(self->note_editor, span);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/trace/trace-page.h"
 
 #include "analysis/describe/summary.h"
+#include "timeline/preview-view.h"
 #include "trace/problems.h"
 #include "ui/compat/file-dialogs.h"
 #include "ui/inspector/inspector-bin.h"
@@ -43,7 +44,8 @@ struct _TachoTracePage {
   TachoDocument *document;
   GListModel *documents;
   TachoSetupSession *session;
-  TachoViewKeeper *keeper; /* while there is a timeline */
+  TachoViewKeeper *keeper;        /* while there is a timeline of the whole trace */
+  TachoPreviewView *preview_view; /* and of a preview */
   bool show_info;
   bool show_banner;
   guint progress_timer;
@@ -59,7 +61,9 @@ show_state(TachoTracePage *self)
   const TachoDocumentState state = tacho_document_get_state(self->document);
   const bool has_trace = tacho_document_get_trace(self->document) != NULL;
   GtkWidget *child = self->timeline_box;
-  if (!has_trace)
+  if (state == TACHO_DOCUMENT_PREVIEW)
+    child = self->timeline_box;
+  else if (!has_trace)
     child = state == TACHO_DOCUMENT_LOADING ? self->loading : GTK_WIDGET(self->failure);
   else if (self->show_info)
     child = GTK_WIDGET(self->info);
@@ -82,6 +86,7 @@ let_go_of_trace(TachoTracePage *self)
     return;
   tacho_search_bar_close(self->search_bar);
   g_clear_pointer(&self->keeper, tacho_view_keeper_free);
+  g_clear_pointer(&self->preview_view, tacho_preview_view_free);
   tacho_spec_banner_set_view(self->spec_banner, NULL);
   tacho_tables_panel_set_view(self->tables, NULL);
   tacho_timeline_view_set_trace(self->view, NULL);
@@ -123,15 +128,38 @@ show_progress(gpointer user_data)
 }
 
 static void
+show_preview(TachoTracePage *self)
+{
+  tacho_timeline_view_set_trace(self->view, tacho_document_get_preview(self->document));
+  TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
+  tacho_document_share_load(self->document, timeline);
+  self->preview_view = tacho_preview_view_new(timeline, tacho_document_get_stored_view(self->document)->view);
+  tacho_timeline_view_changed(self->view);
+}
+
+static void
+show_timeline(TachoTracePage *self, TachoTrace *trace)
+{
+  g_autoptr(TachoPreviewView) preview_view = g_steal_pointer(&self->preview_view);
+  if (preview_view != NULL)
+    tacho_preview_view_note_changes(preview_view, tacho_timeline_view_get_timeline(self->view));
+  tacho_timeline_view_set_trace(self->view, trace);
+  self->keeper =
+      tacho_view_keeper_new(tacho_document_get_stored_view(self->document), self->view, self->tables);
+  if (preview_view == NULL)
+    return;
+  tacho_preview_view_carry_over(preview_view, tacho_timeline_view_get_timeline(self->view));
+  tacho_timeline_view_changed(self->view);
+}
+
+static void
 show_trace(TachoTracePage *self, TachoTrace *trace)
 {
   tacho_remember_trace(tacho_document_get_file(self->document));
   fill_banner(self, trace);
   adw_bin_set_child(self->info, tacho_info_page_new(trace));
   if (tacho_trace_has_tracks(trace)) {
-    tacho_timeline_view_set_trace(self->view, trace);
-    self->keeper =
-        tacho_view_keeper_new(tacho_document_get_stored_view(self->document), self->view, self->tables);
+    show_timeline(self, trace);
     return;
   }
   g_autofree char *contents = tacho_summary_dup_contents(trace);
@@ -158,6 +186,9 @@ on_document_state(TachoTracePage *self)
     break;
   case TACHO_DOCUMENT_LOADING:
     let_go_of_trace(self);
+    break;
+  case TACHO_DOCUMENT_PREVIEW:
+    show_preview(self);
     break;
   case TACHO_DOCUMENT_NOTHING_TO_DRAW:
   case TACHO_DOCUMENT_INDEXING:

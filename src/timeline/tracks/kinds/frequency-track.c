@@ -328,6 +328,7 @@ dup_tooltip(const TachoTimeline *timeline, const TachoHover *hover)
 
 const TachoTrackClass tacho_frequency_track_class = {
   .name = "frequency",
+  .is_in_preview = true,
   .is_per_cpu = true,
   .is_by_cluster = true,
   .has_values = true,

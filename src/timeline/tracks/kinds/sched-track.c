@@ -281,6 +281,7 @@ step(const TachoTrace *trace, const TachoTrack *track, TachoPlace from, int64_t 
 
 const TachoTrackClass tacho_sched_track_class = {
   .name = "sched",
+  .is_in_preview = true,
   .is_per_cpu = true,
   .shows_search = true,
   .add_tracks = add_tracks,
