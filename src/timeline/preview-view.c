@@ -70,6 +70,7 @@ tacho_preview_view_carry_over(const TachoPreviewView *view, TachoTimeline *whole
     json_object_set_object_member(object, "tracks", tracks);
     /* Restoring adds to them. */
     g_array_set_size(whole->marks, 0);
+    whole->marks_serial++;
     tacho_timeline_restore(whole, merged);
   }
   if (view->selected.kind != TACHO_PLACE_NONE)

@@ -7,6 +7,7 @@ import_tests = [
   'files',
   'json',
   'kernel-events',
+  'nesting',
   'ordering',
   'parallel',
   'perf-data',

@@ -1,7 +1,9 @@
 /* The fast ways to decode against the plain ones, on seeded random data. */
 #include "random-events.h"
 
+#include "import/perfetto/bundle-headers.h"
 #include "proto/wire.h"
+#include "support/fields.h"
 #include "support/trace-writer.h"
 
 enum {
@@ -83,6 +85,46 @@ test_layouts(void)
   }
 }
 
+/* Wherever the pieces are cut, also within a packet's length. */
+static void
+test_headers_are_read_ahead(void)
+{
+  enum {
+    BUNDLES = 5,
+    FOLLOWS_LOSS = 3,
+  };
+  g_autoptr(GByteArray) bytes = trace_begin(NULL);
+  g_autofree char *filler = g_strnfill(150, 'x');
+  size_t starts[BUNDLES];
+  for (int i = 0; i < BUNDLES; i++) {
+    starts[i] = bytes->len;
+    put_fields(bytes, i, "1{2{3{2:'%s'}} 1:%d 3:%d}", filler, i, i == FOLLOWS_LOSS);
+  }
+  for (size_t cut = 0; cut < bytes->len; cut++) {
+    TachoBundleHeaders before, headers;
+    tacho_bundle_headers_init(&before);
+    tacho_bundle_headers_init(&headers);
+    const uint8_t *middle = bytes->data + cut;
+    tacho_bundle_headers_read(&headers, (TachoByteSpan){ middle, bytes->data + bytes->len },
+                              (TachoByteSpan){ bytes->data, middle }, &before);
+    uint32_t first = 0;
+    while (first < BUNDLES && starts[first] < cut)
+      first++;
+    /* A packet's tag and length take three bytes. */
+    const bool is_length_cut = first > 0 && cut - starts[first - 1] < 3;
+    g_assert_cmpuint(headers.bundles->len, ==, is_length_cut ? 0 : BUNDLES - first);
+    for (guint i = 0; i < headers.bundles->len; i++) {
+      TachoBundle bundle;
+      g_assert_true(
+          tacho_bundle_headers_take(&headers, g_array_index(headers.bundles, TachoBundle, i).body, &bundle));
+      g_assert_cmpuint(bundle.cpu, ==, first + i);
+      g_assert_cmpint(bundle.follows_loss, ==, first + i == FOLLOWS_LOSS);
+    }
+    tacho_bundle_headers_clear(&before);
+    tacho_bundle_headers_clear(&headers);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -90,5 +132,6 @@ main(int argc, char **argv)
   g_test_add_data_func("/decoding/varint", NULL, test_varints);
   g_test_add_data_func("/decoding/uneven-varint", GINT_TO_POINTER(TRUE), test_varints);
   g_test_add_func("/decoding/order-of-fields-and-extra-fields", test_layouts);
+  g_test_add_func("/decoding/headers-are-read-ahead", test_headers_are_read_ahead);
   return g_test_run();
 }

@@ -125,6 +125,25 @@ put_marker(GByteArray *trace, int64_t at, int32_t tid, const char *text)
 }
 
 void
+put_many_slices(GByteArray *trace, int64_t at, int32_t tid)
+{
+  enum {
+    IN_BUNDLE = 500
+  };
+  Pftrace__Print prints[] = { { MESSAGE(print), .buf = (char *)"B|0|work" },
+                              { MESSAGE(print), .buf = (char *)"E" } };
+  Pftrace__FtraceEvent events[IN_BUNDLE], *pointers[IN_BUNDLE];
+  for (int64_t first = 0; first < INT64_C(2) * MANY_SLICES; first += IN_BUNDLE) {
+    for (int i = 0; i < IN_BUNDLE; i++) {
+      events[i] = (Pftrace__FtraceEvent){ MESSAGE(ftrace_event), SET(timestamp, T0 + at + first + i),
+                                          SET(pid, tid), .print = &prints[i % 2] };
+      pointers[i] = &events[i];
+    }
+    put_bundle(trace, 0, (Pftrace__FtraceEventBundle){ .n_event = IN_BUNDLE, .event = pointers });
+  }
+}
+
+void
 put_polled(GByteArray *trace, int64_t at, uint32_t cpu0_khz, uint32_t cpu1_khz)
 {
   Pftrace__SysStats stats = { MESSAGE(sys_stats), .n_cpufreq_khz = 2,

@@ -42,6 +42,9 @@ void put_suspend(GByteArray *trace, int64_t from, int64_t to);
 void put_loss(GByteArray *trace, uint32_t cpu);
 /* A line of atrace, logged by CPU 0. */
 void put_marker(GByteArray *trace, int64_t at, int32_t tid, const char *text);
+/* Slices named "work", of 1 ns and 1 ns apart, which are so many that the import offers a preview. */
+#define MANY_SLICES 500000
+void put_many_slices(GByteArray *trace, int64_t at, int32_t tid);
 void put_polled(GByteArray *trace, int64_t at, uint32_t cpu0_khz, uint32_t cpu1_khz);
 void put_thread(GByteArray *trace, int64_t at, int32_t tid, const char *name, int32_t pid,
                 const char *process);

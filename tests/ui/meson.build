@@ -29,7 +29,7 @@ foreach name : ['added-files', 'flame', 'window', 'pane', 'save-range', 'tables'
   endforeach
 endforeach
 
-foreach name : ['event-lists', 'layout', 'numbers', 'query', 'screen-reader', 'screens', 'sharpness', 'memory', 'why']
+foreach name : ['event-lists', 'layout', 'numbers', 'preview', 'query', 'screen-reader', 'screens', 'sharpness', 'memory', 'why']
   env = window_env
   if name == 'memory'
     # mallinfo2() counts what waits in each thread's cache as in use, and those caches fill slowly.
