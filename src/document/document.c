@@ -2,6 +2,7 @@
 
 #include "import/import.h"
 #include "import/perfetto/packets/stored-warnings.h"
+#include "timeline/saved-view.h"
 
 #include <malloc.h>
 
@@ -12,6 +13,7 @@
 
 typedef struct {
   TachoTrace *trace;
+  TachoTimeline *timeline; /* NULL if there is nothing to draw */
   char *version;
 } Import;
 
@@ -41,8 +43,9 @@ struct _TachoDocument {
   TachoTrace *trace;
   TachoLoad *load; /* until the timeline takes it */
   TachoSpecBindings *bindings;
-  TachoTimeline *timeline;   /* not owned */
-  TachoWorkspace *workspace; /* only for a trace with samples, since it is read from disk */
+  TachoTimeline *new_timeline; /* until it is stolen */
+  TachoTimeline *timeline;     /* not owned */
+  TachoWorkspace *workspace;   /* only for a trace with samples, since it is read from disk */
 };
 
 G_DEFINE_FINAL_TYPE(TachoDocument, tacho_document, G_TYPE_OBJECT)
@@ -67,6 +70,7 @@ dup_version(GFileInfo *info_or_null)
 static void
 free_import(Import *import)
 {
+  g_clear_pointer(&import->timeline, tacho_timeline_free);
   g_clear_pointer(&import->trace, tacho_trace_unref);
   g_free(import->version);
   g_free(import);
@@ -111,6 +115,7 @@ drop_trace(TachoDocument *self, TachoDocumentState state)
   g_clear_object(&self->workspace);
   g_clear_pointer(&self->load, g_free);
   g_clear_pointer(&self->bindings, tacho_spec_bindings_unref);
+  g_clear_pointer(&self->new_timeline, tacho_timeline_free);
   self->timeline = NULL;
   set_state(self, state);
   release(trace);
@@ -183,12 +188,14 @@ show_once_all_is_read(TachoDocument *self)
     return;
   g_autoptr(Import) import = g_steal_pointer(&self->import);
   self->trace = g_steal_pointer(&import->trace);
+  g_clear_pointer(&self->new_timeline, tacho_timeline_free);
+  self->new_timeline = g_steal_pointer(&import->timeline);
   g_free(self->version);
   self->version = g_steal_pointer(&import->version);
   for (char **warning = self->warnings; warning != NULL && *warning != NULL; warning++)
     tacho_stored_warnings_add(self->trace, *warning);
   g_clear_pointer(&self->warnings, g_strfreev);
-  if (!tacho_trace_has_tracks(self->trace)) {
+  if (self->new_timeline == NULL) {
     end_work(self);
     set_state(self, TACHO_DOCUMENT_NOTHING_TO_DRAW);
     refresh_if_due(self);
@@ -253,6 +260,8 @@ show_preview(gpointer data)
   if (self->stored_view != NULL && self->trace == NULL) {
     self->preview = g_steal_pointer(&preview->trace);
     self->load = g_steal_pointer(&preview->load);
+    self->new_timeline = tacho_timeline_new(self->preview);
+    tacho_timeline_take_load(self->new_timeline, g_memdup2(self->load, sizeof *self->load));
     set_state(self, TACHO_DOCUMENT_PREVIEW);
   }
   return G_SOURCE_REMOVE;
@@ -284,7 +293,10 @@ import_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *canc
     return;
   }
   Import *import = g_new(Import, 1);
-  *import = (Import){ trace, dup_version(info) };
+  *import =
+      (Import){ trace, tacho_trace_has_tracks(trace) ? tacho_timeline_new(trace) : NULL, dup_version(info) };
+  if (import->timeline != NULL)
+    tacho_timeline_ensure_keys(import->timeline);
   g_task_return_pointer(task, import, (GDestroyNotify)free_import);
 }
 
@@ -421,18 +433,11 @@ tacho_document_get_trace(TachoDocument *self)
   return self->trace;
 }
 
-TachoTrace *
-tacho_document_get_preview(TachoDocument *self)
+TachoTimeline *
+tacho_document_steal_timeline(TachoDocument *self)
 {
   g_return_val_if_fail(TACHO_IS_DOCUMENT(self), NULL);
-  return self->preview;
-}
-
-void
-tacho_document_share_load(TachoDocument *self, TachoTimeline *timeline)
-{
-  g_return_if_fail(TACHO_IS_DOCUMENT(self) && self->preview != NULL);
-  tacho_timeline_take_load(timeline, g_memdup2(self->load, sizeof *self->load));
+  return g_steal_pointer(&self->new_timeline);
 }
 
 const TachoStoredView *

@@ -39,10 +39,9 @@ double tacho_document_get_progress(TachoDocument *self);
 /* NULL unless it has failed. */
 const GError *tacho_document_get_error(TachoDocument *self);
 TachoTrace *tacho_document_get_trace(TachoDocument *self);
-/* In the state of that name, with its indexes; see tacho_trace_new_preview(). */
-TachoTrace *tacho_document_get_preview(TachoDocument *self);
-/* Gives the timeline of the preview the CPUs' load. */
-void tacho_document_share_load(TachoDocument *self, TachoTimeline *timeline);
+/* Once for the preview, and once while it is indexing: a new timeline, which the caller then owns. A large
+ * one takes too long to build on the main thread. */
+TachoTimeline *tacho_document_steal_timeline(TachoDocument *self);
 
 /* While it has a trace or a preview: what was saved for that when it was loaded. */
 const TachoStoredView *tacho_document_get_stored_view(TachoDocument *self);

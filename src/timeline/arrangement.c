@@ -58,12 +58,10 @@ tacho_timeline_unhide(TachoTimeline *timeline, TachoTrack *track)
 static void
 pin_notes(TachoTimeline *timeline)
 {
-  g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
-  for (guint i = 0; i < tracks->len; i++) {
-    TachoTrack *track = g_ptr_array_index(tracks, i);
-    if (track->slices != NULL && track->slices->origin == TACHO_ORIGIN_NOTE)
-      tacho_timeline_set_pinned(timeline, track, true);
-  }
+  for (uint32_t id = 0; id < timeline->trace->slice_tracks->len; id++)
+    if (tacho_trace_slice_track(timeline->trace, id)->origin == TACHO_ORIGIN_NOTE &&
+        timeline->by_slice_track[id] != NULL)
+      tacho_timeline_set_pinned(timeline, timeline->by_slice_track[id], true);
 }
 
 void

@@ -62,7 +62,9 @@ save_track(const TachoTimeline *timeline, const TachoTrack *track, JsonObject *e
 {
   const bool is_collapsed = track->is_collapsed || track->was_opened_by_filter;
   if (is_plain(track, is_collapsed)) {
-    json_object_remove_member(entries, track->key);
+    /* Removing searches all members, also for one that is not there. */
+    if (json_object_has_member(entries, track->key))
+      json_object_remove_member(entries, track->key);
     return;
   }
   JsonObject *entry = json_object_new();
@@ -84,9 +86,17 @@ save_track(const TachoTimeline *timeline, const TachoTrack *track, JsonObject *e
 }
 
 void
+tacho_timeline_ensure_keys(TachoTimeline *timeline)
+{
+  if (timeline->keyed_serial != timeline->next_serial)
+    tacho_tracks_ensure_keys(timeline->trace, timeline->root);
+  timeline->keyed_serial = timeline->next_serial;
+}
+
+void
 tacho_timeline_save(TachoTimeline *timeline, JsonObject *view)
 {
-  tacho_tracks_ensure_keys(timeline->trace, timeline->root);
+  tacho_timeline_ensure_keys(timeline);
   json_object_set_object_member(view, "viewport", span_to_json(tacho_viewport_span(&timeline->view)));
   json_object_set_object_member(view, "range", span_to_json(timeline->range));
   json_object_set_int_member(view, "name_width", timeline->gutter_width);
@@ -211,7 +221,7 @@ static void
 restore_tracks(TachoTimeline *timeline, JsonNode *view, bool only_metrics)
 {
   JsonNode *entries = tacho_json_member(view, "tracks");
-  tacho_tracks_ensure_keys(timeline->trace, timeline->root);
+  tacho_timeline_ensure_keys(timeline);
   g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
   for (guint i = 0; i < tracks->len; i++) {
     TachoTrack *track = g_ptr_array_index(tracks, i);

@@ -7,6 +7,9 @@
 
 #include <json-glib/json-glib.h>
 
+/* The others do this as they need it. Ahead of them and on another thread, it saves the main thread time. */
+void tacho_timeline_ensure_keys(TachoTimeline *timeline);
+
 void tacho_timeline_save(TachoTimeline *timeline, JsonObject *view);
 
 /* Both skip what makes no sense for the trace. The second is for when the specs have made new tracks. */

@@ -56,6 +56,7 @@ struct TachoTimeline {
   GPtrArray *all_series[2];  /* TachoMetricSeries: of metrics, and of rates */
   GHashTable *series_scales; /* by key, once they have been painted */
   uint32_t next_serial;      /* for a new track */
+  uint32_t keyed_serial;     /* what that was when the tracks last got their keys */
 
   uint32_t search_serial;
   const TachoSearch *search; /* whose hits stand out, or NULL */

@@ -254,6 +254,12 @@ void tacho_trace_build_indexes_async(TachoTrace *trace, GCancellable *cancellabl
                                      GAsyncReadyCallback callback, gpointer user_data);
 gboolean tacho_trace_build_indexes_finish(GAsyncResult *result, GError **error);
 
+static inline bool
+tacho_trace_is_preview(const TachoTrace *trace)
+{
+  return trace->whole != NULL;
+}
+
 static inline const TachoCpu *
 tacho_trace_cpu(const TachoTrace *trace, uint32_t number)
 {

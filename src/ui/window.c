@@ -81,7 +81,7 @@ update_actions(TachoWindow *self)
   g_simple_action_set_enabled(find_action(self, "save-range"), state == TACHO_DOCUMENT_READY);
   g_simple_action_set_enabled(find_action(self, "show-info"), has_trace);
   g_simple_action_set_state(find_action(self, "show-info"), g_variant_new_boolean(shows_info));
-  gtk_widget_set_visible(self->trace_buttons, has_trace);
+  gtk_widget_set_visible(self->trace_buttons, state >= TACHO_DOCUMENT_PREVIEW);
   tacho_palette_close(self->palette);
 }
 

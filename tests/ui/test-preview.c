@@ -8,6 +8,10 @@
 #include "ui/trace/trace-page.h"
 #include "ui/traces.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 static const TachoPlace cpu_slice = { TACHO_PLACE_CPU_SLICE, 1 };
 static const TachoSpan first_mark = { T0 + MS, T0 + 2 * MS };
 
@@ -135,6 +139,23 @@ test_closing_cancels_the_rest(void)
   g_assert_true(tacho_timeline_view_get_timeline(open_two_threads(window))->trace->has_sched);
 }
 
+/* A pipe holds the import at its start. */
+static void
+test_the_progress_moves(void)
+{
+  GtkWindow *window = driver_new_window();
+  const char *path = scratch_path("pipe");
+  g_assert_no_errno(mkfifo(path, 0600));
+  const int pipe = open(path, O_RDWR | O_CLOEXEC);
+  open_path(window, path);
+  wait_until(find_widget(window, GTK_TYPE_PROGRESS_BAR) != NULL);
+  GtkProgressBar *bar = find_widget(window, GTK_TYPE_PROGRESS_BAR);
+  gtk_progress_bar_set_fraction(bar, 1);
+  wait_until(gtk_progress_bar_get_fraction(bar) < 1);
+  close_tab(window, NULL);
+  g_assert_no_errno(close(pipe));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -142,5 +163,6 @@ main(int argc, char **argv)
   g_test_add_func("/preview/the-view-carries-over", test_the_view_carries_over);
   g_test_add_func("/preview/the-stored-view-stays-whole", test_the_stored_view_stays_whole);
   g_test_add_func("/preview/closing-cancels-the-rest", test_closing_cancels_the_rest);
+  g_test_add_func("/preview/the-progress-moves", test_the_progress_moves);
   return driver_run();
 }

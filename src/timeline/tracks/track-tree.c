@@ -237,7 +237,7 @@ add_all_tracks(TachoTrackTree *tree)
     tree->by_topic[topic] = append_known_heading(tree, titles[topic], true);
   tree->processes = append_known_heading(tree, N_("Processes"), false);
   for (const TachoTrackClass *const *klass = tacho_track_classes; *klass != NULL; klass++)
-    if ((*klass)->add_tracks != NULL && (trace->whole == NULL || (*klass)->is_in_preview))
+    if ((*klass)->add_tracks != NULL && (!tacho_trace_is_preview(trace) || (*klass)->is_in_preview))
       (*klass)->add_tracks(tree, trace);
 
   for (size_t topic = 0; topic < G_N_ELEMENTS(tree->by_topic); topic++) {

@@ -37,11 +37,12 @@ on_link(TachoDetailsView *self, GObject *button)
 }
 
 static void
-add_link(TachoDetailsView *self, const TachoLink *link)
+add_link(TachoDetailsView *self, const TachoLink *link, bool is_preview)
 {
   GtkWidget *button = gtk_button_new_with_mnemonic(link->label);
   gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), PANGO_ELLIPSIZE_MIDDLE);
   gtk_widget_set_focus_on_click(button, FALSE);
+  gtk_widget_set_sensitive(button, !is_preview || link->place.kind == TACHO_PLACE_CPU_SLICE);
   g_object_set_data_full(G_OBJECT(button), "place", g_memdup2(&link->place, sizeof link->place), g_free);
   g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_link), self);
   gtk_flow_box_append(self->links,
@@ -102,14 +103,16 @@ tacho_details_view_show(TachoDetailsView *self, TachoTimelineView *view)
   gtk_label_set_text(self->title, details->title);
   gtk_label_set_text(self->timestamp, timestamp);
   gtk_widget_set_visible(self->back, tacho_timeline_can_go_back(timeline));
+  const bool is_preview = tacho_trace_is_preview(timeline->trace);
   TachoQuestion question;
+  gtk_widget_set_sensitive(self->why, !is_preview);
   gtk_widget_set_visible(self->why, tacho_timeline_find_question(timeline, &question));
   for (guint i = 0; i < details->fields->len; i++) {
     const TachoDetail *field = &g_array_index(details->fields, TachoDetail, i);
     gtk_list_box_append(self->facts, tacho_fact_row_new(field->label, field->text));
   }
   for (guint i = 0; i < details->links->len; i++)
-    add_link(self, &g_array_index(details->links, TachoLink, i));
+    add_link(self, &g_array_index(details->links, TachoLink, i), is_preview);
   add_args(self, details->args);
   gtk_widget_set_visible(GTK_WIDGET(self->links), details->links->len > 0);
   gtk_widget_set_visible(self->args_heading, details->args->len > 0);

@@ -235,23 +235,29 @@ end_gestures(TachoTimelineView *self)
 }
 
 void
-tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace)
+tacho_timeline_view_take_timeline(TachoTimelineView *self, TachoTimeline *timeline)
 {
   gtk_popover_popdown(GTK_POPOVER(self->note_editor));
   end_gestures(self);
   drop_timeline(self);
   self->selected = self->awaited = TACHO_NOWHERE;
   /* An insensitive widget gets no input, so the handlers can count on a timeline. */
-  gtk_widget_set_sensitive(GTK_WIDGET(self), trace != NULL);
+  gtk_widget_set_sensitive(GTK_WIDGET(self), timeline != NULL);
   g_signal_emit(self, selection_changed_signal, 0);
-  if (trace == NULL)
+  if (timeline == NULL)
     return;
-  self->timeline = tacho_timeline_new(trace);
+  self->timeline = timeline;
+  /* Where it follows a preview, a click may come before the next layout. */
+  GtkWidget *widget = GTK_WIDGET(self);
+  if (gtk_widget_get_mapped(widget) && gtk_widget_get_width(widget) > 0) {
+    update_style(self);
+    tacho_timeline_set_size(timeline, gtk_widget_get_width(widget), gtk_widget_get_height(widget));
+  }
   /* An answer without the slices would mislead. */
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.why", trace->whole == NULL);
+  gtk_widget_action_set_enabled(widget, "timeline.why", !tacho_trace_is_preview(timeline->trace));
   self->loader = tacho_track_loader_new(self->timeline, on_tracks_loaded, self);
   tacho_timeline_view_changed(self);
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_allocate(widget);
 }
 
 TachoTimeline *
@@ -317,7 +323,7 @@ void
 tacho_timeline_view_edit_note(TachoTimelineView *self, TachoSpan span)
 {
   /* The whole trace would close the editor under the user's hands. */
-  if (self->timeline->trace->whole != NULL) {
+  if (tacho_trace_is_preview(self->timeline->trace)) {
     gtk_widget_error_bell(GTK_WIDGET(self));
     return;
   }
@@ -627,7 +633,7 @@ tacho_timeline_view_init(TachoTimelineView *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->menu), get_menu_model());
   self->lane_fitter.view = TACHO_TIMELINE_HOST(self);
-  tacho_timeline_view_set_trace(self, NULL);
+  tacho_timeline_view_take_timeline(self, NULL);
   tacho_timeline_keys_attach(TACHO_TIMELINE_HOST(self));
   tacho_timeline_pointer_attach(TACHO_TIMELINE_HOST(self));
   tacho_widget_follow_theme(self);

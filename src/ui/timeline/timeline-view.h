@@ -13,8 +13,7 @@
 #define TACHO_TYPE_TIMELINE_VIEW (tacho_timeline_view_get_type())
 G_DECLARE_FINAL_TYPE(TachoTimelineView, tacho_timeline_view, TACHO, TIMELINE_VIEW, GtkWidget)
 
-/* The trace has something to draw, or is NULL. */
-void tacho_timeline_view_set_trace(TachoTimelineView *self, TachoTrace *trace);
+void tacho_timeline_view_take_timeline(TachoTimelineView *self, TachoTimeline *timeline_or_null);
 
 /* NULL without a trace. Whoever changes the timeline then calls tacho_timeline_view_changed(). */
 TachoTimeline *tacho_timeline_view_get_timeline(TachoTimelineView *self);

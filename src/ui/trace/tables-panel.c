@@ -330,8 +330,12 @@ tacho_tables_panel_set_view(TachoTablesPanel *self, TachoTimelineView *view)
   tacho_events_view_set_view(self->events, view);
   tacho_events_view_set_view(self->log, view);
   tacho_query_view_set_view(self->query, view);
-  if (view == NULL)
+  /* Which tables there are is not known yet, but the bar keeps its height. */
+  gtk_widget_set_opacity(self->tab_box, view != NULL);
+  if (view == NULL) {
+    gtk_label_set_text(self->range_label, _("Loading…"));
     return;
+  }
   const TachoTrace *trace = tacho_timeline_view_get_timeline(view)->trace;
   offer_tabs(self, trace);
   if (!self->was_open || !is_offered(self->tab))

@@ -89,7 +89,7 @@ let_go_of_trace(TachoTracePage *self)
   g_clear_pointer(&self->preview_view, tacho_preview_view_free);
   tacho_spec_banner_set_view(self->spec_banner, NULL);
   tacho_tables_panel_set_view(self->tables, NULL);
-  tacho_timeline_view_set_trace(self->view, NULL);
+  tacho_timeline_view_take_timeline(self->view, NULL);
 }
 
 static void
@@ -130,20 +130,19 @@ show_progress(gpointer user_data)
 static void
 show_preview(TachoTracePage *self)
 {
-  tacho_timeline_view_set_trace(self->view, tacho_document_get_preview(self->document));
-  TachoTimeline *timeline = tacho_timeline_view_get_timeline(self->view);
-  tacho_document_share_load(self->document, timeline);
+  TachoTimeline *timeline = tacho_document_steal_timeline(self->document);
+  tacho_timeline_view_take_timeline(self->view, timeline);
   self->preview_view = tacho_preview_view_new(timeline, tacho_document_get_stored_view(self->document)->view);
   tacho_timeline_view_changed(self->view);
 }
 
 static void
-show_timeline(TachoTracePage *self, TachoTrace *trace)
+show_timeline(TachoTracePage *self)
 {
   g_autoptr(TachoPreviewView) preview_view = g_steal_pointer(&self->preview_view);
   if (preview_view != NULL)
     tacho_preview_view_note_changes(preview_view, tacho_timeline_view_get_timeline(self->view));
-  tacho_timeline_view_set_trace(self->view, trace);
+  tacho_timeline_view_take_timeline(self->view, tacho_document_steal_timeline(self->document));
   self->keeper =
       tacho_view_keeper_new(tacho_document_get_stored_view(self->document), self->view, self->tables);
   if (preview_view == NULL)
@@ -159,7 +158,7 @@ show_trace(TachoTracePage *self, TachoTrace *trace)
   fill_banner(self, trace);
   adw_bin_set_child(self->info, tacho_info_page_new(trace));
   if (tacho_trace_has_tracks(trace)) {
-    show_timeline(self, trace);
+    show_timeline(self);
     return;
   }
   g_autofree char *contents = tacho_summary_dup_contents(trace);
@@ -241,6 +240,7 @@ tacho_trace_page_new(TachoSetupSession *session, GListModel *documents, TachoDoc
   g_signal_connect_object(document, "bindings-changed", G_CALLBACK(on_document_bindings), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "file-lost", G_CALLBACK(on_file_lost), self, G_CONNECT_SWAPPED);
+  on_document_state(self);
   return GTK_WIDGET(self);
 }
 
