@@ -290,6 +290,10 @@ decode_common_event(Decoder *decoder, const Head *head, TachoByteSpan message)
   if (tacho_wire_take_bytes(&message, TACHO_EVENT_CPU_FREQUENCY, &body))
     return tacho_span_is_empty(message) &&
            decode_in_order(decoder, body, ns, &event, TACHO_EVENT_CPU_FREQUENCY, TACHO_CPU_STATE_CPU, 0);
+  if (tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_BLOCKED_REASON, &body))
+    return tacho_span_is_empty(message) &&
+           decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_BLOCKED_REASON,
+                           TACHO_BLOCKED_REASON_IO_WAIT, 0);
   return tacho_wire_take_bytes(&message, TACHO_EVENT_SCHED_WAKING, &body) && tacho_span_is_empty(message) &&
          decode_in_order(decoder, body, ns, &event, TACHO_EVENT_SCHED_WAKING, TACHO_WAKEUP_TARGET_CPU,
                          1 << TACHO_WAKEUP_COMM);
