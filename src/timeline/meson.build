@@ -7,7 +7,7 @@ timeline_dep = declare_dependency(
     'layout.c',
     'marks.c',
     'plots.c',
-    'preview-view.c',
+    'preview.c',
     'saved-view.c',
     'scope.c',
     'selection-details.c',

@@ -3,6 +3,7 @@
 #include "support/trace-writer.h"
 #include "timeline/arrangement.h"
 #include "timeline/marks.h"
+#include "timeline/scope.h"
 #include "timeline/selection.h"
 #include "ui/driver.h"
 #include "ui/trace/trace-page.h"
@@ -80,6 +81,7 @@ look_around(GtkWindow *window, TachoTimelineView *view)
   tacho_timeline_set_pinned(timeline, frequency, true);
   tacho_timeline_set_mark(timeline, first_mark, NULL);
   tacho_timeline_select(timeline, cpu_slice);
+  tacho_timeline_choose_track(timeline, frequency);
   tacho_timeline_view_changed(view);
   gtk_widget_activate_action(GTK_WIDGET(view), "timeline.why", NULL);
   g_assert_false(timeline->has_question);
@@ -98,16 +100,20 @@ test_the_view_carries_over(void)
   g_assert_true(tacho_timeline_find_track(timeline, TACHO_TRACK_FREQUENCY, 1)->is_pinned);
   g_assert_nonnull(tacho_timeline_find_mark(timeline, first_mark));
   g_assert_true(tacho_place_equal(timeline->selected, cpu_slice));
+  g_assert_true(timeline->chosen_cpus.is_partial);
   gtk_widget_activate_action(GTK_WIDGET(view), "timeline.why", NULL);
   g_assert_true(timeline->has_question);
 }
 
 static void
-add_a_mark(GtkWindow *window, TachoTimelineView *view)
+change_a_little(GtkWindow *window, TachoTimelineView *view)
 {
   TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   g_assert_cmpint(tacho_viewport_span(&timeline->view).end, ==, T0 + 20 * MS);
   tacho_timeline_set_mark(timeline, (TachoSpan){ T0 + 5 * MS, T0 + 6 * MS }, NULL);
+  g_assert_cmpint(timeline->range.end, ==, T0 + 9 * MS);
+  tacho_timeline_clear_selection(timeline);
+  tacho_timeline_set_pinned(timeline, tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, 0), true);
 }
 
 /* The preview lacks the pinned thread, and must not cost it its pin. */
@@ -121,13 +127,46 @@ test_the_stored_view_stays_whole(void)
   TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   tacho_timeline_set_mark(timeline, first_mark, "here");
   tacho_timeline_set_pinned(timeline, find_thread(timeline), true);
+  tacho_timeline_select_range(timeline, T0, T0 + 9 * MS);
   close_tab(window, view);
 
-  open_and_act(window, path, add_a_mark);
+  open_and_act(window, path, change_a_little);
   timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
-  g_assert_true(find_thread(timeline)->is_pinned);
+  g_assert_cmpuint(timeline->pinned->len, ==, 3);
+  g_assert_true(timeline->pinned->pdata[0] == tacho_timeline_find_track(timeline, TACHO_TRACK_FREQUENCY, 1));
+  g_assert_true(timeline->pinned->pdata[1] == find_thread(timeline));
+  g_assert_true(timeline->pinned->pdata[2] == tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, 0));
+  g_assert_cmpint(timeline->range.end, ==, timeline->range.start);
   g_assert_cmpuint(timeline->marks->len, ==, 2);
   g_assert_cmpstr(tacho_timeline_find_mark(timeline, first_mark)->text, ==, "here");
+}
+
+static void
+swap_cpu_groups(GtkWindow *window, TachoTimelineView *view)
+{
+  TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
+  g_assert_true(tacho_timeline_move_track(timeline, tacho_track_child(timeline->root, 0), 1));
+}
+
+static void
+test_groups_keep_their_places(void)
+{
+  GtkWindow *window = driver_new_window();
+  const char *path = save_large_trace();
+  open_path(window, path);
+  TachoTimeline *timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
+  TachoTrack *processes = find_thread(timeline)->parent->parent;
+  while (tacho_timeline_move_track(timeline, processes, -1))
+    continue;
+  const guint groups = timeline->root->children->len;
+  close_tab(window, NULL);
+
+  open_and_act(window, path, swap_cpu_groups);
+  timeline = tacho_timeline_view_get_timeline(wait_for_timeline(window));
+  g_assert_cmpuint(timeline->root->children->len, ==, groups);
+  g_assert_true(tacho_track_child(timeline->root, 0) == find_thread(timeline)->parent->parent);
+  g_assert_true(tacho_track_child(timeline->root, 2) ==
+                tacho_timeline_find_track(timeline, TACHO_TRACK_SCHED, 0)->parent);
 }
 
 static void
@@ -162,6 +201,7 @@ main(int argc, char **argv)
   test_init_for_gtk(&argc, &argv);
   g_test_add_func("/preview/the-view-carries-over", test_the_view_carries_over);
   g_test_add_func("/preview/the-stored-view-stays-whole", test_the_stored_view_stays_whole);
+  g_test_add_func("/preview/groups-keep-their-places", test_groups_keep_their_places);
   g_test_add_func("/preview/closing-cancels-the-rest", test_closing_cancels_the_rest);
   g_test_add_func("/preview/the-progress-moves", test_the_progress_moves);
   return driver_run();

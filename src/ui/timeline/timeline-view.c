@@ -3,6 +3,7 @@
 #include "timeline/hover.h"
 #include "timeline/marks.h"
 #include "timeline/paint/overlay.h"
+#include "timeline/preview.h"
 #include "timeline/selection.h"
 #include "timeline/speech.h"
 #include "timeline/tooltip.h"
@@ -196,6 +197,8 @@ tacho_timeline_view_changed(TachoTimelineView *self)
                                 timeline->selected.kind != TACHO_PLACE_NONE ||
                                     timeline->picked.track != NULL);
   gtk_widget_action_set_enabled(widget, "timeline.clear-marks", tacho_timeline_has_bare_marks(timeline));
+  /* An answer without the slices would mislead. */
+  gtk_widget_action_set_enabled(widget, "timeline.why", !tacho_trace_is_preview(timeline->trace));
   gtk_widget_action_set_enabled(widget, "timeline.go-back", tacho_timeline_can_go_back(timeline));
   update_speech(self);
   tacho_lane_fitter_update(&self->lane_fitter, self->has_pointer && !self->pointer_hovers,
@@ -247,17 +250,17 @@ tacho_timeline_view_take_timeline(TachoTimelineView *self, TachoTimeline *timeli
   if (timeline == NULL)
     return;
   self->timeline = timeline;
-  /* Where it follows a preview, a click may come before the next layout. */
-  GtkWidget *widget = GTK_WIDGET(self);
-  if (gtk_widget_get_mapped(widget) && gtk_widget_get_width(widget) > 0) {
-    update_style(self);
-    tacho_timeline_set_size(timeline, gtk_widget_get_width(widget), gtk_widget_get_height(widget));
-  }
-  /* An answer without the slices would mislead. */
-  gtk_widget_action_set_enabled(widget, "timeline.why", !tacho_trace_is_preview(timeline->trace));
   self->loader = tacho_track_loader_new(self->timeline, on_tracks_loaded, self);
   tacho_timeline_view_changed(self);
-  gtk_widget_queue_allocate(widget);
+  gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+void
+tacho_timeline_view_complete_preview(TachoTimelineView *self, TachoTimeline *whole)
+{
+  tacho_timeline_complete_preview(self->timeline, whole);
+  tacho_timeline_view_changed(self);
+  g_signal_emit(self, selection_changed_signal, 0);
 }
 
 TachoTimeline *
@@ -322,11 +325,6 @@ tacho_timeline_view_go_to(TachoTimelineView *self, TachoPlace place)
 void
 tacho_timeline_view_edit_note(TachoTimelineView *self, TachoSpan span)
 {
-  /* The whole trace would close the editor under the user's hands. */
-  if (tacho_trace_is_preview(self->timeline->trace)) {
-    gtk_widget_error_bell(GTK_WIDGET(self));
-    return;
-  }
   tacho_note_editor_open(self->note_editor, span);
 }
 

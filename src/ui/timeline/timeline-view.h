@@ -14,6 +14,8 @@
 G_DECLARE_FINAL_TYPE(TachoTimelineView, tacho_timeline_view, TACHO, TIMELINE_VIEW, GtkWidget)
 
 void tacho_timeline_view_take_timeline(TachoTimelineView *self, TachoTimeline *timeline_or_null);
+/* See timeline/preview.h. */
+void tacho_timeline_view_complete_preview(TachoTimelineView *self, TachoTimeline *whole);
 
 /* NULL without a trace. Whoever changes the timeline then calls tacho_timeline_view_changed(). */
 TachoTimeline *tacho_timeline_view_get_timeline(TachoTimelineView *self);

@@ -210,7 +210,8 @@ tacho_track_actions_new(TachoTimelineHost *view)
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "choose")),
                               can_choose(timeline->focus));
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "watch")),
-                              thread_to_watch(timeline) != TACHO_NO_THREAD);
+                              thread_to_watch(timeline) != TACHO_NO_THREAD &&
+                                  !tacho_trace_is_preview(timeline->trace));
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "remove")),
                               tacho_track_is_added(timeline->focus));
   return group;

@@ -1,7 +1,7 @@
 #include "ui/trace/trace-page.h"
 
 #include "analysis/describe/summary.h"
-#include "timeline/preview-view.h"
+#include "timeline/preview.h"
 #include "trace/problems.h"
 #include "ui/compat/file-dialogs.h"
 #include "ui/inspector/inspector-bin.h"
@@ -44,8 +44,7 @@ struct _TachoTracePage {
   TachoDocument *document;
   GListModel *documents;
   TachoSetupSession *session;
-  TachoViewKeeper *keeper;        /* while there is a timeline of the whole trace */
-  TachoPreviewView *preview_view; /* and of a preview */
+  TachoViewKeeper *keeper; /* while there is a timeline of the whole trace */
   bool show_info;
   bool show_banner;
   guint progress_timer;
@@ -86,7 +85,6 @@ let_go_of_trace(TachoTracePage *self)
     return;
   tacho_search_bar_close(self->search_bar);
   g_clear_pointer(&self->keeper, tacho_view_keeper_free);
-  g_clear_pointer(&self->preview_view, tacho_preview_view_free);
   tacho_spec_banner_set_view(self->spec_banner, NULL);
   tacho_tables_panel_set_view(self->tables, NULL);
   tacho_timeline_view_take_timeline(self->view, NULL);
@@ -131,24 +129,20 @@ static void
 show_preview(TachoTracePage *self)
 {
   TachoTimeline *timeline = tacho_document_steal_timeline(self->document);
+  tacho_timeline_arrange_preview(timeline, tacho_document_get_stored_view(self->document)->view);
   tacho_timeline_view_take_timeline(self->view, timeline);
-  self->preview_view = tacho_preview_view_new(timeline, tacho_document_get_stored_view(self->document)->view);
-  tacho_timeline_view_changed(self->view);
 }
 
 static void
 show_timeline(TachoTracePage *self)
 {
-  g_autoptr(TachoPreviewView) preview_view = g_steal_pointer(&self->preview_view);
-  if (preview_view != NULL)
-    tacho_preview_view_note_changes(preview_view, tacho_timeline_view_get_timeline(self->view));
-  tacho_timeline_view_take_timeline(self->view, tacho_document_steal_timeline(self->document));
-  self->keeper =
-      tacho_view_keeper_new(tacho_document_get_stored_view(self->document), self->view, self->tables);
-  if (preview_view == NULL)
-    return;
-  tacho_preview_view_carry_over(preview_view, tacho_timeline_view_get_timeline(self->view));
-  tacho_timeline_view_changed(self->view);
+  TachoTimeline *timeline = tacho_document_steal_timeline(self->document);
+  self->keeper = tacho_view_keeper_new(tacho_document_get_stored_view(self->document), timeline, self->view,
+                                       self->tables);
+  if (tacho_timeline_view_get_timeline(self->view) != NULL)
+    tacho_timeline_view_complete_preview(self->view, timeline);
+  else
+    tacho_timeline_view_take_timeline(self->view, timeline);
 }
 
 static void

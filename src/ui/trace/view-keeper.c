@@ -23,11 +23,11 @@ struct TachoViewKeeper {
 };
 
 static char *
-dup_text(TachoViewKeeper *keeper)
+dup_text(TachoViewKeeper *keeper, TachoTimeline *timeline)
 {
   JsonObject *object = json_node_get_object(keeper->json);
   json_object_set_int_member(object, "tacho_view", TACHO_VIEW_VERSION);
-  tacho_timeline_save(tacho_timeline_view_get_timeline(keeper->view), object);
+  tacho_timeline_save(timeline, object);
   if (keeper->has_panel)
     tacho_tables_panel_save(keeper->panel, object);
   return json_to_string(keeper->json, FALSE);
@@ -68,7 +68,7 @@ save(gpointer data)
 {
   TachoViewKeeper *keeper = data;
   keeper->timer = 0;
-  g_autofree char *text = dup_text(keeper);
+  g_autofree char *text = dup_text(keeper, tacho_timeline_view_get_timeline(keeper->view));
   if (strcmp(text, keeper->seen_text) == 0)
     return G_SOURCE_REMOVE;
   if (keeper->file != NULL)
@@ -83,9 +83,9 @@ save(gpointer data)
 }
 
 TachoViewKeeper *
-tacho_view_keeper_new(const TachoStoredView *stored, TachoTimelineView *view, TachoTablesPanel *panel)
+tacho_view_keeper_new(const TachoStoredView *stored, TachoTimeline *timeline, TachoTimelineView *view,
+                      TachoTablesPanel *panel)
 {
-  TachoTimeline *timeline = tacho_timeline_view_get_timeline(view);
   TachoViewKeeper *keeper = g_rc_box_new0(TachoViewKeeper);
   keeper->view = view;
   keeper->panel = panel;
@@ -100,8 +100,7 @@ tacho_view_keeper_new(const TachoStoredView *stored, TachoTimelineView *view, Ta
   keeper->has_complained = stored->problem != NULL && stored->file == NULL;
   /* So that a trace that is only opened leaves no file. */
   keeper->saved_text = stored->view != NULL ? json_to_string(stored->view, FALSE) : NULL;
-  keeper->seen_text = dup_text(keeper);
-  tacho_timeline_view_changed(view);
+  keeper->seen_text = dup_text(keeper, timeline);
   return keeper;
 }
 

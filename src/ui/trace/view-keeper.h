@@ -6,9 +6,9 @@
 
 typedef struct TachoViewKeeper TachoViewKeeper;
 
-/* The view has a new timeline, which gets the saved view, or else the first screen. */
-TachoViewKeeper *tacho_view_keeper_new(const TachoStoredView *stored, TachoTimelineView *view,
-                                       TachoTablesPanel *panel);
+/* The new timeline gets the saved view, or else the first screen. The caller then gives it to `view`. */
+TachoViewKeeper *tacho_view_keeper_new(const TachoStoredView *stored, TachoTimeline *timeline,
+                                       TachoTimelineView *view, TachoTablesPanel *panel);
 /* Before the timeline goes. It saves what has not been saved yet. */
 void tacho_view_keeper_free(TachoViewKeeper *keeper);
 
