@@ -182,6 +182,16 @@ on_indexed(GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
+show_preview_once_read(TachoDocument *self)
+{
+  if (self->preview == NULL || self->stored_view == NULL || self->state != TACHO_DOCUMENT_LOADING)
+    return;
+  self->new_timeline = tacho_timeline_new(self->preview);
+  tacho_timeline_take_load(self->new_timeline, g_memdup2(self->load, sizeof *self->load));
+  set_state(self, TACHO_DOCUMENT_PREVIEW);
+}
+
+static void
 show_once_all_is_read(TachoDocument *self)
 {
   if (self->import == NULL || self->stored_view == NULL)
@@ -230,6 +240,7 @@ on_view_loaded(GObject *source, GAsyncResult *result, gpointer user_data)
   if (stored == NULL)
     return;
   self->stored_view = stored;
+  show_preview_once_read(self);
   show_once_all_is_read(self);
 }
 
@@ -250,20 +261,16 @@ free_preview(gpointer data)
 }
 
 static gboolean
-show_preview(gpointer data)
+on_preview(gpointer data)
 {
   Preview *preview = data;
-  /* Once the import has been cancelled, the document may be gone. */
+  /* The end of the work cancels it, and then the document may be gone. */
   if (g_cancellable_is_cancelled(g_task_get_cancellable(preview->import)))
     return G_SOURCE_REMOVE;
   TachoDocument *self = g_task_get_task_data(preview->import);
-  if (self->stored_view != NULL && self->trace == NULL) {
-    self->preview = g_steal_pointer(&preview->trace);
-    self->load = g_steal_pointer(&preview->load);
-    self->new_timeline = tacho_timeline_new(self->preview);
-    tacho_timeline_take_load(self->new_timeline, g_memdup2(self->load, sizeof *self->load));
-    set_state(self, TACHO_DOCUMENT_PREVIEW);
-  }
+  self->preview = g_steal_pointer(&preview->trace);
+  self->load = g_steal_pointer(&preview->load);
+  show_preview_once_read(self);
   return G_SOURCE_REMOVE;
 }
 
@@ -275,7 +282,8 @@ take_preview(TachoTrace *trace, gpointer import)
     return;
   Preview *preview = g_new(Preview, 1);
   *preview = (Preview){ tacho_trace_ref(trace), tacho_load_measure(trace), g_object_ref(import) };
-  g_idle_add_full(G_PRIORITY_DEFAULT, show_preview, preview, free_preview);
+  /* At the priority of the import's result, and so before it. */
+  g_idle_add_full(G_PRIORITY_DEFAULT, on_preview, preview, free_preview);
 }
 
 static void
