@@ -26,7 +26,7 @@ tacho_timeline_arrange_preview(TachoTimeline *preview, JsonNode *stored_or_null)
 static bool
 is_in_preview(const TachoTrack *track)
 {
-  return (tacho_track_is_heading(track) ? tacho_track_child(track, 0) : track)->klass->is_in_preview;
+  return tacho_track_or_first_below(track)->klass->is_in_preview;
 }
 
 static bool

@@ -225,8 +225,7 @@ restore_tracks(TachoTimeline *timeline, JsonNode *view, bool only_metrics)
   g_autoptr(GPtrArray) tracks = tacho_track_list_below(timeline->root);
   for (guint i = 0; i < tracks->len; i++) {
     TachoTrack *track = g_ptr_array_index(tracks, i);
-    const TachoTrack *leaf = tacho_track_is_heading(track) ? tacho_track_child(track, 0) : track;
-    if (track->key == NULL || (only_metrics && !leaf->klass->is_from_specs))
+    if (track->key == NULL || (only_metrics && !tacho_track_or_first_below(track)->klass->is_from_specs))
       continue;
     restore_track(track, tacho_json_member(entries, track->key));
     if (track->is_pinned)

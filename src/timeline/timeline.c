@@ -111,7 +111,7 @@ drop_bindings(TachoTimeline *timeline)
 static bool
 is_from_specs(const TachoTrack *track)
 {
-  return (tacho_track_is_heading(track) ? tacho_track_child(track, 0) : track)->klass->is_from_specs;
+  return tacho_track_or_first_below(track)->klass->is_from_specs;
 }
 
 static void

@@ -169,11 +169,18 @@ tacho_track_is_heading(const TachoTrack *track)
   return track->klass->role == TACHO_ROLE_HEADING;
 }
 
+/* A heading is of the kind of its first track. */
+static inline const TachoTrack *
+tacho_track_or_first_below(const TachoTrack *track)
+{
+  return tacho_track_is_heading(track) ? tacho_track_child(track, 0) : track;
+}
+
 /* Whether the user has added it, or the tracks under this heading. */
 static inline bool
 tacho_track_is_added(const TachoTrack *track)
 {
-  const TachoTrack *first = tacho_track_is_heading(track) ? tacho_track_child(track, 0) : track;
+  const TachoTrack *first = tacho_track_or_first_below(track);
   return first->plot != NULL || first->explanation != NULL;
 }
 

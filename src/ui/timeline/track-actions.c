@@ -166,18 +166,12 @@ on_remove(GSimpleAction *action, GVariant *parameter, gpointer view)
   tacho_timeline_host_changed(view);
 }
 
-/* The track that tells whether the focus is on a heat map, or could be. */
-static const TachoTrack *
-heat_subject(const TachoTimeline *timeline)
-{
-  return tacho_track_is_heading(timeline->focus) ? tacho_track_child(timeline->focus, 0) : timeline->focus;
-}
-
 static void
 on_heat_map(GSimpleAction *action, GVariant *state, gpointer view)
 {
   TachoTimeline *timeline = tacho_timeline_host_get_timeline(view);
-  tacho_timeline_set_compact(timeline, heat_subject(timeline)->klass, g_variant_get_boolean(state));
+  tacho_timeline_set_compact(timeline, tacho_track_or_first_below(timeline->focus)->klass,
+                             g_variant_get_boolean(state));
   tacho_timeline_reveal_track(timeline, timeline->focus);
   g_simple_action_set_state(action, state);
   tacho_timeline_host_changed(view);
@@ -186,7 +180,7 @@ on_heat_map(GSimpleAction *action, GVariant *state, gpointer view)
 static void
 add_heat_map(GActionMap *actions, TachoTimelineHost *view)
 {
-  const TachoTrack *track = heat_subject(tacho_timeline_host_get_timeline(view));
+  const TachoTrack *track = tacho_track_or_first_below(tacho_timeline_host_get_timeline(view)->focus);
   g_autoptr(GSimpleAction) action =
       g_simple_action_new_stateful("heat-map", NULL, g_variant_new_boolean(track->is_compact));
   g_simple_action_set_enabled(action, track->klass->paint_heat != NULL);

@@ -60,11 +60,9 @@ show_state(TachoTracePage *self)
   const TachoDocumentState state = tacho_document_get_state(self->document);
   const bool has_trace = tacho_document_get_trace(self->document) != NULL;
   GtkWidget *child = self->timeline_box;
-  if (state == TACHO_DOCUMENT_PREVIEW)
-    child = self->timeline_box;
-  else if (!has_trace)
+  if (state < TACHO_DOCUMENT_PREVIEW)
     child = state == TACHO_DOCUMENT_LOADING ? self->loading : GTK_WIDGET(self->failure);
-  else if (self->show_info)
+  else if (self->show_info && has_trace)
     child = GTK_WIDGET(self->info);
   else if (state == TACHO_DOCUMENT_NOTHING_TO_DRAW)
     child = GTK_WIDGET(self->nothing_to_draw);
@@ -151,7 +149,7 @@ show_trace(TachoTracePage *self, TachoTrace *trace)
   tacho_remember_trace(tacho_document_get_file(self->document));
   fill_banner(self, trace);
   adw_bin_set_child(self->info, tacho_info_page_new(trace));
-  if (tacho_trace_has_tracks(trace)) {
+  if (tacho_document_get_state(self->document) == TACHO_DOCUMENT_INDEXING) {
     show_timeline(self);
     return;
   }
